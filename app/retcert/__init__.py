@@ -1,0 +1,1 @@
+"""May this update be applied without changing what must be retained?"""

@@ -1,0 +1,84 @@
+"""Everything that can go wrong with a request. The API translates these at one boundary."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retcert.arrays import Mask
+
+FAULTS_SHOWN = 5
+
+
+class RetcertError(Exception):
+    """The root of the tree. The message is written for the caller."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong with a request, and a JSON pointer such as `/y/2` to where it is."""
+
+    pointer: str
+    detail: str
+
+
+class InvalidInputError(RetcertError):
+    """The request cannot be answered as it stands. `count` may exceed the faults listed."""
+
+    def __init__(self, faults: Sequence[Fault], count: int | None = None) -> None:
+        self.faults = tuple(faults[:FAULTS_SHOWN])
+        self.count = len(faults) if count is None else count
+        first = self.faults[0]
+        message = f"{first.pointer}: {first.detail}" if first.pointer else first.detail
+        super().__init__(message if self.count == 1 else f"{message} ({self.count} faults in all)")
+
+    @classmethod
+    def at(cls, pointer: str, detail: str) -> Self:
+        return cls([Fault(pointer, detail)])
+
+
+class NotFoundError(RetcertError):
+    """No such session, or no such version of it."""
+
+
+class StaleVersionError(RetcertError):
+    """The caller wrote against a version that is no longer the present one."""
+
+
+class TooLargeError(RetcertError):
+    """The body is past a limit."""
+
+
+class UnreadableError(RetcertError):
+    """The body is not what its media type says."""
+
+
+class UnsupportedMediaError(RetcertError):
+    """The body is of a media type that the route does not take."""
+
+
+class UnavailableError(RetcertError):
+    """The database cannot be used just now; the request may be sent again."""
+
+
+def require_all(
+    good: Mask,
+    values: NDArray[Any],
+    pointer: str,
+    expected: str,
+    describe: Callable[[Any], str] = str,
+) -> None:
+    """Refuse `values` unless all are `good`, naming the first few that are not, and the count."""
+    if good.all():
+        return
+    bad = np.flatnonzero(~good)
+    faults = [
+        Fault(
+            pointer + "".join(f"/{i}" for i in np.unravel_index(position, good.shape)),
+            f"found {describe(values.flat[position])}, expected {expected}",
+        )
+        for position in bad[:FAULTS_SHOWN]
+    ]
+    raise InvalidInputError(faults, count=bad.size)

@@ -1,0 +1,1 @@
+"""What both kinds of session share: the one write path, versions, history, forks and exports."""

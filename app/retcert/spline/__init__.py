@@ -1,0 +1,1 @@
+"""A spline that learns where it is open and never moves where it is protected."""

@@ -1,0 +1,1 @@
+"""An exact checker of certificates, which shares no code with their producer."""

@@ -1,0 +1,9 @@
+import os
+
+# The matrices here are small, and BLAS threads would only fight the other test processes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
