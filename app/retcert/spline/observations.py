@@ -1,0 +1,109 @@
+"""A batch of rows, each saying y = factor * f^(derivative)(x) + noise of size sigma."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.errors import InvalidInputError, require_all
+from retcert.spline.grid import combine
+from retcert.spline.rows import Rows, Score
+from retcert.spline.state import SplineState
+from retcert.spline.statistics import Statistics
+from retcert.spline.update import Update
+
+LARGEST = 1e100
+"""No weighted term may be larger, so that sums of their squares stay finite."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Columns of one length; `sigma`, `factor` and `derivative` may be one value for all rows."""
+
+    x: Floats
+    y: Floats
+    sigma: Floats | float | None = None
+    factor: Floats | float | None = None
+    derivative: Mask | bool = False
+    validation: Mask | None = None
+
+    def __post_init__(self) -> None:
+        for name, column in vars(self).items():
+            if np.ndim(column) and np.shape(column) != (self.x.size,):
+                raise InvalidInputError.at(
+                    f"/{name}",
+                    f"found shape {list(np.shape(column))},"
+                    f" expected [{self.x.size}]: one entry for each x",
+                )
+        if self.sigma is not None:
+            sigma = np.asarray(self.sigma)
+            require_all(sigma > 0, sigma, "/sigma", "a positive number")
+            usable = (sigma >= 1 / LARGEST) & (sigma <= LARGEST)
+            require_all(usable, sigma, "/sigma", f"a size from {1 / LARGEST} to {LARGEST}")
+
+    def rows(self, state: SplineState) -> Rows:
+        """The rows about the present curve. Refuses a batch that does not suit the session."""
+        state.grid.require_inside(self.x, "/x")
+        self._require_comparable(state.statistics)
+        with np.errstate(over="ignore", invalid="ignore"):
+            cell, design = state.grid.basis(self.x, self.derivative)
+            curve = combine(state.coefficients, cell, design)
+            if state.carrier is not None:
+                curve += state.carrier.evaluate(self.x, self.derivative)
+            if self.factor is not None:
+                curve *= self.factor
+                design *= self.factor
+            residual = self.y - curve
+            weight = np.broadcast_to(1.0 if self.sigma is None else 1 / self.sigma, cell.shape)
+            if self.sigma is not None:
+                residual *= weight
+                design *= weight
+        near = f"a value within {LARGEST} (times sigma) of the present curve; rescale y"
+        require_all(np.abs(residual) <= LARGEST, self.y, "/y", near)
+        if not max(design.max(), -design.min()) <= LARGEST:
+            moderate = f"a row whose factor / sigma (per cell, for a slope) is below {LARGEST}"
+            require_all((np.abs(design) <= LARGEST).all(axis=0), self.x, "/x", moderate)
+        return Rows(cell, design, residual, weight)
+
+    def score(self, state: SplineState, update: Update) -> Score:
+        """What `update` gains on the rows marked validation, or on all if there is no such column.
+
+        Rows that no free coefficient reaches are left out.
+        """
+        rows = self.rows(state)
+        judging = rows.reached_by(~state.protection.mask)
+        if self.validation is not None and self.validation.any():
+            judging &= self.validation
+        rows = rows[judging]
+        change = np.zeros(state.grid.size)
+        change[update.indices] = update.values
+        with np.errstate(over="ignore", invalid="ignore"):
+            return rows.score(rows.after(change).residual)
+
+    def labelled(self, statistics: Statistics) -> Statistics:
+        """`statistics` of these rows, marked with what kind of rows they are."""
+        return replace(
+            statistics,
+            has_sigma=self.sigma is not None,
+            has_values=not np.all(self.derivative),
+            has_slopes=bool(np.any(self.derivative)),
+        )
+
+    def _require_comparable(self, history: Statistics) -> None:
+        """Rows are pooled by weight, which means nothing unless all are in one unit."""
+        given = self.sigma is not None
+        if history.rows and given != history.has_sigma:
+            found, earlier = ("sigma", "none") if given else ("no sigma", "it")
+            raise InvalidInputError.at(
+                "/sigma",
+                f"found {found}, but the accepted batches gave {earlier}: a session's batches"
+                " give sigma always or never (fork with forget to start afresh)",
+            )
+        values = history.has_values or not np.all(self.derivative)
+        slopes = history.has_slopes or np.any(self.derivative)
+        if values and slopes and not given:
+            raise InvalidInputError.at(
+                "/sigma",
+                "found no sigma, expected it in every batch of a session that mixes values with"
+                " derivatives, as their units differ",
+            )

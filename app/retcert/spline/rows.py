@@ -1,0 +1,78 @@
+"""Observations as rows of a least-squares problem in the change to the coefficients."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.linalg import norm
+
+from retcert.arrays import Floats, Indices, Mask
+from retcert.spline.grid import ORDER, combine
+from retcert.spline.statistics import Statistics
+
+
+class Score(NamedTuple):
+    """The errors are RMSE in the unit of y, the mean being weighted by 1/sigma^2."""
+
+    gain: float
+    error_before: float
+    error_after: float
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Row i asks that `design[:, i]` @ change[cell[i] : cell[i] + 4] be `residual[i]`.
+
+    Both sides are already multiplied by `weight`, which is 1/sigma.
+    """
+
+    cell: Indices
+    design: Floats
+    residual: Floats
+    weight: Floats
+
+    def __len__(self) -> int:
+        return self.cell.size
+
+    def __getitem__(self, which: Mask | Indices | slice) -> Self:
+        return type(self)(
+            self.cell[which], self.design[:, which], self.residual[which], self.weight[which]
+        )
+
+    def after(self, change: Floats) -> Self:
+        return replace(self, residual=self.residual - combine(change, self.cell, self.design))
+
+    def reached_by(self, coefficients: Mask) -> Mask:
+        reached = np.zeros(len(self), bool)
+        for offset in range(ORDER):
+            reached |= coefficients[offset:][self.cell] & (self.design[offset] != 0)
+        return reached
+
+    def statistics(self, size: int) -> Statistics:
+        sums = Statistics.empty(size)
+        cells = size - ORDER + 1
+
+        def by_cell(terms: Floats) -> Floats:
+            return np.bincount(self.cell, terms, cells).astype(float, copy=False)
+
+        for i, j in combinations_with_replacement(range(ORDER), 2):
+            sums.band[j - i, i : i + cells] += by_cell(self.design[i] * self.design[j])
+        for i in range(ORDER):
+            sums.pull[i : i + cells] += by_cell(self.design[i] * self.residual)
+        sums.squares[:cells] = by_cell(self.residual**2)
+        sums.counts[:cells] = np.bincount(self.cell, minlength=cells)
+        return sums
+
+    def score(self, residual_after: Floats) -> Score:
+        """How much better `residual_after` is than the present residual."""
+        if not len(self):
+            return Score(0.0, 0.0, 0.0)
+        # BLAS scales as it sums, so these norms neither overflow nor underflow.
+        before, after, total = (
+            float(norm(column, check_finite=False))
+            for column in (self.residual, residual_after, self.weight)
+        )
+        ratio = after / before if before else 1.0 if after == 0 else np.inf
+        gain, error_after = np.nan_to_num([1 - ratio * ratio, after / total], nan=np.inf)
+        return Score(float(np.nan_to_num(gain)), before / total, float(np.nan_to_num(error_after)))
