@@ -1,16 +1,20 @@
-"""The uniform cubic B-spline basis, and the one piece of arithmetic that places x in a cell.
+"""The uniform cubic B-spline basis, and the one rule that places x in a cell.
 
-Evaluation and protection both go through `Grid.locate`. Were they to round differently, a point
-within an ulp of a knot could move although its interval is protected.
+Evaluation and protection both settle that by comparing x with `Grid.edges`. Were either to trust
+a rounded quotient, a point within an ulp of a knot could move although its interval is protected.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
 from retcert.errors import InvalidInputError, require_all
+
+Interval: TypeAlias = tuple[float, float]
+"""A closed interval [a, b] of x."""
 
 ORDER = 4
 """How many coefficients reach one cell: cell i is reached by i, ..., i + 3."""
@@ -30,6 +34,7 @@ class Grid:
                 self.step >= np.finfo(float).tiny
                 and np.isfinite(self.knots).all()
                 and (np.diff(self.knots) > self.step / 2).all()
+                and self.hi - self.edges[-2] > self.step / 2
             )
         if not usable:
             raise InvalidInputError.at(
@@ -56,9 +61,25 @@ class Grid:
         """The ends of the cells: the inner knots, the last being hi whichever way it rounded."""
         return np.append(self.knots[3:-4], self.hi)
 
+    @cached_property
+    def skew(self) -> float:
+        """How far, in cells, rounding may have put a knot from its ideal place."""
+        ideal = np.arange(-3.0, self.cells + 4)
+        seen = np.abs((self.knots / 2 - self.lo / 2) / self.step * 2 - ideal).max()
+        return float(seen + 2 * np.finfo(float).eps * self.size)
+
     def require_inside(self, x: Floats, pointer: str) -> None:
         inside = (x >= self.lo) & (x <= self.hi)
         require_all(inside, x, pointer, f"a value in the domain [{self.lo}, {self.hi}]")
+
+    def require_interval(self, interval: Interval, pointer: str) -> None:
+        a, b = interval
+        if not self.lo <= a <= b <= self.hi:
+            raise InvalidInputError.at(
+                pointer,
+                f"found [{a}, {b}], expected [a, b] with a <= b inside the domain"
+                f" [{self.lo}, {self.hi}]",
+            )
 
     def locate(self, x: Floats) -> tuple[Indices, Floats]:
         """The cell of each x, and its place there from 0 to 1. Both rise with x.
@@ -90,8 +111,13 @@ class Grid:
 
     def support(self, a: float, b: float) -> slice:
         """The coefficients whose open support meets the closed interval [a, b]."""
-        (first, last), (start, end) = self.locate(np.array([a, b]))
-        return slice(int(first) + int(start == 1), int(last) + ORDER - int(end == 0))
+        first, stop = self.supports(np.array([a]), np.array([b]))
+        return slice(int(first[0]), int(stop[0]))
+
+    def supports(self, a: Floats, b: Floats) -> tuple[Indices, Indices]:
+        """The start and the stop of `support` for many intervals."""
+        first = np.searchsorted(self.edges, a, "right") - 1
+        return first, np.searchsorted(self.edges, b, "left") + ORDER - 1
 
 
 def value_weights(place: Floats) -> Floats:

@@ -1,0 +1,155 @@
+"""What an update does to the protected intervals, and how much of it they allow.
+
+The support condition and the restricted Gram integral are those of "Continuous-Domain Retention in
+Local Spline Adaptation: Guarantees, Counterexamples, and Sparse Updates".
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from retcert.arrays import Floats, Indices, Mask
+from retcert.errors import InvalidInputError
+from retcert.spline import cubics
+from retcert.spline.carrier import Carrier
+from retcert.spline.grid import Grid, Interval
+from retcert.spline.partition import Partition
+from retcert.spline.pieces import Change, Pieces
+from retcert.spline.protection import ProtectedInterval, Protection
+from retcert.spline.update import Update
+
+SCALE_RESOLUTION = 2**16
+"""In ulps: `scale` is found to about 1e-11 of itself."""
+SCALE_ROUNDS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class IntervalChange:
+    """The change on one interval: a bound on its size, where it peaks, and its squared integral."""
+
+    interval: Interval
+    tolerance: float
+    max_change: float
+    at: float
+    l2_squared: float
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """`certified` says that nothing is `blocked` and no `max_change` exceeds its `tolerance`."""
+
+    certified: bool
+    blocked: Indices
+    intervals: list[IntervalChange]
+
+
+def certify_and_scale(
+    grid: Grid, update: Update, protected: Sequence[tuple[Interval, float]]
+) -> tuple[Certificate, float]:
+    """Judge `update` as a curve of its own, against (interval, tolerance) pairs."""
+    entries = (ProtectedInterval(interval, tolerance, 0) for interval, tolerance in protected)
+    candidate = Candidate(update, Protection(grid, entries), np.zeros(grid.size), carrier=None)
+    certificate = candidate.certificate()
+    return certificate, 1.0 if certificate.certified else candidate.largest_scale()
+
+
+class Candidate:
+    """An update and its multiples, each judged on `coefficients + scale * values` as rounded."""
+
+    def __init__(
+        self, update: Update, protection: Protection, coefficients: Floats, carrier: Carrier | None
+    ) -> None:
+        update.check(protection.grid)
+        update.sums(coefficients)
+        self._update, self._protection, self._coefficients = update, protection, coefficients
+        self._step = np.zeros(coefficients.size)
+        self._step[update.indices] = update.values
+        self._partition = Partition.of(protection, coefficients, self._step != 0, carrier)
+
+    def certificate(self, scale: float = 1.0) -> Certificate:
+        protection, moving = self._protection, self._partition.moving
+        figures = np.zeros((3, len(protection.intervals)))
+        figures[1] = protection.starts
+        if moving.size:
+            figures[:, moving] = self._figures(scale)
+        self._require_finite(figures)
+        blocked = self._update.scaled(scale).touching(protection.mask)
+        return Certificate(
+            certified=not blocked.size and bool((figures[0] <= protection.tolerances).all()),
+            blocked=blocked,
+            intervals=[
+                IntervalChange(entry.interval, entry.tolerance, *row)
+                for entry, row in zip(protection.intervals, figures.T.tolist(), strict=True)
+            ],
+        )
+
+    def largest_scale(self) -> float:
+        """The largest factor in [0, 1] that keeps the update certified."""
+        if self._update.touching(self._protection.mask).size:
+            return 0.0
+        # Change is convex in the scale, so a piece that passes at one passes at all below, and the
+        # search can drop it. Rounding may break that rule: hence a fresh look at every piece.
+        pieces, scale = self._partition.pieces, 1.0
+        for _ in range(SCALE_ROUNDS):
+            exceeding = self._exceeding(pieces, scale)
+            if not exceeding.any():
+                return scale
+            scale = self._bisect(pieces[exceeding], scale)
+        return 0.0
+
+    def share_of_budget(self, scale: float) -> float:
+        """The largest share of a tolerance that the step takes by itself, drift aside."""
+        pieces = self._partition.pieces
+        pieces = pieces[pieces.tolerance > 0]
+        with np.errstate(over="ignore", invalid="ignore"):
+            step = self._after(pieces, scale) - self._coefficients[pieces.index]
+            return float((cubics.peak(step, pieces.place)[0] / pieces.tolerance).max(initial=0))
+
+    def _after(self, pieces: Pieces, scale: float) -> Floats:
+        return self._coefficients[pieces.index] + scale * self._step[pieces.index]
+
+    def _change(self, pieces: Pieces, scale: float) -> Change:
+        return pieces.change_to(self._after(pieces, scale), self._protection.grid.skew)
+
+    def _exceeding(self, pieces: Pieces, scale: float) -> Mask:
+        return self._change(pieces, scale).bound > pieces.tolerance
+
+    def _bisect(self, suspects: Pieces, failing: float) -> float:
+        """Halves a range of bit patterns, which finds a factor of 1e-300 as soon as one of 0.3."""
+        low, high = 0, int(np.float64(failing).view(np.int64))
+        while high - low > SCALE_RESOLUTION:
+            middle = (low + high) // 2
+            exceeding = self._exceeding(suspects, _float_with_bits(middle))
+            if exceeding.any():
+                high, suspects = middle, suspects[exceeding]
+            else:
+                low = middle
+        return _float_with_bits(low)
+
+    def _figures(self, scale: float) -> list[Floats]:
+        """`max_change`, `at` and `l2_squared` of the moving intervals."""
+        partition = self._partition
+        pieces = partition.pieces
+        change = self._change(pieces, scale)
+        with np.errstate(over="ignore", invalid="ignore"):
+            difference = self._after(pieces, scale) - pieces.reference
+            squares = cubics.squared_integral(difference, pieces.place, pieces.length)
+            return [
+                change.bound[partition.largest(change.bound)],
+                pieces.x_at(change.place)[partition.largest(change.peak)],
+                partition.total(squares),
+            ]
+
+    def _require_finite(self, figures: Floats) -> None:
+        if (overflowing := np.flatnonzero(~np.isfinite(figures).all(axis=0))).size:
+            a, b = self._protection.intervals[overflowing[0]].interval
+            raise InvalidInputError.at(
+                "/values",
+                f"found a change on [{a}, {b}] whose size or squared integral is past the range of"
+                " float64, expected smaller values",
+            )
+
+
+def _float_with_bits(bits: int) -> float:
+    return float(np.int64(bits).view(np.float64))
