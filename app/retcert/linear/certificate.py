@@ -1,0 +1,100 @@
+"""The certificate of one update: its worst case, a shift that causes it, and a proof."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from retcert.arrays import Floats
+from retcert.errors import InvalidInputError
+from retcert.linear.budget import Budget
+from retcert.linear.enclosure import Enclosure, UnprovableError, enclose
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """Numbers a and s for which (a + s) diag(a, s I) - N'N is positive semidefinite.
+
+    N is the exact [B0 d, rho B1 d, ..., rho Bm d]. No shift in the ball then moves the retained
+    responses by more than a + s.
+    """
+
+    nominal_share: float
+    shift_share: float
+
+
+@dataclass(frozen=True, slots=True)
+class Certificate:
+    """The worst case lies in [`attained`, `bound`]. The paper's terms are for information."""
+
+    certified: bool
+    bound: float
+    adversary: Floats
+    attained: float
+    nominal: float
+    structured: float
+    residual: float
+    triangle_bound: float
+    proof: Proof
+
+
+def certify(budget: Budget, update: Floats) -> Certificate:
+    """The certificate of an `update` [p] or [p, k]."""
+    return issue(budget, enclose(budget, as_matrix(budget, update)))
+
+
+def certify_drift(budget: Budget, coefficients: Floats, baseline: Floats) -> Certificate:
+    """The certificate of the exact difference: every enclosure allows for its one rounding."""
+    require_shape(coefficients.shape, baseline.shape, "/update")
+    with np.errstate(over="ignore"):
+        drift = coefficients - baseline
+    if not np.isfinite(drift).all():
+        raise overflow("/update")
+    return certify(budget, drift)
+
+
+@np.errstate(over="ignore", under="ignore")
+def issue(budget: Budget, enclosure: Enclosure) -> Certificate:
+    """The certificate that the `enclosure` of a single update supports."""
+    response = enclosure.response
+    terms = (math.sqrt(response.rows[0] @ response.rows[0]), float(enclosure.maximum.gain))
+    nominal, structured = np.ldexp(terms, response.exponent).tolist()
+    bound, residual = float(enclosure.upper), float(enclosure.residual)
+    triangle_bound = nominal + structured + residual
+    if not (math.isfinite(bound) and math.isfinite(triangle_bound)):
+        raise overflow("/update")
+    return Certificate(
+        certified=bool(bound <= budget.tau),
+        bound=bound,
+        adversary=enclosure.adversary,
+        attained=float(enclosure.lower),
+        nominal=nominal,
+        structured=structured,
+        residual=residual,
+        triangle_bound=triangle_bound,
+        proof=Proof(float(enclosure.nominal_share), float(enclosure.shift_share)),
+    )
+
+
+def as_matrix(budget: Budget, update: Floats, pointer: str = "/update") -> Floats:
+    """An `update` [p] or [p, k] as [p, k]."""
+    if len(update) != budget.features:
+        raise InvalidInputError.at(
+            pointer,
+            f"found shape {list(update.shape)}, expected [{budget.features}] or"
+            f" [{budget.features}, k] for operators of shape {list(budget.operators.shape)}",
+        )
+    return update.reshape(budget.features, -1)
+
+
+def require_shape(found: tuple[int, ...], expected: tuple[int, ...], pointer: str) -> None:
+    if found != expected:
+        raise InvalidInputError.at(
+            pointer, f"found shape {list(found)}, expected {list(expected)} like the coefficients"
+        )
+
+
+def overflow(pointer: str) -> UnprovableError:
+    return UnprovableError.at(
+        pointer, "found a change that overflows float64, expected one below 1e308: use larger units"
+    )

@@ -1,0 +1,112 @@
+"""Where the ray from the present coefficients along an update leaves the budget set."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.linear.budget import Budget
+from retcert.linear.enclosure import Enclosure, enclose, normalise
+from retcert.rounding import NEGLIGIBLE, SMALLEST, SMALLEST_NORMAL
+
+SOLVER_SPREAD = 2.0**-40
+"""Two runs of the trust-region solver agree to this, with a factor of about 100 to spare."""
+
+SHORTFALL = 2.0**-25
+"""How far short of the boundary a scale aims, relative to itself."""
+
+NEWTON_ROUNDS = 16
+BISECTION_ROUNDS = 48
+
+
+@np.errstate(over="ignore", under="ignore")
+def ceiling(enclosure: Enclosure) -> Floats:
+    """At least the bound that the same update gets when its sums are taken in another order."""
+    return enclosure.upper * (1 + SOLVER_SPREAD) + (enclosure.upper - enclosure.lower)
+
+
+@np.errstate(over="ignore", under="ignore")
+def radial_scales(budget: Budget, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
+    """The scales of rays from the origin, along which the worst case is linear.
+
+    Rounding alpha * update is a relative error that the enclosure of the `whole` update allows for.
+    The mask says where that holds: where nothing comes near underflow.
+    """
+    scale = budget.tau / (ceiling(whole) + SMALLEST) * (1 - SHORTFALL)
+    least = np.abs(updates).min(axis=(-2, -1), where=updates != 0, initial=1.0)
+    normal = (scale * least > SMALLEST_NORMAL) & (budget.tau * SHORTFALL > SMALLEST_NORMAL)
+    return scale, normal
+
+
+@dataclass(frozen=True)
+class Rays:
+    """Rays that start at `coefficients` [p, k], whose drift from `baseline` is certified."""
+
+    budget: Budget
+    coefficients: Floats
+    baseline: Floats
+
+    @property
+    def start_at_origin(self) -> bool:
+        return not (self.coefficients.any() or self.baseline.any())
+
+    @np.errstate(over="ignore")
+    def drift(self, updates: Floats) -> Floats:
+        """The drift of the coefficients as they would be stored."""
+        return (self.coefficients + updates) - self.baseline
+
+    @np.errstate(under="ignore")
+    def search(self, updates: Floats, reach: Floats) -> Floats:
+        """The largest scales of `updates` [n, p, k], given estimates from above.
+
+        The worst case is convex along a ray, so Newton's method descends to the last crossing.
+        Large coefficients round the ray into a staircase, on which it can stall; bisection then
+        takes over. A scale other than 0 has itself been judged, on the stored coefficients.
+        """
+        passed, limit = np.zeros(len(updates)), reach.copy()
+        for attempt in range(NEWTON_ROUNDS + BISECTION_ROUNDS):
+            rays = np.flatnonzero(passed < limit * (1 - 2 * SHORTFALL))
+            if rays.size == 0:
+                break
+            if attempt < NEWTON_ROUNDS:
+                trial = limit[rays] * (1 - SHORTFALL)
+            else:
+                trial = (passed[rays] + limit[rays]) / 2
+            drifts = self.drift(trial[:, None, None] * updates[rays])
+            enclosure = enclose(self.budget, drifts)
+            fits = ceiling(enclosure) <= self.budget.tau
+            passed[rays[fits]] = trial[fits]
+            if not fits.all():
+                limit[rays[~fits]] = (trial * self.reach(drifts, enclosure))[~fits]
+        return passed
+
+    @np.errstate(over="ignore", under="ignore")
+    def reach(self, drifts: Floats, enclosure: Enclosure) -> Floats:
+        """Newton's step: at which fraction of the way to `drifts` their tangents meet tau.
+
+        Measuring from the start of the ray keeps a fraction of 1e-200 from cancelling to 0.
+        """
+        tau, start = self.budget.tau, self._tangent_at_start(drifts, enclosure)
+        room = np.maximum(tau - start, 0.0)
+        excess = np.maximum(ceiling(enclosure) - tau, SMALLEST)
+        return np.asarray(room / (room + excess))
+
+    def _tangent_at_start(self, drifts: Floats, enclosure: Enclosure) -> Floats:
+        """The present drift's change under each adversary, along the change that it aims for."""
+        present = self._present
+        aim = _unit(enclosure.response.at(enclosure.shift))
+        along = np.vecdot(aim, present.response.at(enclosure.shift))
+        tangent: Floats = np.ldexp(along, present.response.exponent)
+        if self.budget.eta == 0:
+            return tangent
+        directions = [_unit(normalise(d)[0]) for d in (drifts, self.coefficients - self.baseline)]
+        return tangent + present.residual * np.vecdot(*directions)
+
+    @cached_property
+    def _present(self) -> Enclosure:
+        return enclose(self.budget, self.coefficients - self.baseline)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / (np.sqrt(np.vecdot(vectors, vectors)) + NEGLIGIBLE)[..., None]

@@ -1,0 +1,108 @@
+"""How much of an update the budget allows, for one update or for many candidates at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.linear.budget import Budget
+from retcert.linear.certificate import Certificate, as_matrix, issue, overflow, require_shape
+from retcert.linear.enclosure import Enclosure, enclose
+from retcert.linear.ray import Rays, ceiling, radial_scales
+
+CHUNK = 2**17
+"""About how many numbers an array may hold while candidates are screened."""
+
+MIN_CANDIDATES = 32
+"""So many candidates at least share each pass over the operators, however large those are."""
+
+
+@dataclass(frozen=True, slots=True)
+class Screening:
+    """One entry for each candidate."""
+
+    certified: Mask
+    bound: Floats
+    scale: Floats
+
+
+def certify_and_scale(budget: Budget, update: Floats) -> tuple[Certificate, float]:
+    """The certificate, and the largest alpha in [0, 1] for which alpha * update is certified."""
+    matrix = as_matrix(budget, update)
+    whole = enclose(budget, matrix)
+    certificate = issue(budget, whole)
+    if certificate.certified:
+        return certificate, 1.0
+    scale, proved = radial_scales(budget, matrix, whole)
+    if proved:
+        return certificate, float(scale)
+    origin = np.zeros_like(update)
+    return certificate, largest_scale(budget, update, origin, origin)
+
+
+def largest_scale(budget: Budget, update: Floats, coefficients: Floats, baseline: Floats) -> float:
+    """The largest alpha in [0, 1] for which coefficients + alpha * update is certified."""
+    require_shape(update.shape, coefficients.shape, "/update")
+    rays = _rays(budget, coefficients, baseline)
+    matrix = as_matrix(budget, update)
+    drift = rays.drift(matrix)
+    if not np.isfinite(drift).all():
+        raise overflow("/update")
+    whole = enclose(budget, drift)
+    if issue(budget, whole).certified:
+        return 1.0
+    return float(rays.search(matrix[None], rays.reach(drift, whole)[None])[0])
+
+
+def screen(budget: Budget, updates: Floats, coefficients: Floats, baseline: Floats) -> Screening:
+    """Judge each of `updates` [n, p] or [n, p, k] alone, as an increment to the coefficients."""
+    require_shape(updates.shape[1:], coefficients.shape, "/updates/0")
+    rays = _rays(budget, coefficients, baseline)
+    matrices = updates.reshape(len(updates), *rays.coefficients.shape)
+    count, retained, features = budget.operators.shape
+    footprint = max(features, count * retained) * matrices.shape[-1]
+    step = max(CHUNK // footprint, min(MIN_CANDIDATES, budget.operators.size // footprint), 1)
+
+    bound, scale = np.empty(len(updates)), np.empty(len(updates))
+    for start in range(0, len(updates), step):
+        chunk = slice(start, start + step)
+        bound[chunk], scale[chunk] = _screen_chunk(rays, matrices[chunk], start)
+    return Screening(bound <= budget.tau, bound, scale)
+
+
+def _rays(budget: Budget, coefficients: Floats, baseline: Floats) -> Rays:
+    require_shape(baseline.shape, coefficients.shape, "/coefficients")
+    matrix = as_matrix(budget, coefficients, "/coefficients")
+    return Rays(budget, matrix, baseline.reshape(matrix.shape))
+
+
+def _screen_chunk(rays: Rays, updates: Floats, start: int) -> tuple[Floats, Floats]:
+    budget = rays.budget
+    drifts = rays.drift(updates)
+    _require_finite(drifts, start)
+    whole = enclose(budget, drifts)
+    _require_finite(whole.upper, start)
+
+    bound = _bounds_as_if_alone(budget, drifts, whole)
+    scale, settled = np.ones(len(updates)), bound <= budget.tau
+    if rays.start_at_origin:
+        radial, proved = radial_scales(budget, updates, whole)
+        scale = np.where(settled, scale, radial)
+        settled |= proved
+    if not settled.all():
+        scale[~settled] = rays.search(updates[~settled], rays.reach(drifts, whole)[~settled])
+    return bound, scale
+
+
+def _bounds_as_if_alone(budget: Budget, drifts: Floats, whole: Enclosure) -> Floats:
+    """A batch rounds differently, so a candidate that passes narrowly must also pass alone."""
+    bound = whole.upper.copy()
+    for index in np.flatnonzero((bound <= budget.tau) & (ceiling(whole) > budget.tau)):
+        bound[index] = enclose(budget, drifts[index]).upper
+    return bound
+
+
+def _require_finite(values: Floats, start: int) -> None:
+    finite = np.isfinite(values)
+    if not finite.all():
+        raise overflow(f"/updates/{start + np.argwhere(~finite)[0, 0]}")
