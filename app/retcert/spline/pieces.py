@@ -52,7 +52,8 @@ class Pieces:
         """The x of a place on each piece: exactly an end, if the place is one."""
         (left, right), (start, end) = self.x, self.place
         share = np.divide(place - start, end - start, out=np.ones(place.size), where=place < end)
-        return np.where(share < 1, np.minimum(left + share * self.length, right), right)
+        x: Floats = np.where(share < 1, np.minimum(left + share * self.length, right), right)
+        return x
 
     def change_to(self, after: Floats, skew: float) -> Change:
         """How far coefficients `after` [4, n] are from the reference, exactly and as served.
