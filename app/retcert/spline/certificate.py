@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retcert.arrays import Floats, Indices, Mask
+from retcert.arrays import Floats, Indices
 from retcert.errors import InvalidInputError
 from retcert.spline import cubics
 from retcert.spline.carrier import Carrier
@@ -21,7 +21,7 @@ from retcert.spline.update import Update
 
 SCALE_RESOLUTION = 2**16
 """In ulps: `scale` is found to about 1e-11 of itself."""
-SCALE_ROUNDS = 32
+SCALE_ATTEMPTS = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +66,7 @@ class Candidate:
         self._step = np.zeros(coefficients.size)
         self._step[update.indices] = update.values
         self._partition = Partition.of(protection, coefficients, self._step != 0, carrier)
+        self._latest: dict[float, Change] = {}
 
     def certificate(self, scale: float = 1.0) -> Certificate:
         protection, moving = self._protection, self._partition.moving
@@ -88,14 +89,16 @@ class Candidate:
         """The largest factor in [0, 1] that keeps the update certified."""
         if self._update.touching(self._protection.mask).size:
             return 0.0
-        # Change is convex in the scale, so a piece that passes at one passes at all below, and the
-        # search can drop it. Rounding may break that rule: hence a fresh look at every piece.
+        # Change is convex in the scale, so the worst few pieces usually settle it. Whatever they
+        # suggest is then tried on every piece, so soundness rests on neither.
         pieces, scale = self._partition.pieces, 1.0
-        for _ in range(SCALE_ROUNDS):
-            exceeding = self._exceeding(pieces, scale)
-            if not exceeding.any():
+        for attempt in range(SCALE_ATTEMPTS):
+            bound = self._change(scale).bound
+            exceeding = np.flatnonzero(bound > pieces.tolerance)
+            if not exceeding.size:
                 return scale
-            scale = self._bisect(pieces[exceeding], scale)
+            worst_first = exceeding[np.argsort(pieces.tolerance[exceeding] / bound[exceeding])]
+            scale = self._bisect(pieces[worst_first[: 64 << attempt]], scale)
         return 0.0
 
     def share_of_budget(self, scale: float) -> float:
@@ -109,18 +112,22 @@ class Candidate:
     def _after(self, pieces: Pieces, scale: float) -> Floats:
         return self._coefficients[pieces.index] + scale * self._step[pieces.index]
 
-    def _change(self, pieces: Pieces, scale: float) -> Change:
+    def _change_on(self, pieces: Pieces, scale: float) -> Change:
         return pieces.change_to(self._after(pieces, scale), self._protection.grid.skew)
 
-    def _exceeding(self, pieces: Pieces, scale: float) -> Mask:
-        return self._change(pieces, scale).bound > pieces.tolerance
+    def _change(self, scale: float) -> Change:
+        if scale not in self._latest:
+            blocks = [self._change_on(block, scale) for block in self._partition.pieces.blocks()]
+            self._latest = {scale: Change(*np.hstack(blocks))}
+        return self._latest[scale]
 
     def _bisect(self, suspects: Pieces, failing: float) -> float:
         """Halves a range of bit patterns, which finds a factor of 1e-300 as soon as one of 0.3."""
         low, high = 0, int(np.float64(failing).view(np.int64))
         while high - low > SCALE_RESOLUTION:
             middle = (low + high) // 2
-            exceeding = self._exceeding(suspects, _float_with_bits(middle))
+            bound = self._change_on(suspects, _float_with_bits(middle)).bound
+            exceeding = bound > suspects.tolerance
             if exceeding.any():
                 high, suspects = middle, suspects[exceeding]
             else:
@@ -131,10 +138,11 @@ class Candidate:
         """`max_change`, `at` and `l2_squared` of the moving intervals."""
         partition = self._partition
         pieces = partition.pieces
-        change = self._change(pieces, scale)
+        change = self._change(scale)
         with np.errstate(over="ignore", invalid="ignore"):
-            difference = self._after(pieces, scale) - pieces.reference
-            squares = cubics.squared_integral(difference, pieces.place, pieces.length)
+            squares = np.hstack(
+                [b.squared_change_to(self._after(b, scale)) for b in pieces.blocks()]
+            )
             return [
                 change.bound[partition.largest(change.bound)],
                 pieces.x_at(change.place)[partition.largest(change.peak)],

@@ -137,16 +137,18 @@ def _judge(state: SplineState, proposal: Update, on_excess: OnExcess) -> Decisio
 
     candidate = state.candidate(update)
     scale = candidate.largest_scale()
-    if scale < 1 and (on_excess == "reject" or candidate.share_of_budget(scale) < SMALLEST_SHARE):
-        certificate = candidate.certificate()
+    if scale < 1:
         worthwhile = candidate.share_of_budget(scale) >= SMALLEST_SHARE
-        message = _excess_message(certificate, scale if worthwhile else None)
-        return Decision(False, "over_budget", message, scale, certificate, update)
+        if on_excess == "reject" or not worthwhile:
+            certificate = candidate.certificate()
+            message = _excess_message(certificate, scale if worthwhile else None)
+            return Decision(False, "over_budget", message, scale, certificate, update)
 
     steps = [f"dropping frozen {_coefficients(blocked)}"] if projecting else []
     steps += [f"scaling by {scale:.6g}"] if scale < 1 else []
     reason = {"scale": "scaled", "project": "projected"}[on_excess] if steps else "retained"
-    message = f"Every protected interval is retained{' after ' * bool(steps)}{' and '.join(steps)}."
+    how = f" after {' and '.join(steps)}" if steps else ""
+    message = f"Every protected interval is retained{how}."
     certificate = candidate.certificate(scale)
     return Decision(
         certificate.certified, reason, message, scale, certificate, update.scaled(scale)

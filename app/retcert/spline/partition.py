@@ -11,6 +11,9 @@ from retcert.spline.grid import ORDER, Grid
 from retcert.spline.pieces import Pieces
 from retcert.spline.protection import Protection
 
+CARRIER_RUNS = 4096
+"""The carrier is bounded on at most this many runs of cells, however fine the grid."""
+
 
 @dataclass(frozen=True, eq=False)
 class Partition:
@@ -128,5 +131,7 @@ def _ends(grid: Grid, protection: Protection, chosen: Indices) -> tuple[Indices,
 def _carrier_size(grid: Grid, carrier: Carrier | None, cell: Indices) -> Floats:
     if carrier is None:
         return np.zeros(cell.size)
-    distinct, which = np.unique(cell, return_inverse=True)
-    return carrier.magnitude(grid.edges[distinct], grid.edges[distinct + 1])[which]
+    run = -(-grid.cells // CARRIER_RUNS)
+    starts, which = np.unique(cell - cell % run, return_inverse=True)
+    ends = np.minimum(starts + run, grid.cells)
+    return carrier.magnitude(grid.edges[starts], grid.edges[ends])[which]

@@ -12,6 +12,7 @@ UNIT = 2.0**-53
 """The largest relative error of one rounding."""
 UNDERFLOW = 2.0**-1068
 """Covers the few dozen roundings that may each lose half of the smallest subnormal."""
+BLOCK = 4096
 
 
 class Change(NamedTuple):
@@ -40,8 +41,12 @@ class Pieces:
     """The smallest among the intervals that share the piece."""
     carrier_size: Floats
 
-    def __getitem__(self, chosen: Indices | Mask) -> Self:
+    def __getitem__(self, chosen: Indices | Mask | slice) -> Self:
         return type(self)(*(column[..., chosen] for column in vars(self).values()))
+
+    def blocks(self) -> list[Self]:
+        """At least one, and each small enough for its temporaries to stay in the cache."""
+        return [self[i : i + BLOCK] for i in range(0, max(self.tolerance.size, 1), BLOCK)]
 
     @property
     def length(self) -> Floats:
@@ -74,6 +79,9 @@ class Pieces:
             bound = np.where(np.isnan(bound), np.inf, bound * (1 + 8 * UNIT))
         # Equal coefficients give equal predictions, however those round.
         return Change(peak, place, np.where(largest == 0, 0.0, bound))
+
+    def squared_change_to(self, after: Floats) -> Floats:
+        return cubics.squared_integral(after - self.reference, self.place, self.length)
 
     def _serving_error(self, coefficients: Floats) -> Floats:
         """The rounding in one prediction: of the four-term sum, then of adding the carrier."""
