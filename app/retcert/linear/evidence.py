@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.linalg import qr
 
 from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError, require_all
+from retcert.linear.magnitude import column_lengths, finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,14 +56,15 @@ class Evidence:
     def with_rows(self, x: Floats, residuals: Floats) -> Self:
         """The evidence with rows `x` [n, p] and their `residuals` [n, k] added."""
         features = x.shape[1]
-        triangle = np.linalg.qr(np.block([[self.factor, self.residuals], [x, residuals]]), "r")
+        stacked = np.block([[self.factor, self.residuals], [x, residuals]])
+        triangle = finite(qr(stacked, mode="raw", check_finite=False)[1])
         beyond = np.vstack([self.unexplained, triangle[features:, features:]])
         return replace(
             self,
             rows=self.rows + len(x),
             factor=triangle[:features, :features].copy(),
             residuals=triangle[:features, features:].copy(),
-            unexplained=np.hypot.reduce(beyond, axis=0),
+            unexplained=column_lengths(beyond),
             lowest=np.minimum(self.lowest, x.min(axis=0)),
             highest=np.maximum(self.highest, x.max(axis=0)),
         )
@@ -69,7 +72,7 @@ class Evidence:
     def after(self, step: Floats) -> Self:
         """The same rows, seen from coefficients that a fit has moved by `step` [p, k]."""
         return replace(
-            self, residuals=self.residuals - self.factor @ step, fitted=self.fitted + step
+            self, residuals=finite(self.residuals - self.factor @ step), fitted=self.fitted + step
         )
 
     def check(self, shape: tuple[int, ...]) -> None:

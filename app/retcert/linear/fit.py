@@ -1,0 +1,125 @@
+"""Steps proposed from the evidence. They know nothing of tau: the decision holds them to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.special import logsumexp, softmax
+
+from retcert.arrays import Floats, Mask
+from retcert.linear.evidence import Evidence
+from retcert.linear.magnitude import column_lengths, finite, peak
+from retcert.linear.spectrum import Spectrum
+from retcert.rounding import EPSILON
+
+STRONG_EVIDENCE = 3.0
+"""A log Bayes factor: odds of twenty to one."""
+
+NOISE_EVIDENCE = 1.92
+"""The log likelihood ratio at which a test at the 5% level rejects that the rows are exact."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A `step` [p, k], and the units [p] of the features in which it was shrunk."""
+
+    step: Floats
+    scales: Floats
+    log_evidence: float = 0.0
+
+
+def ridge_step(evidence: Evidence, columns: Mask, ridge: float, forbidden: Floats | None) -> Floats:
+    """Minimise mean squared error + ridge ||d||^2 over steps [columns, k] of least norm.
+
+    The step is orthogonal to the orthonormal rows `forbidden`, if any are given.
+    """
+    size = peak(evidence.factor[:, columns])
+    design = evidence.factor[:, columns] / size
+    norm = float(np.linalg.norm(design))
+    if forbidden is not None:
+        design = design - design @ forbidden.T @ forbidden
+    penalty = (ridge / size / size).item() * evidence.rows
+    if penalty > 1e-6 * norm**2:
+        # The penalty keeps the normal equations well conditioned, and they cost a tenth as much.
+        gram = design @ design.T + np.diag(np.full(len(design), penalty))
+        step = design.T @ cho_solve(cho_factor(finite(gram)), evidence.residuals)
+    else:
+        spectrum = Spectrum.of(design, norm)
+        gains = spectrum.values / (spectrum.values**2 + penalty)
+        step = spectrum.right.T @ (gains[:, None] * (spectrum.left.T @ evidence.residuals))
+    if forbidden is not None:
+        step -= forbidden.T @ (forbidden @ step)
+    return finite(step / size)
+
+
+def estimate(evidence: Evidence, columns: Mask) -> Estimate:
+    """The posterior mean step of `columns`, with the amount of shrinkage learnt from the rows.
+
+    The prior is centred where the coefficients would be had no fit moved them. Centred on their
+    present value it would count earlier rows twice, and batches would not add up to their union.
+    """
+    factor, fitted = evidence.factor[:, columns], evidence.fitted[columns]
+    targets = finite(evidence.residuals + factor @ fitted)
+    units = peak(np.vstack([targets, evidence.unexplained]), axis=0)
+    targets, unexplained = targets / units, evidence.unexplained / units[0]
+
+    constant = (evidence.lowest == evidence.highest)[columns] & (evidence.rows > 1)
+    # A constant feature is an intercept. It is not shrunk, so it is taken out first.
+    ones = Spectrum.of(factor[:, constant])
+    design = np.where(constant, 0.0, factor - ones.left @ (ones.left.T @ factor))
+    centred = targets - ones.left @ (ones.left.T @ targets)
+
+    def in_units(scales: Floats) -> Estimate:
+        spectrum = Spectrum.of(
+            design / scales, np.abs(factor / scales)[:, ~constant].max(initial=0)
+        )
+        step, log_evidence = _posterior(spectrum, centred, unexplained, evidence.rows - ones.rank)
+        return Estimate(step / scales[:, None], scales, log_evidence)
+
+    sizes, spreads = column_lengths(factor), column_lengths(design)
+    spreads = np.where(spreads > 1e-9 * sizes, spreads, sizes)
+    best = in_units(np.full_like(spreads, spreads.max()))
+    if spreads.max() / 2 > spreads.min():
+        standardised = in_units(spreads)
+        if standardised.log_evidence > best.log_evidence + STRONG_EVIDENCE:
+            best = standardised
+
+    step = best.step
+    offsets = ones.left.T @ (targets - factor @ step)
+    step[constant] = ones.right.T @ (offsets / ones.values[:, None])
+    return Estimate(finite(step * units - fitted), best.scales)
+
+
+def _posterior(
+    spectrum: Spectrum, targets: Floats, unexplained: Floats, rows: int
+) -> tuple[Floats, float]:
+    """Ridge regression of each output, averaged over the ridge, and the log marginal likelihood.
+
+    Coefficients and noise are Gaussian, and the signal's share of the variance is uniform.
+    """
+    along = spectrum.left.T @ targets
+    left_over = np.zeros_like(unexplained)
+    if rows > spectrum.rank:
+        left_over = unexplained**2 + ((targets - spectrum.left @ along) ** 2).sum(axis=0)
+    if spectrum.rank == 0:
+        return np.zeros((spectrum.right.shape[1], targets.shape[1])), -np.inf
+
+    variances = spectrum.values**2
+    ridges = np.exp(np.arange(np.log(EPSILON * variances[-1]), np.log(1e4 * variances[0]), 0.2))
+    ratios = variances / ridges[:, None]
+    misfit = (1 / (1 + ratios)) @ along**2 + left_over
+    # An output with nothing to explain is as likely under one ridge as under another.
+    likelihood = np.where(
+        misfit > 0,
+        -(rows * np.log(np.where(misfit > 0, misfit, 1.0)) + np.log1p(ratios).sum(axis=1)[:, None])
+        / 2,
+        0.0,
+    )
+    signal_to_noise = ratios.sum(axis=1, keepdims=True) / rows
+    prior = np.log(signal_to_noise) - 2 * np.log1p(signal_to_noise)
+    weights = softmax(likelihood + prior, axis=0)
+
+    shrinkage = (ratios / (1 + ratios)).T @ weights
+    shrinkage[:, likelihood[0] > likelihood.max(axis=0) - NOISE_EVIDENCE] = 1.0
+    step = spectrum.right.T @ (shrinkage * along / spectrum.values[:, None])
+    return step, float(logsumexp(likelihood + prior, axis=0).sum())

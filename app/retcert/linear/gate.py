@@ -1,0 +1,76 @@
+"""The one gate that every proposed step meets, and two ways to bring a step through it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.linear.certificate import Certificate, certify, certify_drift
+from retcert.linear.magnitude import length
+from retcert.linear.metric import Metric
+from retcert.linear.projection import nearest, unread
+from retcert.linear.scale import largest_scale
+from retcert.linear.state import LinearState
+
+LEAST_SHARE = 1e-6
+"""A step that was cut to use no more than this share of the budget is not worth a version."""
+
+RETREATS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """An `update`, the `coefficients` that it would store, and the certificate of just those."""
+
+    update: Floats
+    coefficients: Floats
+    certificate: Certificate
+    scale: float = 1.0
+
+
+def judge(state: LinearState, update: Floats) -> Trial:
+    update = update.reshape(state.coefficients.shape)
+    with np.errstate(over="ignore"):  # An infinite coefficient is refused by the certificate.
+        coefficients = state.coefficients + update
+    return Trial(update, coefficients, certify_drift(state.budget, coefficients, state.baseline))
+
+
+def scaled(state: LinearState, update: Floats) -> Trial | None:
+    """The largest certified multiple of `update`, or None if that is next to nothing."""
+    scale = largest_scale(state.budget, update, state.coefficients, state.baseline)
+    trial = replace(judge(state, scale * update), scale=scale)
+    return trial if trial.certificate.certified and _uses_budget(state, trial.update) else None
+
+
+def projected(
+    state: LinearState, update: Floats, movable: Mask, metric: Metric | None = None
+) -> Trial | None:
+    """The certified step nearest to `update`, or None if that is next to nothing.
+
+    `update` is zero outside the `movable` features, and so is the step.
+    """
+    budget = state.budget
+    if budget.tau == 0:
+        # Rounding leaves nothing provable, but for features that no operator reads.
+        trial = judge(state, np.where(unread(budget), update.T, 0.0).T)
+        return trial if trial.certificate.certified and trial.update.any() else None
+
+    drift = (state.coefficients - state.baseline).reshape(budget.features, -1)
+    point = nearest(budget, drift + update.reshape(drift.shape), movable, metric)
+    share, trial = 1.0, judge(state, (point.spared - drift) + point.charged)
+    whole = trial.update
+    for retreat in range(RETREATS):
+        if trial.certificate.certified or share == 0:
+            break
+        # The certificate charges for rounding, of which the solver knows nothing.
+        excess = 1 - budget.tau / trial.certificate.bound
+        share = max(share * (1 - 1.25 * 4**retreat * excess), 0.0)
+        trial = judge(state, (point.spared - drift) + share * point.charged)
+    if not trial.certificate.certified:
+        return scaled(state, whole)
+    moved = length(trial.update) > LEAST_SHARE * length(update)
+    return trial if moved or _uses_budget(state, trial.update) else None
+
+
+def _uses_budget(state: LinearState, update: Floats) -> bool:
+    return certify(state.budget, update).bound > LEAST_SHARE * state.budget.tau

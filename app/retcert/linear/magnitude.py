@@ -1,0 +1,51 @@
+"""Keeping proposals inside the range of float64. Nothing here is part of a proof."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from retcert.arrays import Floats
+from retcert.errors import InvalidInputError
+
+
+def peak(array: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
+    """The largest magnitude, or 1 where all are zero, shaped so that it divides `array`."""
+    largest = np.abs(array).max(axis=axis, keepdims=True, initial=0.0)
+    return np.where(largest > 0, largest, 1.0)
+
+
+def length(array: Floats) -> float:
+    """The Frobenius norm, which squares nothing that could overflow or vanish."""
+    size = peak(array)
+    return float(size.flat[0] * np.linalg.norm(array / size))
+
+
+def column_lengths(matrix: Floats) -> Floats:
+    lengths: Floats = np.hypot.reduce(matrix, axis=0, initial=0.0)
+    return lengths
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    """Each row at length 1, or still zero."""
+    rows: Floats = matrix / peak(matrix, axis=1)
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1.0)
+    return rows
+
+
+def finite(array: Floats) -> Floats:
+    """For results of LAPACK and of threaded BLAS, whose overflows NumPy does not see."""
+    if not np.isfinite(array).all():
+        raise FloatingPointError
+    return array
+
+
+@contextmanager
+def refusing_overflow(pointer: str, what: str) -> Iterator[None]:
+    try:
+        with np.errstate(all="raise", under="ignore"):
+            yield
+    except (FloatingPointError, np.linalg.LinAlgError) as error:
+        raise InvalidInputError.at(
+            pointer, f"found magnitudes at which {what} overflows float64, expected smaller units"
+        ) from error

@@ -1,0 +1,69 @@
+"""How much an error in each direction of the coefficients will cost on rows not yet seen."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import gammaln
+
+from retcert.arrays import Floats
+from retcert.linear.spectrum import Spectrum
+
+LEAST_FLOOR = 1e-13
+"""As a share of the largest variance. Whitening loses half as many digits as this has."""
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    """The length of d is ||W d||, where W = (I + V' diag(`stretch` - 1) V) diag(`scales`).
+
+    V is `directions` [rank, p], so a metric learnt from few rows needs no p x p matrix.
+    """
+
+    scales: Floats
+    directions: Floats
+    stretch: Floats
+
+    @classmethod
+    def of_inputs(cls, factor: Floats, rows: int, scales: Floats) -> Self:
+        """The inputs' second moments, X'X + floor I in units of `scales`, up to a factor."""
+        spectrum = Spectrum.of(factor / scales)
+        variances = (spectrum.values / spectrum.values[0]) ** 2
+        floor = likeliest_floor(variances, rows, len(scales))
+        return cls(scales / scales.max(), spectrum.right, np.sqrt(1 + variances / floor))
+
+    def whiten(self, steps: Floats) -> Floats:
+        """W @ steps."""
+        return self._stretched(steps * self.scales[:, None], self.stretch)
+
+    def unwhiten(self, points: Floats) -> Floats:
+        """inv(W) @ points."""
+        return self._stretched(points, 1 / self.stretch) / self.scales[:, None]
+
+    def whiten_rows(self, rows: Floats) -> Floats:
+        """rows @ inv(W): the rows that give the same responses from whitened steps."""
+        return self._stretched((rows / self.scales).T, 1 / self.stretch).T
+
+    def _stretched(self, points: Floats, by: Floats) -> Floats:
+        return points + self.directions.T @ ((by - 1)[:, None] * (self.directions @ points))
+
+
+def likeliest_floor(variances: Floats, rows: int, features: int) -> float:
+    """How much of the identity to add to X'X, whose nonzero eigenvalues are `variances`.
+
+    If the rows are Gaussian with an inverse-Wishart(degrees, floor I) covariance, its posterior
+    mean is proportional to X'X + floor I. This maximises the marginal likelihood over both.
+    """
+    least = max(variances[-1] / 100, LEAST_FLOOR)
+    floors = np.exp(np.arange(np.log(least), np.log(1000), 0.25))
+    ratios = variances / floors[:, None]
+    # The degrees of freedom at which each floor is stationary.
+    used = (ratios / (1 + ratios)).sum(axis=1)
+    degrees = np.maximum(rows * (features - used) / used, features)
+    halves = (degrees[:, None] - np.arange(features)) / 2
+    likelihood = (
+        (gammaln(halves + rows / 2) - gammaln(halves)).sum(axis=1)
+        - rows / 2 * features * np.log(floors)
+        - (degrees + rows) / 2 * np.log1p(ratios).sum(axis=1)
+    )
+    return float(floors[likelihood.argmax()])
