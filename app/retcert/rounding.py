@@ -22,6 +22,9 @@ NEGLIGIBLE = 2.0**-300
 ZERO_EXPONENT = -(2**14)
 """Stands for the exponent of 0: so low that a sum of exponents shows if any factor was 0."""
 
+RUN = 2**10
+"""The longest sum that is left to the BLAS, which may add it up in any order."""
+
 
 def roundoff(roundings: int) -> float:
     """At least the relative error of so many roundings and one more. 1 ± this is a float."""
@@ -38,16 +41,48 @@ def below(value: Floats, roundings: int) -> Floats:
     return value * (1 - roundoff(roundings))
 
 
+def lengths(vectors: Floats) -> Floats:
+    """Norms along the last axis: to n/2 + 1 roundings and NEGLIGIBLE, if the entries are O(1)."""
+    norms: Floats = np.sqrt(np.vecdot(vectors, vectors))
+    return norms
+
+
+def gram(rows: Floats) -> Floats:
+    """rows @ rows.mT, summed in runs so that long rows need only `gram_roundings`."""
+    first = rows[..., :RUN]
+    total = first @ first.mT
+    for start in range(RUN, rows.shape[-1], RUN):
+        run = rows[..., start : start + RUN]
+        total += run @ run.mT
+    return total
+
+
+def gram_roundings(length: int) -> int:
+    return min(length, RUN) + length // RUN
+
+
 def exponents(values: Floats) -> Exponents:
     """The least e with |value| < 2^e, entry by entry."""
-    return np.where(values, np.frexp(values)[1], ZERO_EXPONENT)
+    return np.where(values == 0, ZERO_EXPONENT, np.frexp(values)[1])
+
+
+def power_of_two_factors(exponent: Exponents) -> Floats:
+    """Two floats [2, ...] whose product is 2^exponent: multiplying is far faster than `ldexp`.
+
+    Exponents past 2046 are cut there. No number but 0 could be scaled so far and stay below 1.
+    """
+    capped = np.minimum(exponent, 2046)
+    factors: Floats = np.ldexp(1.0, np.array([capped, capped + 1]) >> 1)
+    return factors
 
 
 def ldexp_above(value: Floats, exponent: Exponents) -> Floats:
     """At least value 2^exponent, also where that underflows; 0 for the exponent of a 0."""
-    return np.ldexp(value, exponent) + SMALLEST * (exponent > ZERO_EXPONENT // 2)
+    raised: Floats = np.ldexp(value, exponent) + SMALLEST * (exponent > ZERO_EXPONENT // 2)
+    return raised
 
 
 def ldexp_below(value: Floats, exponent: Exponents) -> Floats:
     """At most value 2^exponent, also where that underflows, but not below 0."""
-    return np.maximum(np.ldexp(value, exponent) - SMALLEST, 0.0)
+    lowered: Floats = np.maximum(np.ldexp(value, exponent) - SMALLEST, 0.0)
+    return lowered

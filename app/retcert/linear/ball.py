@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.rounding import EPSILON, NEGLIGIBLE
+from retcert.rounding import EPSILON, NEGLIGIBLE, gram
 
 TOLERANCE = 2.0**-23
 """How far ||t|| may exceed 1 when Newton's method stops. The duality gap is its square."""
@@ -35,9 +35,9 @@ def maximise(rows: Floats) -> Maximum:
     nominal, shifts = rows[..., :1, :], rows[..., 1:, :]
     count, length = shifts.shape[-2:]
     if 0 < count <= length:
-        return _maximise_gram(rows @ rows.mT)
+        return _maximise_gram(gram(rows))
     if count == 0:
-        square = np.vecdot(nominal, nominal)[..., 0]
+        square = gram(nominal)[..., 0, 0]
         zero = np.zeros_like(square)
         return Maximum(shifts[..., 0], square + NEGLIGIBLE, zero + NEGLIGIBLE, zero)
     # Only n of the m directions move anything, so a large m never meets an m x m matrix.
@@ -47,14 +47,15 @@ def maximise(rows: Floats) -> Maximum:
     return maximum
 
 
-def _maximise_gram(gram: Floats) -> Maximum:
+def _maximise_gram(products: Floats) -> Maximum:
     """In the eigenbasis of M'M the maximiser is M'b / (mu - eigenvalues), for one scalar mu."""
-    eigenvalues, eigenvectors = np.linalg.eigh(gram[..., 1:, 1:])
+    eigenvalues, eigenvectors = np.linalg.eigh(products[..., 1:, 1:])
     top = eigenvalues[..., -1:]
-    pull = np.vecmat(gram[..., 0, 1:], eigenvectors)
-    gaps = _solve_secular(pull, top - eigenvalues + (EPSILON * top + NEGLIGIBLE))
+    pull = np.vecmat(products[..., 0, 1:], eigenvectors)
+    gaps = top - eigenvalues + (EPSILON * top + NEGLIGIBLE)
+    _widen(gaps, pull)
     shift = pull / gaps
-    nominal_weight = gram[..., 0, 0] + np.vecdot(pull, shift) + NEGLIGIBLE
+    nominal_weight = products[..., 0, 0] + np.vecdot(pull, shift) + NEGLIGIBLE
 
     # In the hard case (b = 0 is one) the length left over goes to the top eigenvector.
     spare = np.maximum(1 - np.vecdot(shift, shift), 0.0)
@@ -68,19 +69,19 @@ def _maximise_gram(gram: Floats) -> Maximum:
     )
 
 
-def _solve_secular(pull: Floats, gaps: Floats) -> Floats:
-    """Raise all `gaps` alike, by the least amount that makes ||pull / gaps|| <= 1.
+def _widen(gaps: Floats, pull: Floats) -> None:
+    """Raise all `gaps` alike, in place, by the least amount that makes ||pull / gaps|| <= 1.
 
-    The norm's reciprocal is concave, so Newton's method climbs to the root and never passes it.
+    This is the secular equation. The norm's reciprocal is concave, so Newton's method climbs to the
+    root and never passes it.
     """
-    gaps = gaps + (np.abs(pull) - gaps).max(axis=-1, keepdims=True, initial=0.0)
+    gaps += (np.abs(pull) - gaps).max(axis=-1, keepdims=True, initial=0.0)
     for _ in range(MAX_STEPS):
         shift = pull / gaps
         square = np.vecdot(shift, shift)
         excess = square**0.5 - 1
         unsettled = excess > TOLERANCE
-        if not unsettled.any():
+        if not np.count_nonzero(unsettled):
             break
         slope = np.vecdot(shift, shift / gaps) + NEGLIGIBLE
         gaps += (excess * square / slope * unsettled)[..., None]
-    return gaps

@@ -1,12 +1,13 @@
 """What a linear model must retain, and how far it may move."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.rounding import Exponents, exponents
+from retcert.rounding import ZERO_EXPONENT, Exponents, exponents, power_of_two_factors
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +27,16 @@ class Budget:
         return int(self.operators.shape[2])
 
     @cached_property
-    def equilibration(self) -> tuple[Exponents, Exponents]:
+    def equilibration(self) -> tuple[Floats, Exponents]:
         """Powers of two that bring the largest entry of each column of B0, rho B1, ... near 1.
 
-        First what to add to the operators' exponents [m + 1, 1, p], rho's own included. Then what
-        that takes from each column [p], which an update must be given in return.
+        First two factors for the operators [2, m + 1, 1, p], which include rho's exponent: their
+        product need not be a float. Then the exponent that each column loses [p], which an update
+        must be given in return.
         """
-        weights = np.full((len(self.operators), 1), self.rho)
-        weights[0] = 0.5  # whose exponent is 0
+        rho_exponent = math.frexp(self.rho)[1] if self.rho else ZERO_EXPONENT
+        weights = np.full((len(self.operators), 1), rho_exponent, dtype=np.intc)
+        weights[0] = 0
         peaks = np.maximum(self.operators.max(axis=1), -self.operators.min(axis=1))
-        weight_exponents = exponents(weights)
-        columns = (exponents(peaks) + weight_exponents).max(axis=0)
-        return (weight_exponents - columns)[:, None], columns
+        columns = (exponents(peaks) + weights).max(axis=0)
+        return power_of_two_factors((weights - columns)[:, None]), columns

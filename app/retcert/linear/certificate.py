@@ -7,8 +7,12 @@ import numpy as np
 
 from retcert.arrays import Floats
 from retcert.errors import InvalidInputError
+from retcert.linear.adversary import find_adversary
 from retcert.linear.budget import Budget
 from retcert.linear.enclosure import Enclosure, UnprovableError, enclose
+
+MAX_RESPONSES = 2**25
+"""Small inputs can have a huge product, so a limit on the body does not bound the memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,15 +63,16 @@ def issue(budget: Budget, enclosure: Enclosure) -> Certificate:
     response = enclosure.response
     terms = (math.sqrt(response.rows[0] @ response.rows[0]), float(enclosure.maximum.gain))
     nominal, structured = np.ldexp(terms, response.exponent).tolist()
-    bound, residual = float(enclosure.upper), float(enclosure.residual)
+    bound, residual = float(enclosure.bound), float(enclosure.residual)
     triangle_bound = nominal + structured + residual
     if not (math.isfinite(bound) and math.isfinite(triangle_bound)):
         raise overflow("/update")
+    adversary, attained = find_adversary(budget.rho, enclosure)
     return Certificate(
         certified=bool(bound <= budget.tau),
         bound=bound,
-        adversary=enclosure.adversary,
-        attained=float(enclosure.lower),
+        adversary=adversary,
+        attained=attained,
         nominal=nominal,
         structured=structured,
         residual=residual,
@@ -84,7 +89,15 @@ def as_matrix(budget: Budget, update: Floats, pointer: str = "/update") -> Float
             f"found shape {list(update.shape)}, expected [{budget.features}] or"
             f" [{budget.features}, k] for operators of shape {list(budget.operators.shape)}",
         )
-    return update.reshape(budget.features, -1)
+    matrix = update.reshape(budget.features, -1)
+    responses = budget.operators.size // budget.features * matrix.shape[1]
+    if responses > max(MAX_RESPONSES, budget.operators.size):
+        raise InvalidInputError.at(
+            pointer,
+            f"found {matrix.shape[1]} outputs, which give (m + 1) r k = {responses} responses,"
+            f" expected at most {MAX_RESPONSES}",
+        )
+    return matrix
 
 
 def require_shape(found: tuple[int, ...], expected: tuple[int, ...], pointer: str) -> None:

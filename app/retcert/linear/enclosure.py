@@ -1,4 +1,4 @@
-"""Proved bounds on the worst case from both sides, for one update or a batch of them.
+"""A proved upper bound on the worst case, for one update or a batch of them.
 
 docs/linear-certificates.md derives each step. Every quantity has the batch's shape, so for a
 single update the same code runs on scalars.
@@ -20,10 +20,19 @@ from retcert.rounding import (
     above,
     below,
     exponents,
+    gram,
+    gram_roundings,
     ldexp_above,
     ldexp_below,
+    lengths,
     roundoff,
 )
+
+SOLVER_ROUNDINGS = 64
+"""How far the solver's weights may be from feasible, beside the error of its Gram matrix."""
+
+SOLVER_SPREAD = 2.0**-40
+"""How far apart two of its runs may end: many times the duality gap at which it stops."""
 
 
 class UnprovableError(InvalidInputError):
@@ -32,49 +41,40 @@ class UnprovableError(InvalidInputError):
 
 @dataclass(slots=True)
 class Enclosure:
-    """The worst case lies in [`lower`, `upper`], and `adversary` causes at least `lower`.
+    """The worst case is at most `bound`, which the shares prove; it is infinite on overflow.
 
-    The shares are the proof of `upper`, which is infinite where it overflows. `shift` is the
-    adversary divided by rho.
+    `ceiling` is at least the bound that the same update gets when its sums are taken in another
+    order, as they are in a batch of another size. eta ||d|| lies between the two residuals.
     """
 
-    upper: Floats
-    lower: Floats
+    bound: Floats
+    ceiling: Floats
     nominal_share: Floats
     shift_share: Floats
+    least_residual: Floats
     residual: Floats
-    adversary: Floats
-    shift: Floats
     response: Response
     maximum: Maximum
 
 
 @np.errstate(over="ignore", under="ignore")
 def enclose(budget: Budget, updates: Floats) -> Enclosure:
-    """Enclose the worst case of `updates` [..., p, k], and of all that rounds to them."""
+    """Bound the worst case of `updates` [..., p, k], and of any difference that rounds to them."""
     response = respond(budget, updates)
     try:
         maximum = maximise(response.rows)
         nominal_share, shift_share = _shares(response, maximum)
     except np.linalg.LinAlgError as error:
         raise UnprovableError.at("", f"no bound could be proved: {error}") from error
-    adversary = _inside_ball(maximum.shift, budget.rho)
-    shift = adversary / (budget.rho or 1.0)
-    reached = _reached(response, shift, nominal_share + shift_share)
-
-    nominal_share = ldexp_above(nominal_share, response.exponent)
-    shift_share = ldexp_above(shift_share, response.exponent)
     least_residual, residual = _residual(budget.eta, updates)
+    bound = above(nominal_share + shift_share + residual, 2)
+
+    roundings = _row_sum_roundings(response.rows) + math.prod(updates.shape[-2:])
+    # Taken in quarters, this also lets the shares and the residual round to other subnormals.
+    wobble = 4 * ldexp_above((response.nominal_error + response.shift_error) / 4, response.exponent)
+    ceiling = above(bound, roundings) + SOLVER_SPREAD * bound + wobble
     return Enclosure(
-        upper=above(nominal_share + shift_share + residual, 2),
-        lower=below(ldexp_below(reached, response.exponent) + least_residual, 1),
-        nominal_share=nominal_share,
-        shift_share=shift_share,
-        residual=residual,
-        adversary=adversary,
-        shift=shift,
-        response=response,
-        maximum=maximum,
+        bound, ceiling, nominal_share, shift_share, least_residual, residual, response, maximum
     )
 
 
@@ -96,8 +96,8 @@ def _shares(response: Response, maximum: Maximum) -> tuple[Floats, Floats]:
     weighted[..., 0, :] = rows[..., 0, :] / np.sqrt(nominal_weight)[..., None]
     factor = np.sqrt(_squared_norm_bound(weighted) / (nominal_weight + shift_weight))
     return (
-        above(factor * nominal_weight + response.nominal_error, 5),
-        above(factor * shift_weight + response.shift_error, 5),
+        ldexp_above(above(factor * nominal_weight + response.nominal_error, 5), response.exponent),
+        ldexp_above(above(factor * shift_weight + response.shift_error, 5), response.exponent),
     )
 
 
@@ -109,29 +109,19 @@ def _squared_norm_bound(matrix: Floats) -> Floats:
     """
     if matrix.shape[-2] > matrix.shape[-1]:
         matrix = matrix.mT
-    size, length = matrix.shape[-2:]
-    roundings = size * (length + 2)
-    gram = matrix @ matrix.mT
+    roundings = _row_sum_roundings(matrix)
+    products = gram(matrix)
     # The room above 1 lets the factorisation succeed although the weights are rounded.
-    completion = np.linalg.cholesky((1 + roundoff(roundings + 64)) * np.eye(size) - gram)
-    row_sums = np.abs(gram + completion @ completion.mT).sum(axis=-1)
+    level = 1 + roundoff(roundings + SOLVER_ROUNDINGS)
+    completion = np.linalg.cholesky(level * np.eye(products.shape[-1]) - products)
+    row_sums = np.abs(products + completion @ completion.mT).sum(axis=-1)
     return above(row_sums.max(axis=-1) + NEGLIGIBLE, roundings + 1)
 
 
-def _inside_ball(direction: Floats, rho: float) -> Floats:
-    """A point along `direction`, as far out as is certain to be in the ball."""
-    length = above(np.sqrt(np.vecdot(direction, direction)) + NEGLIGIBLE, direction.shape[-1] + 3)
-    # A step towards 0 undoes the product's rounding, even among subnormal numbers.
-    return np.nextafter(direction / length[..., None] * rho, 0.0)
-
-
-def _reached(response: Response, shift: Floats, upper: Floats) -> Floats:
-    """At most the exact change under `shift`, given an `upper` bound on every change."""
-    count, length = response.rows.shape[-2:]
-    change = response.at(shift)
-    summing_error = roundoff(count + 1) * (1 + math.sqrt(count)) * upper
-    error = above(summing_error + response.nominal_error + response.shift_error, 2)
-    return below(np.sqrt(np.vecdot(change, change)), length + 2) - error
+def _row_sum_roundings(matrix: Floats) -> int:
+    """What a row sum of the smaller Gram matrix, with its completion, can lose."""
+    size: int = min(matrix.shape[-2:])
+    return size * (max(size, gram_roundings(max(matrix.shape[-2:]))) + 2)
 
 
 def _residual(eta: float, updates: Floats) -> tuple[Floats, Floats]:
@@ -141,8 +131,8 @@ def _residual(eta: float, updates: Floats) -> tuple[Floats, Floats]:
         return zero, zero
     vectors, exponent = normalise(updates)
     mantissa, eta_exponent = math.frexp(eta)
-    value = mantissa * np.sqrt(np.vecdot(vectors, vectors))
-    roundings = vectors.shape[-1] + 4
+    value = mantissa * lengths(vectors)
+    roundings = vectors.shape[-1] // 2 + 5
     return (
         ldexp_below(below(value, roundings), exponent + eta_exponent),
         ldexp_above(above(value, roundings), exponent + eta_exponent),

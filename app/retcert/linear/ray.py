@@ -8,10 +8,7 @@ import numpy as np
 from retcert.arrays import Floats, Mask
 from retcert.linear.budget import Budget
 from retcert.linear.enclosure import Enclosure, enclose, normalise
-from retcert.rounding import NEGLIGIBLE, SMALLEST, SMALLEST_NORMAL
-
-SOLVER_SPREAD = 2.0**-40
-"""Two runs of the trust-region solver agree to this, with a factor of about 100 to spare."""
+from retcert.rounding import NEGLIGIBLE, SMALLEST, SMALLEST_NORMAL, lengths
 
 SHORTFALL = 2.0**-25
 """How far short of the boundary a scale aims, relative to itself."""
@@ -21,19 +18,13 @@ BISECTION_ROUNDS = 48
 
 
 @np.errstate(over="ignore", under="ignore")
-def ceiling(enclosure: Enclosure) -> Floats:
-    """At least the bound that the same update gets when its sums are taken in another order."""
-    return enclosure.upper * (1 + SOLVER_SPREAD) + (enclosure.upper - enclosure.lower)
-
-
-@np.errstate(over="ignore", under="ignore")
 def radial_scales(budget: Budget, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
     """The scales of rays from the origin, along which the worst case is linear.
 
     Rounding alpha * update is a relative error that the enclosure of the `whole` update allows for.
     The mask says where that holds: where nothing comes near underflow.
     """
-    scale = budget.tau / (ceiling(whole) + SMALLEST) * (1 - SHORTFALL)
+    scale = budget.tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
     least = np.abs(updates).min(axis=(-2, -1), where=updates != 0, initial=1.0)
     normal = (scale * least > SMALLEST_NORMAL) & (budget.tau * SHORTFALL > SMALLEST_NORMAL)
     return scale, normal
@@ -75,7 +66,7 @@ class Rays:
                 trial = (passed[rays] + limit[rays]) / 2
             drifts = self.drift(trial[:, None, None] * updates[rays])
             enclosure = enclose(self.budget, drifts)
-            fits = ceiling(enclosure) <= self.budget.tau
+            fits = enclosure.ceiling <= self.budget.tau
             passed[rays[fits]] = trial[fits]
             if not fits.all():
                 limit[rays[~fits]] = (trial * self.reach(drifts, enclosure))[~fits]
@@ -89,14 +80,14 @@ class Rays:
         """
         tau, start = self.budget.tau, self._tangent_at_start(drifts, enclosure)
         room = np.maximum(tau - start, 0.0)
-        excess = np.maximum(ceiling(enclosure) - tau, SMALLEST)
+        excess = np.maximum(enclosure.ceiling - tau, SMALLEST)
         return np.asarray(room / (room + excess))
 
     def _tangent_at_start(self, drifts: Floats, enclosure: Enclosure) -> Floats:
         """The present drift's change under each adversary, along the change that it aims for."""
-        present = self._present
-        aim = _unit(enclosure.response.at(enclosure.shift))
-        along = np.vecdot(aim, present.response.at(enclosure.shift))
+        present, shift = self._present, enclosure.maximum.shift
+        aim = _unit(enclosure.response.at(shift))
+        along = np.vecdot(aim, present.response.at(shift))
         tangent: Floats = np.ldexp(along, present.response.exponent)
         if self.budget.eta == 0:
             return tangent
@@ -109,4 +100,4 @@ class Rays:
 
 
 def _unit(vectors: Floats) -> Floats:
-    return vectors / (np.sqrt(np.vecdot(vectors, vectors)) + NEGLIGIBLE)[..., None]
+    return vectors / (lengths(vectors) + NEGLIGIBLE)[..., None]

@@ -31,18 +31,19 @@ class Response:
 
     def at(self, shift: Floats) -> Floats:
         """The change [..., r k] under theta = rho `shift`."""
-        return self.rows[..., 0, :] + np.vecmat(shift, self.rows[..., 1:, :])
+        change: Floats = self.rows[..., 0, :] + np.vecmat(shift, self.rows[..., 1:, :])
+        return change
 
 
 def respond(budget: Budget, updates: Floats) -> Response:
     """The responses to `updates` [..., p, k], each in the unit of its own largest product."""
     *batch, features, outputs = updates.shape
     count, retained, _ = budget.operators.shape
-    operator_shifts, feature_exponents = budget.equilibration
+    factors, feature_exponents = budget.equilibration
     exponent = (exponents(updates.mT) + feature_exponents).max(axis=(-2, -1))
     scaled = np.ldexp(updates.mT, feature_exponents - exponent[..., None, None])
 
-    sums = _multiply(budget.operators, operator_shifts, scaled.reshape(-1, features))
+    sums = _multiply(budget.operators, factors, scaled.reshape(-1, features))
     sums[:, :, 1:] *= math.frexp(budget.rho)[0]
     rows, magnitudes = (
         sums.reshape(2, *batch, outputs, count, retained)
@@ -60,15 +61,17 @@ def respond(budget: Budget, updates: Floats) -> Response:
     return Response(rows, error(squares[..., 0]), error(squares[..., 1:].sum(axis=-1)), exponent)
 
 
-def _multiply(operators: Floats, shifts: Exponents, vectors: Floats) -> Floats:
-    """B v and |B| |v| as [2, n, m + 1, r], for B = operators 2^shifts and `vectors` [n, p]."""
+def _multiply(operators: Floats, factors: Floats, vectors: Floats) -> Floats:
+    """B v and |B| |v| as [2, n, m + 1, r], for the equilibrated B and `vectors` [n, p]."""
     count, retained, features = operators.shape
     sums = np.empty((2, len(vectors), count, retained))
     sizes = np.abs(vectors)
     step = max(1, BLOCK // (count * features))
     for start in range(0, retained, step):
         rows = slice(start, start + step)
-        block = np.ldexp(operators[:, rows], shifts).reshape(-1, features)
+        block = operators[:, rows] * factors[0]
+        block *= factors[1]
+        block = block.reshape(-1, features)
         sums[0, ..., rows] = (vectors @ block.T).reshape(len(vectors), count, -1)
         sums[1, ..., rows] = (sizes @ np.abs(block, out=block).T).reshape(len(vectors), count, -1)
     return sums

@@ -8,7 +8,7 @@ from retcert.arrays import Floats, Mask
 from retcert.linear.budget import Budget
 from retcert.linear.certificate import Certificate, as_matrix, issue, overflow, require_shape
 from retcert.linear.enclosure import Enclosure, enclose
-from retcert.linear.ray import Rays, ceiling, radial_scales
+from retcert.linear.ray import Rays, radial_scales
 
 CHUNK = 2**17
 """About how many numbers an array may hold while candidates are screened."""
@@ -81,7 +81,7 @@ def _screen_chunk(rays: Rays, updates: Floats, start: int) -> tuple[Floats, Floa
     drifts = rays.drift(updates)
     _require_finite(drifts, start)
     whole = enclose(budget, drifts)
-    _require_finite(whole.upper, start)
+    _require_finite(whole.bound, start)
 
     bound = _bounds_as_if_alone(budget, drifts, whole)
     scale, settled = np.ones(len(updates)), bound <= budget.tau
@@ -96,9 +96,9 @@ def _screen_chunk(rays: Rays, updates: Floats, start: int) -> tuple[Floats, Floa
 
 def _bounds_as_if_alone(budget: Budget, drifts: Floats, whole: Enclosure) -> Floats:
     """A batch rounds differently, so a candidate that passes narrowly must also pass alone."""
-    bound = whole.upper.copy()
-    for index in np.flatnonzero((bound <= budget.tau) & (ceiling(whole) > budget.tau)):
-        bound[index] = enclose(budget, drifts[index]).upper
+    bound = whole.bound.copy()
+    for index in np.flatnonzero((bound <= budget.tau) & (whole.ceiling > budget.tau)):
+        bound[index] = enclose(budget, drifts[index]).bound
     return bound
 
 

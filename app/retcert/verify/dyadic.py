@@ -46,7 +46,8 @@ class Dyadic:
 
     @property
     def squared_norm(self) -> Fraction:
-        return Fraction(sum(entry * entry for entry in self.numerators.flat), self.denominator**2)
+        entries = self.numerators.ravel().tolist()
+        return Fraction(sum(entry * entry for entry in entries), self.denominator**2)
 
 
 def read_floats(value: Any, name: str, dimensions: tuple[int, ...]) -> NDArray[np.float64]:

@@ -45,7 +45,8 @@ class Checker:
         self.operators = Dyadic.of(read_floats(budget.get("operators"), "operators", (3,)))
         _require(self.operators.numerators.size > 0, "`operators` is empty.")
         self.magnitudes = abs(self.operators)
-        self.count, _, self.features = self.operators.numerators.shape
+        self.count: int = self.operators.numerators.shape[0]
+        self.features: int = self.operators.numerators.shape[2]
         self.rho, self.tau = _number(budget, "rho"), _number(budget, "tau")
         self.eta = Fraction(0) if budget.get("eta") is None else _number(budget, "eta")
 
