@@ -12,6 +12,10 @@ from tests.spline.builders import GRIDS, dense, points_of, random_history, sessi
 X = np.linspace(0, 10, 2001)
 
 
+def drift(state):
+    return state.protection_report().intervals[0].drift
+
+
 def test_acceptance_adds_the_update_and_then_protects():
     before = session()
     before.coefficients.flags.writeable = False
@@ -91,10 +95,6 @@ def test_scaling_finds_the_one_tight_place_among_thousands():
 
         assert decision.reason == "over_budget" or 1 - 1e-9 < drift(state) <= 1
     assert state.version > 2
-
-
-def drift(state):
-    return state.protection_report().intervals[0].drift
 
 
 def test_projection_drops_the_frozen_coefficients_and_then_scales():

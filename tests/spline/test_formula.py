@@ -3,7 +3,7 @@ from contextlib import suppress
 import mpmath
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from retcert.errors import InvalidInputError
@@ -127,6 +127,12 @@ def test_any_text_is_refused_or_gives_one_number_for_each_x(text):
 
 @settings(max_examples=200)
 @given(formulas)
+@example("1/(x - 0.95)")
+@example("(x - 0.95)**-2")
+@example("tan(x)")
+@example("exp(-cosh(x - 1))")
+@example("exp(-(x**(x + 38)))")
+@example("exp(-((x - 1.1)**(x + 2)))")
 def test_the_magnitude_bounds_every_finite_value(text):
     edges = np.array([-40, -3, -1.6, -1.5, -1, -0.25, 0, 1e-9, 0.9, 1.1, 2, 700])
     x = np.linspace(edges[:-1], edges[1:], 33)

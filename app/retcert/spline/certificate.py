@@ -61,7 +61,7 @@ class Candidate:
         self, update: Update, protection: Protection, coefficients: Floats, carrier: Carrier | None
     ) -> None:
         update.check(protection.grid)
-        update.sums(coefficients)
+        update.sums(coefficients)  # If the whole step cannot overflow, no part of it can.
         self._update, self._protection, self._coefficients = update, protection, coefficients
         self._step = np.zeros(coefficients.size)
         self._step[update.indices] = update.values
@@ -103,11 +103,13 @@ class Candidate:
 
     def share_of_budget(self, scale: float) -> float:
         """The largest share of a tolerance that the step takes by itself, drift aside."""
-        pieces = self._partition.pieces
-        pieces = pieces[pieces.tolerance > 0]
-        with np.errstate(over="ignore", invalid="ignore"):
-            step = self._after(pieces, scale) - self._coefficients[pieces.index]
-            return float((cubics.peak(step, pieces.place)[0] / pieces.tolerance).max(initial=0))
+        share = 0.0
+        for block in self._partition.pieces.blocks():
+            pieces = block[block.tolerance > 0]
+            with np.errstate(over="ignore", invalid="ignore"):
+                step = self._after(pieces, scale) - self._coefficients[pieces.index]
+                share = (cubics.peak(step, pieces.place)[0] / pieces.tolerance).max(initial=share)
+        return float(share)
 
     def _after(self, pieces: Pieces, scale: float) -> Floats:
         return self._coefficients[pieces.index] + scale * self._step[pieces.index]

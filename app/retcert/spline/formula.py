@@ -11,6 +11,7 @@ from retcert.spline.operations import Dual, Range
 BLOCK = 8192
 """Values worked on at once, so that memory does not grow with the batch times the depth."""
 LANES = 64
+"""A multiple of the width of every vector unit."""
 
 
 class Formula:
@@ -35,8 +36,7 @@ class Formula:
                 seed = Dual(block, direction if wanted[rows].any() else None)
                 value, slope = _differentiate(self._tree, seed)
                 values = np.broadcast_to(value, block.shape)[:count]
-                # The constant 0 * x has the slope -0 from the left, which the sum puts right.
-                slopes = (direction * (0.0 if slope is None else slope) + 0.0)[:count]
+                slopes = (direction * (0.0 if slope is None else slope))[:count]
                 result[rows] = np.where(wanted[rows] & np.isfinite(values), slopes, values)
         return result
 
