@@ -24,7 +24,7 @@ class Fault:
     detail: str
 
 
-class InvalidInputError(RetcertError):
+class InvalidInputError(RetcertError, ValueError):
     """The request cannot be answered as it stands. `count` may exceed the faults listed."""
 
     def __init__(self, faults: Sequence[Fault], count: int | None = None) -> None:
@@ -39,6 +39,18 @@ class InvalidInputError(RetcertError):
         return cls([Fault(pointer, detail)])
 
 
+class StartupError(RetcertError):
+    """The service will not start as it is set up. The message is written for the operator."""
+
+
+class UnauthorizedError(RetcertError):
+    """The request carries no key that the service knows."""
+
+
+class ForbiddenError(RetcertError):
+    """The caller may not do this."""
+
+
 class NotFoundError(RetcertError):
     """No such session, or no such version of it."""
 
@@ -51,6 +63,10 @@ class TooLargeError(RetcertError):
     """The body is past a limit."""
 
 
+class StalledError(RetcertError):
+    """The body stopped arriving."""
+
+
 class UnreadableError(RetcertError):
     """The body is not what its media type says."""
 
@@ -60,7 +76,7 @@ class UnsupportedMediaError(RetcertError):
 
 
 class UnavailableError(RetcertError):
-    """The database cannot be used just now; the request may be sent again."""
+    """The request cannot be served just now, and may be sent again."""
 
 
 def require_all(

@@ -1,0 +1,142 @@
+"""Connections and transactions. All that differs between SQLite and PostgreSQL is in this file."""
+
+import logging
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
+
+from retcert.errors import StartupError, UnavailableError
+
+PATIENCE_SECONDS = 30
+_MIGRATION_LOCK = int.from_bytes(b"retcert")
+
+log = logging.getLogger(__name__)
+
+
+class ConflictError(Exception):
+    """Another writer came first. The transaction is undone, and the write should start again."""
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        try:
+            self.url = make_url(url)
+        except (exc.ArgumentError, ValueError):
+            raise StartupError("RETCERT_DATABASE_URL is not an SQLAlchemy URL") from None
+        match self.url.drivername:
+            case "sqlite" | "sqlite+pysqlite":
+                self._reader, self._writer = _sqlite_engines(self.url)
+            case "postgresql" | "postgresql+psycopg":
+                self._reader, self._writer = _postgresql_engines(self.url)
+            case other:
+                raise StartupError(
+                    f"RETCERT_DATABASE_URL names {other}; expected sqlite or postgresql"
+                )
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """A transaction that sees one moment throughout, and holds up no writer."""
+        return _transaction(self._reader)
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """A transaction that is on disk when the block ends, or has left no trace."""
+        return _transaction(self._writer)
+
+    @contextmanager
+    def writing_alone(self) -> Iterator[Connection]:
+        """As `writing`, and no two of these overlap. In SQLite no two writers ever do."""
+        with self.writing() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            yield connection
+
+    def close(self) -> None:
+        self._reader.dispose()
+        self._writer.dispose()
+
+
+@contextmanager
+def _transaction(engine: Engine) -> Iterator[Connection]:
+    try:
+        with engine.begin() as connection:
+            yield connection
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        log.warning("The database failed: %s", getattr(error, "orig", error))
+        raise UnavailableError(
+            "The database is unreachable, busy or full. Send the request again shortly; with an"
+            " Idempotency-Key, a write that did get through is not applied twice."
+        ) from error
+
+
+def _sqlite_engines(url: URL) -> tuple[Engine, Engine]:
+    if not url.database or ":memory:" in url.database:
+        raise StartupError("RETCERT_DATABASE_URL must name a file: memory would lose commits")
+    Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # A pool of one queues this process's writers, which SQLite would leave to poll for its lock.
+    return _sqlite_engine(url, "BEGIN", -1), _sqlite_engine(url, "BEGIN IMMEDIATE", 0)
+
+
+def _sqlite_engine(url: URL, begin: str, extra_connections: int) -> Engine:
+    engine = create_engine(
+        url,
+        # Left to itself, the driver begins no transaction for reads or for DDL.
+        connect_args={"isolation_level": None, "timeout": PATIENCE_SECONDS},
+        pool_size=8 if extra_connections else 1,
+        max_overflow=extra_connections,
+        pool_timeout=PATIENCE_SECONDS,
+        hide_parameters=True,
+    )
+    event.listen(engine, "connect", _make_sqlite_durable)
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+def _make_sqlite_durable(connection: sqlite3.Connection, _: object) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # Of two processes that turn a new file to WAL, SQLite fails one without waiting.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    connection.executescript(
+        """
+        PRAGMA synchronous = FULL;
+        PRAGMA fullfsync = ON;  -- on macOS a plain fsync stops at the drive's cache
+        PRAGMA foreign_keys = ON;
+        PRAGMA journal_size_limit = 67108864;
+        """
+    )
+
+
+def _postgresql_engines(url: URL) -> tuple[Engine, Engine]:
+    def engine(isolation_level: str) -> Engine:
+        return create_engine(
+            url.update_query_dict({"connect_timeout": "5", **url.query}),
+            isolation_level=isolation_level,
+            pool_pre_ping=True,
+            pool_size=5,
+            max_overflow=5,
+            pool_timeout=PATIENCE_SECONDS,
+            hide_parameters=True,
+        )
+
+    writer = engine("READ COMMITTED")
+    event.listen(writer, "connect", _make_postgresql_durable)
+    return engine("REPEATABLE READ"), writer
+
+
+def _make_postgresql_durable(connection: Any, _: object) -> None:
+    # Every setting but "off" waits for the disk, and may be the operator's stronger choice.
+    connection.execute(
+        "SELECT set_config('synchronous_commit', 'on', false)"
+        " WHERE current_setting('synchronous_commit') = 'off'"
+    )
+    connection.commit()

@@ -1,0 +1,40 @@
+"""The stored form of a record: MessagePack, with arrays as an extension type.
+
+An array is its dtype's letter, its number of axes, their lengths as little-endian int64, and then
+its entries in row order, little-endian too.
+"""
+
+import struct
+from typing import Any, TypeAlias
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Record: TypeAlias = dict[str, Any]
+
+_ARRAY = 1
+_DTYPES = {b"f": "<f8", b"i": "<i8", b"b": "?"}
+
+
+def _pack_array(array: NDArray[Any]) -> msgspec.msgpack.Ext:
+    letter = array.dtype.kind.encode()
+    header = struct.pack(f"<cB{array.ndim}q", letter, array.ndim, *array.shape)
+    entries = np.ascontiguousarray(array, _DTYPES[letter]).reshape(-1)
+    return msgspec.msgpack.Ext(_ARRAY, header + entries.data)
+
+
+def _unpack_array(_code: int, data: memoryview) -> NDArray[Any]:
+    letter, axes = struct.unpack_from("<cB", data)
+    shape = struct.unpack_from(f"<{axes}q", data, 2)
+    # The copy aligns the entries, without which BLAS would not take them.
+    return np.frombuffer(data, _DTYPES[letter], offset=2 + 8 * axes).reshape(shape).copy()
+
+
+def pack(record: Record) -> bytes:
+    return msgspec.msgpack.encode(record, enc_hook=_pack_array)
+
+
+def unpack(data: bytes | bytearray) -> Record:
+    record: Record = msgspec.msgpack.decode(data, ext_hook=_unpack_array)
+    return record

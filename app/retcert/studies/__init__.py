@@ -1,0 +1,1 @@
+"""The papers' experiments, run through the code that the API serves."""

@@ -1,0 +1,34 @@
+"""JSON bodies."""
+
+import codecs
+from typing import Any
+
+import jiter
+import numpy as np
+import orjson
+
+from retcert.errors import UnreadableError
+
+MEDIA_TYPE = "application/json"
+
+
+def decode(body: bytes) -> Any:
+    try:
+        # NaN and 1e999 are let through, for validation to name the field and the position.
+        return jiter.from_json(body.removeprefix(codecs.BOM_UTF8), catch_duplicate_keys=True)
+    except ValueError as error:
+        raise UnreadableError(f"The body is not valid JSON in UTF-8: {error}") from None
+
+
+def decoded_bytes(body: bytes) -> int:
+    """The most that the Python objects of a body take on their way to arrays."""
+    if len(body) < 2**17:
+        return 100 * len(body)
+    return 2 * len(body) + 72 * body.count(b",") + 200 * (body.count(b"[") + body.count(b":"))
+
+
+def encode(value: Any) -> bytes:
+    """Floats are written in the shortest form that reads back bit for bit."""
+    return orjson.dumps(
+        value, default=np.ndarray.tolist, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
+    )

@@ -1,0 +1,75 @@
+"""The bases of all request and answer models, and the one way in which a request is validated."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
+from retcert.wire.arrays import describe
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    @classmethod
+    def parse(cls, fields: Any) -> Self:
+        """Validate what any of the codecs decoded."""
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise invalid_input(error.errors(include_url=False), cls.model_fields) from None
+
+
+class Answer(BaseModel):
+    """Built from the attributes of a result, or from its JSON. Unknown fields are passed over."""
+
+    model_config = ConfigDict(
+        from_attributes=True,
+        allow_inf_nan=False,
+        frozen=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+def example(**fields: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+def pointer_to(*path: object) -> str:
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+
+
+def invalid_input(
+    errors: Iterable[Mapping[str, Any]], known_fields: Iterable[str] = ()
+) -> InvalidInputError:
+    """Pydantic's errors, said in terms of what was found where and what was expected."""
+    faults: list[Fault] = []
+    count = 0
+    for error in errors:
+        pointer = pointer_to(*error["loc"])
+        cause = error.get("ctx", {}).get("error")
+        if isinstance(cause, InvalidInputError):
+            faults += [Fault(pointer + fault.pointer, fault.detail) for fault in cause.faults]
+            count += cause.count
+            continue
+        count += 1
+        if len(faults) < FAULTS_SHOWN:
+            faults.append(Fault(pointer, _detail(error, known_fields)))
+    return InvalidInputError(faults, count)
+
+
+def _detail(error: Mapping[str, Any], known_fields: Iterable[str]) -> str:
+    match error["type"]:
+        case "missing":
+            return "found nothing, expected this field"
+        case "extra_forbidden" if len(error["loc"]) == 1:
+            return f"found an unknown field, expected one of: {', '.join(known_fields)}"
+        case "extra_forbidden":
+            return "found an unknown field"
+        case "model_type":
+            expected = "an object"
+        case _:
+            expected = error["msg"].removeprefix("Input should be ")
+    return f"found {describe(error['input'])}, expected {expected}"

@@ -1,0 +1,84 @@
+"""What both kinds of session have in common on the wire."""
+
+from datetime import datetime
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from retcert.wire.arrays import Flag, Interval, Whole
+from retcert.wire.models import Answer, Request, example
+
+Item = TypeVar("Item")
+
+Name = Annotated[str, Field(strict=True, max_length=500, pattern=r"^[^\x00]*$")]
+OnExcess = Literal["reject", "scale", "project"]
+Action = Literal["update", "observations", "protection", "fork"]
+
+
+class Fork(Request):
+    model_config = example(version=0, name="second attempt")
+
+    version: Whole | None = None
+    """The version to start from; by default the present one."""
+    forget: Flag = False
+    """Start without the statistics of the observations accepted so far."""
+    name: Name | None = None
+    """By default the name of the original."""
+
+
+class SessionSummary(Answer):
+    id: str
+    kind: Literal["linear", "spline"]
+    name: str | None
+    version: int
+    created_at: datetime
+    updated_at: datetime
+    """When the session's state last changed."""
+
+
+class Decision(Answer):
+    accepted: bool
+    reason: str
+    """A code for programs to branch on."""
+    message: str
+    """The same for people, with what to try next."""
+    version: int
+    """The session's version after this decision."""
+    scale: float
+    """The factor by which the candidate was multiplied."""
+    method: str | None = None
+    """The fit that made the candidate, if one did."""
+    error_before: float | None = None
+    """The root mean square error on the rows that judged the candidate."""
+    error_after: float | None = None
+
+
+class Origin(Answer):
+    """Where a fork came from, and what it left behind."""
+
+    session: str
+    version: int
+    statistics_kept: bool
+    released: list[Interval]
+
+
+class Entry(Answer):
+    """What history records about a decision, beside the decision itself."""
+
+    number: int
+    """The place in the session's history, from 1."""
+    action: Action
+    at: datetime
+    caller: str | None
+    """The fingerprint of the API key that asked, when the service has keys."""
+    origin: Origin | None = None
+
+
+class Page(Answer, Generic[Item]):
+    items: list[Item]
+    next: str | None
+    """Pass this as `cursor` for the items that follow; null at the end."""
+
+
+class SessionPage(Page[SessionSummary]):
+    pass

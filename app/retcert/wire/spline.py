@@ -1,0 +1,254 @@
+"""The requests and answers of the spline routes."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from retcert.arrays import Floats
+from retcert.errors import InvalidInputError
+from retcert.wire import sessions
+from retcert.wire.arrays import (
+    AnyVector,
+    Column,
+    Derivative,
+    Flags,
+    IndexVector,
+    Interval,
+    NonNegative,
+    Number,
+    Shaped,
+    Vector,
+    Whole,
+)
+from retcert.wire.models import Answer, Request, example
+
+Cells = Annotated[Whole, Field(ge=1)]
+
+
+class Table(Request):
+    """Straight lines through points with distinct x, in any order, that cover the domain."""
+
+    x: Vector
+    y: Vector
+
+
+class Carrier(Request):
+    """The known part of the curve: exactly one of these."""
+
+    model_config = ConfigDict(json_schema_extra={"minProperties": 1})
+
+    polynomial: Vector | None = None
+    """[c0, c1, ...] for c0 + c1 x + ..."""
+    table: Table | None = None
+    formula: Annotated[str, Field(strict=True)] | None = None
+    """Numbers, `x`, `pi`, `+ - * / **` and elementary functions. Parsed, never run as code."""
+
+    @model_validator(mode="after")
+    def _require_one(self) -> Self:
+        given = [name for name, value in self if value is not None]
+        if len(given) != 1:
+            found = " and ".join(given) or "nothing"
+            raise InvalidInputError.at(
+                "", f"found {found}, expected exactly one of polynomial, table and formula"
+            )
+        return self
+
+
+class Create(Request):
+    model_config = example(domain=[0, 10], cells=20, carrier={"formula": "x/2"}, name="sensor 7")
+
+    domain: Interval
+    cells: Cells = 1024
+    coefficients: Vector | None = None
+    """`cells` + 3 of them; by default zeros."""
+    carrier: Carrier | None = None
+    name: sessions.Name | None = None
+
+
+class Evidence(Request):
+    """Rows that say y = factor * f^(derivative)(x) + noise of size sigma, f the whole model."""
+
+    x: Vector | None = None
+    y: Vector | None = None
+    sigma: Column | None = None
+    """A session's batches give it always or never."""
+    factor: Column | None = None
+    derivative: Derivative | None = None
+    """1 for a row about the slope, 0 (the default) for one about the value."""
+    validation: Flags | None = None
+    """Rows that judge the candidate and are not fitted. Without it, rows are cross-validated."""
+    min_gain: Annotated[Number, Field(ge=0, le=1)] = 0.05
+    """The share of the mean square error that the candidate must remove."""
+    protect: Interval | None = None
+    """An interval to protect if, and as, the change is accepted."""
+
+
+class Observe(Evidence):
+    model_config = example(
+        x=[4, 4.25, 4.5, 4.75, 5, 5.25, 5.5, 5.75, 6],
+        y=[3.01, 3.12, 3.26, 3.37, 3.5, 3.63, 3.74, 3.88, 4.0],
+        protect=[4, 6],
+    )
+
+    x: Vector
+    y: Vector
+    method: Literal["auto", "one_atom", "sparse", "smooth"] = "auto"
+    max_error: NonNegative | None = None
+    """The largest root mean square error with which a fit may be accepted."""
+
+
+class Update(Evidence):
+    model_config = example(indices=[20, 21], values=[0.5, -0.25])
+
+    indices: IndexVector
+    values: AnyVector
+    on_excess: sessions.OnExcess = "reject"
+
+
+class Protect(Request):
+    model_config = example(interval=[0, 2])
+
+    interval: Interval
+    tolerance: NonNegative = 0.0
+    """How far the curve may yet move there, in all. With 0 it stays the same bit for bit."""
+
+
+class Certify(Request):
+    model_config = example(
+        domain=[0, 10],
+        cells=20,
+        indices=[6, 12],
+        values=[0.3, 1],
+        protected=[{"interval": [0, 1]}, {"interval": [1, 2], "tolerance": 0.01}],
+    )
+
+    domain: Interval
+    cells: Cells
+    indices: IndexVector
+    values: AnyVector
+    protected: Annotated[list[Protect], Field(fail_fast=True)]
+
+
+class Predict(Request):
+    model_config = example(x=[1, 5, 9.5])
+
+    x: Vector
+    derivative: Derivative | None = None
+    """1 for the slope, 0 (the default) for the value."""
+
+
+class SplineFork(sessions.Fork):
+    release: Annotated[list[Interval], Field(fail_fast=True, default_factory=list)]
+    """Protected intervals to leave behind, by their exact ends."""
+
+
+class KeptInterval(Protect):
+    version: Whole
+    reference: Vector | None
+    """With a positive tolerance, the coefficients that it is measured from."""
+
+
+class Snapshot(Request):
+    """What changes from version to version."""
+
+    coefficients: Vector
+    protected: list[KeptInterval]
+
+
+class Promise(Answer):
+    interval: Interval
+    tolerance: float
+
+
+class IntervalChange(Promise):
+    max_change: float
+    """Never below the largest change on the interval since it was protected."""
+    at: float
+    """An x where the change is largest."""
+    l2_squared: float
+    """The integral of the squared change."""
+
+
+class SplineCertificate(Answer):
+    certified: bool
+    blocked: IndexVector
+    """The frozen coefficients that the update touches."""
+    intervals: list[IntervalChange]
+
+
+class ScaledSplineCertificate(SplineCertificate):
+    scale: float
+    """The largest factor in [0, 1] whose float64 product with the values is certified."""
+
+
+class SplineSession(sessions.SessionSummary):
+    domain: Interval
+    cells: int
+    carrier: Carrier | None
+    coefficients: Vector
+    knots: Vector
+    """With the coefficients and degree 3, the arguments of SciPy's `BSpline`."""
+    protected_mask: Flags
+    """Which coefficients are frozen."""
+
+
+class SparseUpdate(Answer):
+    indices: IndexVector
+    values: AnyVector
+
+
+class SplineDecision(sessions.Decision):
+    update: SparseUpdate
+    """What was added to the coefficients, or would have been."""
+    certificate: SplineCertificate
+    protected: Promise | None
+    """The interval that this decision protected."""
+    ebic: float | None
+    """The change in the extended BIC; a fit must make it negative."""
+    gain: float | None
+    """One minus the weighted mean square error after, over that before."""
+    outliers: IndexVector | None
+    """The rows, from 0, that lie far outside the scatter of the rest."""
+
+
+class SplineEntry(sessions.Entry, SplineDecision):
+    pass
+
+
+class SplineHistory(sessions.Page[SplineEntry]):
+    pass
+
+
+class ProtectedInterval(Promise):
+    version: int
+    """The version that protected it; 0 if a fork inherited it."""
+    drift: float
+    """Never below the largest change on the interval since then."""
+
+
+class Protection(Answer):
+    intervals: list[ProtectedInterval]
+    mask: Flags
+    frozen: int
+    free: int
+    open: list[Interval]
+    """The ranges of x that can still change."""
+    version: int
+
+
+class Prediction(Answer):
+    y: Vector
+    protected: Flags
+    """Whether each x lies in a protected interval."""
+    version: int
+
+
+class Statistics(Answer):
+    """The normal equations of the fitted rows, carrier subtracted, weighted by 1/sigma^2."""
+
+    rows: int
+    band: Annotated[Floats, Shaped("[4, cells + 3]")]
+    """In LAPACK's lower form."""
+    rhs: Vector
+    yty: float
+    version: int
