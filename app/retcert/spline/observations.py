@@ -12,8 +12,8 @@ from retcert.spline.state import SplineState
 from retcert.spline.statistics import Statistics
 from retcert.spline.update import Update
 
-LARGEST = 1e100
-"""No weighted term may be larger, so that sums of their squares stay finite."""
+LARGEST = 1e60
+"""No weighted term may be larger, so that the products of sums that the fits take stay finite."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Observations:
             cell, design = state.grid.basis(self.x, self.derivative)
             curve = combine(state.coefficients, cell, design)
             if state.carrier is not None:
-                curve += state.carrier.evaluate(self.x, self.derivative)
+                curve += state.carrier.evaluate(self.x, self.derivative, hi=state.grid.hi)
             if self.factor is not None:
                 curve *= self.factor
                 design *= self.factor
@@ -60,9 +60,9 @@ class Observations:
                 design *= weight
         near = f"a value within {LARGEST} (times sigma) of the present curve; rescale y"
         require_all(np.abs(residual) <= LARGEST, self.y, "/y", near)
-        if not max(design.max(), -design.min()) <= LARGEST:
-            moderate = f"a row whose factor / sigma (per cell, for a slope) is below {LARGEST}"
-            require_all((np.abs(design) <= LARGEST).all(axis=0), self.x, "/x", moderate)
+        _require_moderate(design, "/factor", "factor / sigma (per cell width, for a slope)")
+        if 0 < np.abs(residual).max() < 1 / LARGEST:
+            _require_moderate(self.y * weight, "/y", "y / sigma")
         return Rows(cell, design, residual, weight)
 
     def score(self, state: SplineState, update: Update) -> Score:
@@ -107,3 +107,13 @@ class Observations:
                 "found no sigma, expected it in every batch of a session that mixes values with"
                 " derivatives, as their units differ",
             )
+
+
+def _require_moderate(terms: Floats, pointer: str, name: str) -> None:
+    largest = max(terms.max(), -terms.min())
+    if largest != 0 and not 1 / LARGEST <= largest <= LARGEST:
+        raise InvalidInputError.at(
+            pointer,
+            f"found {name} as large as {largest:.3g}, expected its largest size to be from"
+            f" {1 / LARGEST} to {LARGEST}: change its unit",
+        )

@@ -11,6 +11,11 @@ from retcert.arrays import Floats, Indices, Mask
 from retcert.spline.grid import ORDER, combine
 from retcert.spline.statistics import Statistics
 
+PAIRS = tuple(combinations_with_replacement(range(ORDER), 2))
+ALONE = 1e-10
+MANY_ROWS = 100_000
+"""Beyond this, no single row matters enough to be worth sorting or a leverage of its own."""
+
 
 class Score(NamedTuple):
     """The errors are RMSE in the unit of y, the mean being weighted by 1/sigma^2."""
@@ -40,6 +45,14 @@ class Rows:
             self.cell[which], self.design[:, which], self.residual[which], self.weight[which]
         )
 
+    def where(self, kept: Mask) -> Self:
+        return self if kept.all() else self[kept]
+
+    def scaled(self, factors: Floats) -> Self:
+        return type(self)(
+            self.cell, self.design * factors, self.residual * factors, self.weight * factors
+        )
+
     def after(self, change: Floats) -> Self:
         return replace(self, residual=self.residual - combine(change, self.cell, self.design))
 
@@ -49,19 +62,45 @@ class Rows:
             reached |= coefficients[offset:][self.cell] & (self.design[offset] != 0)
         return reached
 
-    def statistics(self, size: int) -> Statistics:
+    def held_out(
+        self, change: Floats, covariance: Floats, fitted: Mask, freedom: float
+    ) -> tuple[Floats, Floats]:
+        """Each row's residual under a linear fit made without it, and its variance in noise units.
+
+        That is leave-one-out cross-validation in closed form, given the band of the fit's
+        `covariance`. `freedom` is the sum of the leverages of the `fitted` rows.
+        """
+        if len(self) > MANY_ROWS:
+            leverage = np.full(1, freedom / fitted.sum())
+        else:
+            leverage = np.zeros(len(self))
+            for i, j in PAIRS:
+                entries = covariance[j - i, i:][self.cell]
+                leverage += (1 if i == j else 2) * entries * self.design[i] * self.design[j]
+        inflation = 1 / np.maximum(1 - leverage, ALONE)
+        residual = self.after(change).residual
+        np.multiply(residual, inflation, out=residual, where=fitted)
+        # Without a row that alone determines part of the fit, the curve there stays as it is.
+        np.copyto(residual, self.residual, where=fitted & (1 - leverage < ALONE))
+        return residual, np.where(fitted, inflation, 1 + np.abs(leverage))
+
+    def statistics(self, size: int, earlier: Statistics | None = None) -> Statistics:
+        """Their sums. `earlier` ones of the same rows lend the band, which no change alters."""
         sums = Statistics.empty(size)
         cells = size - ORDER + 1
 
         def by_cell(terms: Floats) -> Floats:
             return np.bincount(self.cell, terms, cells).astype(float, copy=False)
 
-        for i, j in combinations_with_replacement(range(ORDER), 2):
-            sums.band[j - i, i : i + cells] += by_cell(self.design[i] * self.design[j])
+        if earlier is None:
+            for i, j in PAIRS:
+                sums.band[j - i, i : i + cells] += by_cell(self.design[i] * self.design[j])
+            sums.counts[:cells] = np.bincount(self.cell, minlength=cells)
+        else:
+            sums = replace(sums, band=earlier.band, counts=earlier.counts)
         for i in range(ORDER):
             sums.pull[i : i + cells] += by_cell(self.design[i] * self.residual)
         sums.squares[:cells] = by_cell(self.residual**2)
-        sums.counts[:cells] = np.bincount(self.cell, minlength=cells)
         return sums
 
     def score(self, residual_after: Floats) -> Score:

@@ -73,6 +73,26 @@ class Statistics:
             has_slopes=self.has_slopes or other.has_slopes,
         )
 
+    def within(self, span: slice) -> Self:
+        """The evidence on these coefficients, all others being held where they are."""
+        squares, counts = self.squares[span].copy(), self.counts[span].copy()
+        # The cells just before the span reach into it.
+        before = slice(max(span.start - ORDER + 1, 0), span.start)
+        squares[0] += self.squares[before].sum()
+        counts[0] += self.counts[before].sum()
+        return replace(
+            self,
+            band=banded.block(self.band, span),
+            pull=self.pull[span],
+            squares=squares,
+            counts=counts,
+            learned=self.learned[span],
+        )
+
+    def harm(self, change: Floats) -> float:
+        """What `change` would add to the sum of squares."""
+        return float(change @ (banded.multiply(self.band, change) - 2 * self.pull))
+
     def after_fit(self, change: Floats) -> Self:
         """The same evidence, about coefficients that a fit has moved by `change`."""
         explained = banded.multiply(self.band, change)

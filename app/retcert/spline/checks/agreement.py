@@ -1,0 +1,74 @@
+"""Whether rows that no fit improves on really show that the present curve is right.
+
+Failing to find a departure is not the same: the rows may be too few, or the departure too sharp.
+"""
+
+from math import sqrt
+
+import numpy as np
+
+from retcert.spline.batch import ENOUGH_ROWS, Batch
+from retcert.spline.checks import Objection
+from retcert.spline.grid import ORDER
+
+AGREEMENT = 4.0
+"""Rows agree while their mean square is within this factor of what noise explains."""
+DOMINANCE = 10.0
+LARGEST_GAIN = 0.3
+
+
+def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Objection | None:
+    """`gain` is that of the best fit. With `trust_every_row`, a few large residuals are noise."""
+    rows = batch.rows
+    squares = np.sort(np.maximum(rows.residual**2, batch.resolution**2))
+    count, noise = squares.size, _known_noise(batch)
+    beyond_noise = noise is not None and squares.mean() > noise * max(AGREEMENT, 9 / count)
+    if count < ENOUGH_ROWS:
+        if noise is not None and not beyond_noise:
+            return None
+        return Objection(
+            "too_little_data",
+            f"A free coefficient reaches only {count} of the rows, too few to tell a departure"
+            f" from noise. Send at least {ENOUGH_ROWS} in one batch.",
+        )
+
+    few = min(3, count // 4)
+    if gain > max(LARGEST_GAIN, 4.5 / count):
+        doubt = f"a fit would gain {gain:.3g}"
+    elif beyond_noise and batch.observations.sigma is not None:
+        doubt = f"they lie {sqrt(squares.mean()):.3g} sigma from it"
+    elif not trust_every_row and squares[-few:].sum() > max(
+        DOMINANCE**2 * squares[:-few].mean(), squares[:-few].sum()
+    ):
+        x = batch.observations.x[batch.positions[np.argmax(np.abs(rows.residual))]]
+        doubt = f"a few rows, as at x = {x}, lie far from it"
+    elif _validation_departs(batch):
+        doubt = "the validation rows lie much further from it than the others"
+    else:
+        return None
+    return Objection(
+        "ebic_not_negative",
+        "No fit stands out from noise (the extended BIC is not negative), yet the rows do not"
+        f" confirm the present curve: {doubt}. Send more rows, closer together where the curve"
+        " turns, or use more cells.",
+    )
+
+
+def _known_noise(batch: Batch) -> float | None:
+    """The variance of a weighted row, by its sigma or by the accepted rows in the same range."""
+    cells = batch.rows.cell
+    margin = batch.state.grid.cells // 50
+    span = slice(max(cells.min() - margin, 0), cells.max() + ORDER + margin)
+    history = batch.state.statistics.within(span)
+    variances = [1.0] if batch.observations.sigma is not None else []
+    if history.rows >= ENOUGH_ROWS:
+        variances.append(max(history.squares.sum() / history.rows, batch.resolution**2))
+    return max(variances, default=None)
+
+
+def _validation_departs(batch: Batch) -> bool:
+    fitted, marked = batch.rows.residual[batch.fitted], batch.rows.residual[~batch.fitted]
+    if not marked.size:
+        return False
+    factor = AGREEMENT * (1 + ENOUGH_ROWS / min(marked.size, fitted.size))
+    return bool(np.mean(marked**2) > factor * np.mean(fitted**2) + batch.resolution**2)

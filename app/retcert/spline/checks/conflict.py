@@ -1,0 +1,52 @@
+"""Whether a batch contradicts the accepted ones, so that pooling would fit neither."""
+
+from math import sqrt
+
+import numpy as np
+
+from retcert.spline.batch import Batch
+from retcert.spline.checks import Objection
+from retcert.spline.grid import ORDER
+from retcert.spline.proposals.problem import Fit, Problem
+
+LEAST_OVERLAP = 4
+APART = 2.0
+"""How far apart the two must be, in standard deviations of the difference of two rows."""
+SIGNIFICANT = 25.0
+"""What pooling must cost in all, in variances of that difference."""
+LEAST_SHARE = 0.01
+"""Of the batch's departure. Exact rows have no scatter, and pooling always costs them a little."""
+
+
+def check_conflict(batch: Batch, problem: Problem, alone: Fit, pooled: Fit) -> Objection | None:
+    """Compares, where both have rows, what pooling costs with the scatter of each."""
+    cells, accepted = problem.rows.cell, np.flatnonzero(problem.history.counts)
+    if not accepted.size:
+        return None
+    first, last = max(cells.min(), accepted[0]), min(cells.max(), accepted[-1])
+    shared = (cells >= first) & (cells <= last)
+    history = problem.history.within(slice(first, last + ORDER))
+    new, old = int(shared.sum()), history.rows
+    if new < LEAST_OVERLAP or not old:
+        return None
+
+    departure, own, compromise = (
+        float(np.mean(residual[shared] ** 2))
+        for residual in (problem.rows.residual, alone.held_out, pooled.held_out)
+    )
+    theirs = max(history.squares.sum(), 0) / old
+    noise = own + theirs + batch.resolution**2
+    cost = new * (compromise - own) + history.harm(pooled.change[first : last + ORDER])
+    # Two samples whose means are d apart pay d^2 / (1/new + 1/old) for sharing one.
+    apart = min(cost * (1 / new + 1 / old), departure)
+    if cost <= SIGNIFICANT * noise or apart <= max(APART**2 * noise, LEAST_SHARE * departure):
+        return None
+    a, b = batch.state.grid.edges[problem.span.start + np.array([first, last + 1])]
+    unit = " sigma" if batch.observations.sigma is not None else ""
+    return Objection(
+        "conflicts_with_history",
+        f"Between {a:.10g} and {b:.10g}, these {new} rows lie about {sqrt(apart):.3g}{unit} from"
+        f" the {old} accepted ones, while they scatter by {sqrt(own):.3g} and those by"
+        f" {sqrt(theirs):.3g}, so one curve would fit neither. If the new rows are right, fork with"
+        " forget and send them to the fork.",
+    )

@@ -1,0 +1,122 @@
+"""From a batch to one proposed change of the coefficients, by the method asked for."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from retcert.arrays import Floats
+from retcert.spline.batch import Batch
+from retcert.spline.checks import Objection
+from retcert.spline.checks.conflict import check_conflict
+from retcert.spline.checks.outliers import check_outliers
+from retcert.spline.decision import gate
+from retcert.spline.grid import ORDER, Interval
+from retcert.spline.proposals import seams
+from retcert.spline.proposals.one_atom import LEAST_REACH, fit_one_atom
+from retcert.spline.proposals.problem import Fit, Problem
+from retcert.spline.proposals.reach import Reach
+from retcert.spline.proposals.smooth import fit_smooth
+from retcert.spline.proposals.sparse import fit_sparse
+from retcert.spline.update import Update
+
+Method: TypeAlias = Literal["auto", "one_atom", "sparse", "smooth"]
+
+LEAST_ROWS = 4
+SELECTION_BIAS = 0.5
+"""The share of a fit's charge that its cross-validation is taken to owe to having chosen."""
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """`held_out` is each row's residual after `change`, had the row not been fitted."""
+
+    method: Method
+    change: Floats
+    held_out: Floats
+    ebic: float
+    clipped: bool = False
+    """Whether a positive tolerance held the fit back."""
+
+
+def as_update(change: Floats) -> Update:
+    indices = np.flatnonzero(change)
+    return Update(indices, change[indices])
+
+
+def propose_one_atom(batch: Batch) -> Proposal | Objection:
+    atom = fit_one_atom(batch.remembered, ~batch.state.protection.mask)
+    if atom is None:
+        return Objection(
+            "no_free_coefficients",
+            f"No free B-spline reaches a height of {LEAST_REACH} on a fitted row. Send rows from"
+            " further inside the open ranges, or use method auto.",
+        )
+    after = batch.remembered.after(atom.change).residual
+    ebic = batch.ebic(batch.remembered.residual, after, atom.charge)
+    held_out, _ = batch.rows.held_out(atom.change, atom.covariance, batch.fitted, freedom=1)
+    return Proposal("one_atom", atom.change, held_out, ebic)
+
+
+def propose_curve(
+    batch: Batch, method: Method, protect: Interval | None, *, trust_every_row: bool
+) -> Proposal | Objection:
+    """The batch alone has to show a departure; only then is it pooled with the accepted ones."""
+    state, rows = batch.state, batch.rows
+    nothing = Proposal(method, np.zeros(state.grid.size), rows.residual, ebic=0.0)
+    if batch.fitted.sum() < LEAST_ROWS:
+        return nothing
+    observed = slice(int(rows.cell.min()), int(rows.cell.max()) + ORDER)
+    problem = Problem(batch, observed, pooled=False)
+    smooth = fit_smooth(problem)
+    if smooth and not trust_every_row and (objection := check_outliers(batch, observed, smooth)):
+        return objection
+    alone = _choose(method, problem, smooth)
+    if alone is None:
+        return nothing
+    ebic = batch.ebic(rows.residual[batch.fitted], alone.held_out[batch.fitted], alone.charge)
+    if ebic >= 0:
+        return replace(nothing, method=alone.method, held_out=alone.held_out, ebic=ebic)
+
+    reach = Reach.of(state, observed, protect)
+    fit = alone
+    if state.statistics.band[0, reach.span].any():
+        problem = Problem(batch, reach.span, pooled=True)
+        pooled = _choose(method, problem, None if method == "sparse" else fit_smooth(problem))
+        if pooled is None:
+            return nothing
+        if objection := check_conflict(batch, problem, alone, pooled):
+            return objection
+        fit = pooled
+    return _settle(batch, reach, problem, fit, ebic)
+
+
+def _choose(method: Method, problem: Problem, smooth: Fit | None) -> Fit | None:
+    if method == "smooth":
+        return smooth
+    sparse = fit_sparse(problem)
+    if method == "sparse" or smooth is None or sparse is None:
+        return sparse if method == "sparse" else smooth or sparse
+    handicap = SELECTION_BIAS * (sparse.charge - smooth.charge) * smooth.variance
+    return sparse if sparse.loss + handicap < smooth.loss else smooth
+
+
+def _settle(batch: Batch, reach: Reach, problem: Problem, fit: Fit, ebic: float) -> Proposal:
+    """The fit over the whole grid: carried on, bent to meet what is protected, and faded out."""
+    state, window = batch.state, reach.window
+    margins = (reach.span.start - window.start, window.stop - reach.span.stop)
+    variance, drawn = fit.variance, fit.change + fit.replaced[reach.span]
+    wanted = reach.carried_on(drawn, variance * fit.covariance) - fit.replaced[window]
+    gram = np.pad(problem.evidence.band, ((0, 0), margins))
+    down, up = seams.room(state, window)
+    held, taper, change = np.isfinite(up), reach.taper(), np.zeros(state.grid.size)
+    # Rounding can use up a small tolerance, and then the interval is treated as frozen.
+    for allowed in (np.clip(wanted, down, up), np.zeros(wanted.size)):
+        bent = wanted + seams.bend(held, allowed - wanted, gram, problem.evidence.rows, variance)
+        change[window] = np.where(held, allowed, bent) * taper
+        if not change[window][held].any() or gate(state, as_update(change))[0].accepted:
+            break
+    bending = change[reach.span] - fit.change
+    held_out = replace(problem.rows, residual=fit.held_out).after(bending).residual
+    clipped = bool((held & ~state.protection.mask[window] & (allowed != wanted)).any())
+    return Proposal(fit.method, change, held_out, ebic, clipped)

@@ -1,0 +1,128 @@
+"""What the `smooth` and `sparse` fits are given, and what they hand back."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.spline import banded
+from retcert.spline.batch import Batch
+from retcert.spline.proposals.pyramid import Pyramid
+from retcert.spline.statistics import Statistics
+
+CANCELLATION = 1e-4
+"""A sum of squares that a subtraction shrinks by more than this is summed again from the rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A change to the coefficients of a problem's span, and how well it predicts unseen rows."""
+
+    method: Literal["smooth", "sparse"]
+    change: Floats
+    replaced: Floats
+    """On the whole grid: the part of the coefficients that the fit redraws instead of adding to."""
+    covariance: Floats
+    """The band of that of `change`, in units of the noise's variance."""
+    held_out: Floats
+    """Each row's residual under the fit made without it."""
+    spread: Floats
+    """The variance of each of those, in units of the noise's."""
+    charge: float
+    """What the extended BIC asks for the choices that the rows were used to make."""
+    loss: float
+    """The held-out sum of squares, plus what the change adds to that of the accepted rows."""
+
+    @property
+    def variance(self) -> float:
+        """Of the noise."""
+        return float(np.mean(self.held_out**2 / self.spread))
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """The pooled evidence about the coefficients after a first `change`."""
+
+    change: Floats
+    pull: Floats
+    squares: float
+
+
+class Problem:
+    """Least squares on a `span` of the coefficients, all taken as free, with indices from 0.
+
+    The accepted rows count too if `pooled`. `ignored` rows are predicted, but have no say.
+    """
+
+    def __init__(
+        self, batch: Batch, span: slice, *, pooled: bool, ignored: Mask | None = None
+    ) -> None:
+        self.state = state = batch.state
+        self.span, self.size = span, span.stop - span.start
+        self.rows = replace(batch.rows, cell=batch.rows.cell - span.start)
+        self._ignored = ignored
+        self._fitted = batch.fitted if ignored is None else batch.fitted & ~ignored
+        self._fitting = self.rows.where(self._fitted)
+        self._batch = self._fitting.statistics(self.size)
+        self.history = state.statistics.within(span) if pooled else Statistics.empty(self.size)
+        self.evidence = self._batch + self.history
+
+        self.pyramid = Pyramid(self.evidence.band, span.start)
+
+        powers = np.linspace(-1, 1, self.size) ** np.arange(3)[:, None]
+        gram = self.gram_of(powers)
+        self.floating = bool(gram[0, 0] < 1e-13 * self.evidence.band[0].sum())
+        """Whether the evidence, being all slopes, says nothing of the level."""
+        first = int(self.floating)
+        self.degree = first + _independent(gram[first:, first:]) - 1
+        """The highest degree of polynomial, up to 2, that the evidence determines."""
+        self.line = powers[first : min(self.degree, 1) + 1]
+        """As much of 1 and x as it determines."""
+
+    def start(self, change: Floats) -> Start:
+        batch = self._batch.after_fit(change)
+        if batch.squares.sum() < CANCELLATION * self._batch.squares.sum():
+            batch = self._fitting.after(change).statistics(self.size, self._batch)
+        history = self.history.after_fit(change)
+        squares = batch.squares.sum() + max(history.squares.sum(), 0)
+        return Start(change, batch.pull + history.pull, float(squares))
+
+    def start_from_line(self, replaced: Floats) -> Start:
+        """Puts the best straight line in place of `replaced`, so an offset costs no precision."""
+        line, replaced = self.line, replaced[self.span]
+        pull = self.evidence.pull + banded.multiply(self.evidence.band, replaced)
+        return self.start(np.linalg.solve(self.gram_of(line), line @ pull) @ line - replaced)
+
+    def assess(
+        self,
+        method: Literal["smooth", "sparse"],
+        change: Floats,
+        replaced: Floats,
+        covariance: Floats,
+        charge: float,
+    ) -> Fit:
+        """Cross-validates a linear fit, given the band of its covariance."""
+        freedom = banded.trace_of_product(covariance, self._batch.band)
+        held_out, spread = self.rows.held_out(change, covariance, self._fitted, freedom)
+        heard = held_out if self._ignored is None else held_out[~self._ignored]
+        loss = float(heard @ heard) + self.history.harm(change)
+        change = self._levelled(change)
+        return Fit(method, change, replaced, covariance, held_out, spread, charge, loss)
+
+    def _levelled(self, change: Floats) -> Floats:
+        """An undetermined level stays as it is where rows were accepted, or else at the ends."""
+        if not self.floating:
+            return change
+        settled = self.state.protection.mask[self.span] | (self.history.band[0] > 0)
+        return change - float(np.mean(change[settled] if settled.any() else change[[0, -1]]))
+
+    def gram_of(self, curves: Floats) -> Floats:
+        return curves @ np.array([banded.multiply(self.evidence.band, c) for c in curves]).T
+
+
+def _independent(gram: Floats) -> int:
+    """How many curves, from the first on, can be told apart."""
+    norms = np.sqrt(np.maximum(np.diag(gram), 1e-6 * np.diag(gram).max()))
+    cosines = gram / np.outer(norms, norms)
+    return 1 + sum(np.linalg.eigvalsh(cosines[:k, :k])[0] > 1e-9 for k in range(2, len(gram) + 1))
