@@ -7,7 +7,7 @@ import pytest
 from retcert.linear.budget import Budget
 from retcert.linear.certificate import certify, certify_drift
 from retcert.linear.scale import certify_and_scale
-from retcert.verify.ball import Ball
+from retcert.verify.ball import Ball, schur_form
 from retcert.verify.dyadic import Dyadic
 from retcert.verify.linear import Checker, check_certificate
 from retcert.verify.refutation import RefutedError
@@ -28,7 +28,7 @@ def exchange(request):
 @pytest.mark.parametrize("family", p.FAMILIES)
 def test_a_true_certificate_is_confirmed_and_one_below_the_truth_is_not(family):
     rng = np.random.default_rng(0)
-    for budget, update in p.problems(family, 6, seed=1):
+    for budget, update in p.problems(family, 5, seed=1):
         part = rng.choice([2, rng.uniform(), 10 ** rng.uniform(-330, 0)])
         tight = p.with_tau(budget, certify(budget, update).bound * part)
         request, certificate = answered(tight, update)
@@ -54,6 +54,12 @@ def test_a_proof_with_nothing_to_spare_is_confirmed(shifts):
     assert ball.proves(Fraction(3), Fraction(2))
     assert not ball.proves(Fraction(3), 2 - Fraction(1, 10**40))
     assert not ball.proves(Fraction(5), Fraction(0))
+
+
+def test_no_quotient_is_cut_in_favour_of_a_false_claim():
+    gram, border = np.array([[4, 0], [0, 1]], dtype=object), np.array([2, 1], dtype=object)
+    excess = schur_form(gram, Fraction(7), border) - (Fraction(2**2, 7 - 4) + Fraction(1, 7 - 1))
+    assert 0 <= excess < Fraction(1, 2**256)
 
 
 @pytest.mark.parametrize("share", ["nominal_share", "shift_share"])

@@ -1,4 +1,4 @@
-"""Exact answers about the largest ||b + M t|| over ||t|| <= 1."""
+"""Claims about the largest ||b + M t|| over ||t|| <= 1, decided in integer arithmetic."""
 
 from fractions import Fraction
 
@@ -7,6 +7,9 @@ import numpy as np
 from retcert.verify.dyadic import Dyadic, Integers
 
 BISECTIONS = 128
+
+GUARD_BITS = 256
+"""A false claim never passes. A true one does if it has about 2^-256 of itself to spare."""
 
 
 class Ball:
@@ -32,7 +35,7 @@ class Ball:
     def gain_is_at_most(self, limit: Fraction) -> bool:
         """Whether the spectral norm of M is at most `limit`."""
         level = limit**2 * self._unit
-        return limit >= 0 and _schur_form(self._gram, level, self._border * 0) is not None
+        return limit >= 0 and schur_form(self._gram, level, self._border * 0) is not None
 
     def stays_within(self, radius: Fraction, weight: Fraction) -> bool:
         """Search for shares that add up to `radius`, the shift's being first `weight` of it.
@@ -53,9 +56,9 @@ class Ball:
         return False
 
     def _margin(self, square: Fraction, multiplier: Fraction) -> Fraction | None:
-        """The Schur complement of the corner of diag(square - mu, mu I) - [b M]'[b M], if any."""
+        """At most the corner's Schur complement in diag(square - mu, mu I) - [b M]'[b M]."""
         level = multiplier * self._unit
-        form = _schur_form(self._gram, level, self._border)
+        form = schur_form(self._gram, level, self._border)
         if form is None:
             return None
         # b'b + b'M (mu - M'M)^-1 M'b = mu b'(mu - MM')^-1 b
@@ -63,25 +66,25 @@ class Ball:
         return (square - multiplier) * self._unit - used
 
 
-def _schur_form(gram: Integers, level: Fraction, border: Integers) -> Fraction | None:
-    """v'(level I - gram)^+ v, or None unless that matrix is semidefinite with v in its range.
+def schur_form(gram: Integers, level: Fraction, border: Integers) -> Fraction | None:
+    """At least v'(level I - gram)^+ v, or None if no number is shown to be.
 
-    Bareiss's elimination keeps to integers, and each pivot has the sign of the usual one.
+    Plain elimination would lengthen its integers with every step. Here each quotient is cut to a
+    whole number, and each cut takes 1 from its row's diagonal: what is left is then, in the
+    semidefinite order, no more than the true Schur complement.
     """
-    size, scale = len(gram), level.denominator
+    size, guard = len(gram), GUARD_BITS + level.numerator.bit_length()
+    scale = level.denominator << guard
     matrix = np.zeros((size + 1, size + 1), dtype=object)
-    matrix[:size, :size] = level.numerator * np.eye(size, dtype=object) - scale * gram
-    matrix[:size, size] = scale * border
-    upper = [row[index:] for index, row in enumerate(matrix.tolist())]
-    previous = 1
+    matrix[:size, :size] = (level.numerator << guard) * np.eye(size, dtype=object) - scale * gram
+    matrix[:size, size] = matrix[size, :size] = scale * border
     for _ in range(size):
-        (pivot, *head), *upper = upper
+        pivot, head, matrix = matrix[0, 0], matrix[0, 1:], matrix[1:, 1:]
         if pivot < 0 or (pivot == 0 and any(head)):
             return None
         if pivot > 0:
-            upper = [
-                [(pivot * x - head[i] * y) // previous for x, y in zip(row, head[i:], strict=True)]
-                for i, row in enumerate(upper)
-            ]
-            previous = pivot
-    return Fraction(-upper[0][0], previous * scale)
+            products = np.outer(head, head)
+            quotients = products // pivot
+            cuts = np.count_nonzero(quotients * pivot != products, axis=1)
+            matrix = matrix - quotients - np.diag(cuts)
+    return Fraction(-matrix[0, 0], scale)

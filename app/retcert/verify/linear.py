@@ -1,5 +1,6 @@
 """Confirm a linear certificate in exact arithmetic, from its request alone."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,6 +16,7 @@ from retcert.verify.refutation import RefutedError
 
 RELATIVE_TOLERANCE = Fraction(1, 10**9)
 UNIT_ROUNDOFF = Fraction(1, 2**53)
+LARGEST = Fraction(sys.float_info.max)
 UNDERFLOW = Fraction(8, 2**1074)
 
 
@@ -131,7 +133,8 @@ class Checker:
         self, effect: _Effect, certificate: Mapping[str, Any], floor: Fraction
     ) -> None:
         structured = _number(certificate, "structured")
-        slack = RELATIVE_TOLERANCE * structured + floor
+        # As a float, because every digit of the slack would be carried through the elimination.
+        slack = Fraction(float(min(RELATIVE_TOLERANCE * structured + floor, LARGEST)))
         _require(
             effect.ball.gain_is_at_most(structured + slack)
             and not effect.ball.gain_is_at_most(structured - slack),
