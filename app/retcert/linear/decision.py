@@ -8,8 +8,9 @@ import numpy as np
 from retcert.arrays import Floats
 from retcert.errors import InvalidInputError
 from retcert.linear.certificate import Certificate, require_shape
+from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
-from retcert.linear.fit import Estimate, estimate, ridge_step
+from retcert.linear.fit import estimate, ridge_step
 from retcert.linear.gate import Trial, judge, projected, scaled
 from retcert.linear.kernel import row_space
 from retcert.linear.magnitude import finite, length, refusing_overflow
@@ -127,16 +128,15 @@ def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) ->
     update = np.zeros_like(evidence.fitted)
     if not columns.any():
         return _as_it_is(state, judge(state, update), "")
+    design = Design.of(evidence, columns)
     if ridge is None:
-        fit = estimate(evidence, columns)
+        update[columns] = estimate(evidence, columns, design)
     else:
-        fit = Estimate(ridge_step(evidence, columns, ridge, None), np.ones(columns.sum()))
-    update[columns] = fit.step
+        update[columns] = ridge_step(evidence, columns, ridge, None)
     whole = judge(state, update)
     if whole.certificate.certified:
         return _as_it_is(state, whole, "")
-    metric = Metric.of_inputs(evidence.factor[:, columns], evidence.rows, fit.scales)
-    return _moved_inside(state, whole, projected(state, whole.update, columns, metric))
+    return _moved_inside(state, whole, projected(state, whole.update, columns, Metric.of(design)))
 
 
 def _fit_null(state: LinearState, evidence: Evidence, method: Method, ridge: float) -> _Verdict:

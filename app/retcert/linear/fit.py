@@ -1,14 +1,13 @@
 """Steps proposed from the evidence. They know nothing of tau: the decision holds them to it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import logsumexp, softmax
 
 from retcert.arrays import Floats, Mask
+from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
-from retcert.linear.magnitude import column_lengths, finite, peak
+from retcert.linear.magnitude import finite, length, peak
 from retcert.linear.spectrum import Spectrum
 from retcert.rounding import EPSILON
 
@@ -17,15 +16,6 @@ STRONG_EVIDENCE = 3.0
 
 NOISE_EVIDENCE = 1.92
 """The log likelihood ratio at which a test at the 5% level rejects that the rows are exact."""
-
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """A `step` [p, k], and the units [p] of the features in which it was shrunk."""
-
-    step: Floats
-    scales: Floats
-    log_evidence: float = 0.0
 
 
 def ridge_step(evidence: Evidence, columns: Mask, ridge: float, forbidden: Floats | None) -> Floats:
@@ -52,7 +42,7 @@ def ridge_step(evidence: Evidence, columns: Mask, ridge: float, forbidden: Float
     return finite(step / size)
 
 
-def estimate(evidence: Evidence, columns: Mask) -> Estimate:
+def estimate(evidence: Evidence, columns: Mask, design: Design) -> Floats:
     """The posterior mean step of `columns`, with the amount of shrinkage learnt from the rows.
 
     The prior is centred where the coefficients would be had no fit moved them. Centred on their
@@ -60,34 +50,32 @@ def estimate(evidence: Evidence, columns: Mask) -> Estimate:
     """
     factor, fitted = evidence.factor[:, columns], evidence.fitted[columns]
     targets = finite(evidence.residuals + factor @ fitted)
-    units = peak(np.vstack([targets, evidence.unexplained]), axis=0)
-    targets, unexplained = targets / units, evidence.unexplained / units[0]
+    sizes = peak(np.vstack([targets, evidence.unexplained]), axis=0)
+    targets, unexplained = targets / sizes, evidence.unexplained / sizes[0]
 
-    constant = (evidence.lowest == evidence.highest)[columns] & (evidence.rows > 1)
-    # A constant feature is an intercept. It is not shrunk, so it is taken out first.
-    ones = Spectrum.of(factor[:, constant])
-    design = np.where(constant, 0.0, factor - ones.left @ (ones.left.T @ factor))
-    centred = targets - ones.left @ (ones.left.T @ targets)
+    # An intercept is not shrunk, so it takes its share first.
+    level = length(design.level) or 1.0
+    offsets = design.level / level @ targets
+    targets -= np.outer(design.level / level, offsets)
+    varying = design.varying
+    rows = evidence.rows - (not varying.all())
 
-    def in_units(scales: Floats) -> Estimate:
-        spectrum = Spectrum.of(
-            design / scales, np.abs(factor / scales)[:, ~constant].max(initial=0)
-        )
-        step, log_evidence = _posterior(spectrum, centred, unexplained, evidence.rows - ones.rank)
-        return Estimate(step / scales[:, None], scales, log_evidence)
+    def in_units(units: Floats) -> tuple[Floats, float]:
+        uncentred = np.abs(factor[:, varying] / units).max()
+        spectrum = Spectrum.of(design.centred[:, varying] / units, uncentred)
+        step, log_evidence = _posterior(spectrum, targets, unexplained, rows)
+        return step / units[:, None], log_evidence
 
-    sizes, spreads = column_lengths(factor), column_lengths(design)
-    spreads = np.where(spreads > 1e-9 * sizes, spreads, sizes)
-    best = in_units(np.full_like(spreads, spreads.max()))
-    if spreads.max() / 2 > spreads.min():
-        standardised = in_units(spreads)
-        if standardised.log_evidence > best.log_evidence + STRONG_EVIDENCE:
-            best = standardised
-
-    step = best.step
-    offsets = ones.left.T @ (targets - factor @ step)
-    step[constant] = ones.right.T @ (offsets / ones.values[:, None])
-    return Estimate(finite(step * units - fitted), best.scales)
+    step = np.zeros_like(fitted)
+    if varying.any():
+        units = design.units[varying]
+        step[varying], plain = in_units(np.full_like(units, units.max()))
+        if units.max() / 2 > units.min():
+            standardised, log_evidence = in_units(units)
+            if log_evidence > plain + STRONG_EVIDENCE:
+                step[varying] = standardised
+    step += np.outer(design.intercept, offsets / level - design.means @ step)
+    return finite(step * sizes - fitted)
 
 
 def _posterior(

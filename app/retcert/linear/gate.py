@@ -56,7 +56,7 @@ def projected(
         return trial if trial.certificate.certified and trial.update.any() else None
 
     drift = (state.coefficients - state.baseline).reshape(budget.features, -1)
-    point = nearest(budget, drift + update.reshape(drift.shape), movable, metric)
+    point = nearest(budget, drift, update.reshape(drift.shape), movable, metric)
     share, trial = 1.0, judge(state, (point.spared - drift) + point.charged)
     whole = trial.update
     for retreat in range(RETREATS):

@@ -73,8 +73,8 @@ def _circuit(stack: Floats, rank: int) -> Circuit:
         update[untouched[0]] = 1.0
         return Circuit(untouched[:1], update)
 
-    triangle, order = qr(stack, mode="r", pivoting=True)
-    sizes = column_lengths(triangle)
+    _, triangle, order = qr(stack, mode="raw", pivoting=True)
+    sizes = column_lengths(stack)[order]
     triangle = triangle[:rank] / sizes
     inverse = solve_triangular(triangle[:, :rank], np.eye(rank))
     shares = inverse @ triangle[:, rank:]

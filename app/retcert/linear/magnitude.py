@@ -7,6 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats
 from retcert.errors import InvalidInputError
+from retcert.linear.enclosure import UnprovableError
 
 
 def peak(array: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
@@ -45,7 +46,7 @@ def refusing_overflow(pointer: str, what: str) -> Iterator[None]:
     try:
         with np.errstate(all="raise", under="ignore"):
             yield
-    except (FloatingPointError, np.linalg.LinAlgError) as error:
+    except (FloatingPointError, np.linalg.LinAlgError, UnprovableError) as error:
         raise InvalidInputError.at(
-            pointer, f"found magnitudes at which {what} overflows float64, expected smaller units"
+            pointer, f"found magnitudes at which {what} overflows float64, expected them nearer 1"
         ) from error

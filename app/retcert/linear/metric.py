@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from retcert.arrays import Floats
+from retcert.linear.design import Design
 from retcert.linear.spectrum import Spectrum
 
 LEAST_FLOOR = 1e-13
@@ -15,40 +16,49 @@ LEAST_FLOOR = 1e-13
 
 @dataclass(frozen=True, eq=False)
 class Metric:
-    """The length of d is ||W d||, where W = (I + V' diag(`stretch` - 1) V) diag(`scales`).
+    """The length of d is ||W d||, with W = (I + V' diag(`stretch` - 1) V) diag(`units`) C.
 
-    V is `directions` [rank, p], so a metric learnt from few rows needs no p x p matrix.
+    C = I + outer(`intercept`, `means`) gives the coefficients of the centred features. V is
+    `directions` [rank, p], so a metric learnt from few rows needs no p x p matrix.
     """
 
-    scales: Floats
+    intercept: Floats
+    means: Floats
+    units: Floats
     directions: Floats
     stretch: Floats
 
     @classmethod
-    def of_inputs(cls, factor: Floats, rows: int, scales: Floats) -> Self:
-        """The inputs' second moments, X'X + floor I in units of `scales`, up to a factor."""
-        spectrum = Spectrum.of(factor / scales)
+    def of(cls, design: Design) -> Self:
+        """The features' second moments, X'X + floor I once centred and in their units."""
+        columns = design.centred + np.outer(design.level, design.intercept)
+        spectrum = Spectrum.of(columns / design.units)
         variances = (spectrum.values / spectrum.values[0]) ** 2
-        floor = likeliest_floor(variances, rows, len(scales))
-        return cls(scales / scales.max(), spectrum.right, np.sqrt(1 + variances / floor))
+        floor = _likeliest_floor(variances, design.rows, len(design.units))
+        units = design.units / design.units.max()
+        stretch = np.sqrt(1 + variances / floor)
+        return cls(design.intercept, design.means, units, spectrum.right, stretch)
 
     def whiten(self, steps: Floats) -> Floats:
         """W @ steps."""
-        return self._stretched(steps * self.scales[:, None], self.stretch)
+        centred = steps + np.outer(self.intercept, self.means @ steps)
+        return self._stretched(centred * self.units[:, None], self.stretch)
 
     def unwhiten(self, points: Floats) -> Floats:
         """inv(W) @ points."""
-        return self._stretched(points, 1 / self.stretch) / self.scales[:, None]
+        centred = self._stretched(points, 1 / self.stretch) / self.units[:, None]
+        return centred - np.outer(self.intercept, self.means @ centred)
 
     def whiten_rows(self, rows: Floats) -> Floats:
         """rows @ inv(W): the rows that give the same responses from whitened steps."""
-        return self._stretched((rows / self.scales).T, 1 / self.stretch).T
+        centred = rows - np.outer(rows @ self.intercept, self.means)
+        return self._stretched((centred / self.units).T, 1 / self.stretch).T
 
     def _stretched(self, points: Floats, by: Floats) -> Floats:
         return points + self.directions.T @ ((by - 1)[:, None] * (self.directions @ points))
 
 
-def likeliest_floor(variances: Floats, rows: int, features: int) -> float:
+def _likeliest_floor(variances: Floats, rows: int, features: int) -> float:
     """How much of the identity to add to X'X, whose nonzero eigenvalues are `variances`.
 
     If the rows are Gaussian with an inverse-Wishart(degrees, floor I) covariance, its posterior

@@ -42,6 +42,7 @@ class _Frame:
     target: Floats
     spared: Floats
     axes: Callable[[Floats], Floats]
+    locate: Callable[[Floats], Floats]
 
 
 def unread(budget: Budget) -> Mask:
@@ -53,8 +54,10 @@ def _reachable(budget: Budget) -> Floats:
     return budget.operators if budget.rho > 0 else budget.operators[:1]
 
 
-def nearest(budget: Budget, target: Floats, movable: Mask, metric: Metric | None = None) -> Nearest:
-    """The drift [p, k] nearest to `target` among those that differ from it in `movable` rows only.
+def nearest(
+    budget: Budget, drift: Floats, update: Floats, movable: Mask, metric: Metric | None
+) -> Nearest:
+    """The point nearest to `drift` + `update` [p, k] that differs from it in `movable` rows only.
 
     Distance is in `metric`, over the movable rows, or else Euclidean. Needs tau > 0.
     """
@@ -69,9 +72,10 @@ def nearest(budget: Budget, target: Floats, movable: Mask, metric: Metric | None
     gain = max(np.abs(operators).max(), budget.eta)
     operators /= gain
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
-    unit = budget.tau / gain * (1 - 2 * TOLERANCE)
+    unit = budget.tau / gain * (1 - TOLERANCE)
     if metric is None:
         movable = movable & ~unread(budget)
+    target = drift + update
     held = np.where(movable[:, None], 0.0, target)
 
     if budget.eta > 0 and metric is not None:
@@ -80,7 +84,10 @@ def nearest(budget: Budget, target: Floats, movable: Mask, metric: Metric | None
         frame = _row_space_frame(operators[..., movable], target[movable], metric)
         if budget.eta > 0:
             frame = _charging_spared(frame)
-    problem = Problem(frame.operators, operators @ held / unit, frame.weights, frame.target / unit)
+    offsets = operators @ held / unit
+    # Zero is the middle of the budget set, unless the other rows have to offset those held.
+    start = frame.locate(drift[movable]) / unit if offsets.any() else np.zeros_like(frame.target)
+    problem = Problem(frame.operators, offsets, frame.weights, frame.target / unit, start)
     spared = held.copy()
     spared[movable] = frame.spared
 
@@ -105,8 +112,10 @@ def nearest(budget: Budget, target: Floats, movable: Mask, metric: Metric | None
 def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
     """Only the operators' row space is constrained, so the rest of the target is kept whole."""
     stack = operators.reshape(-1, operators.shape[2])
+    whiten: Callable[[Floats], Floats] = np.asarray
+    unwhiten = whiten
     if metric is not None:
-        stack, target = metric.whiten_rows(stack), metric.whiten(target)
+        stack, whiten, unwhiten = metric.whiten_rows(stack), metric.whiten, metric.unwhiten
     # Pivoting sorts the axes by gain, and Cholesky loses nothing to a matrix that is only graded.
     basis, triangle, order = qr(finite(stack).T, mode="economic", pivoting=True, check_finite=False)
     noise = 4 * np.sqrt(len(basis)) * EPSILON * np.abs(triangle).max(axis=0)
@@ -115,19 +124,20 @@ def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -
     reduced = np.empty((len(stack), basis.shape[1]))
     reduced[order] = triangle[used].T
 
+    target = whiten(target)
     inside = basis.T @ target
     outside = np.zeros_like(target)
     if basis.shape[1] < len(basis):
         outside = target - basis @ inside
         # Once more, so that what is left in the row space is rounding of this part, not the target.
         outside -= basis @ (basis.T @ outside)
-    unwhiten = np.asarray if metric is None else metric.unwhiten
     return _Frame(
         operators=reduced.reshape(*operators.shape[:2], -1),
         weights=np.ones((len(inside), 1)),
         target=inside,
         spared=unwhiten(outside),
         axes=lambda point: unwhiten(basis @ point),
+        locate=lambda drift: basis.T @ whiten(drift),
     )
 
 
@@ -141,6 +151,7 @@ def _charging_spared(frame: _Frame) -> _Frame:
         target=np.vstack([frame.target, outside]),
         spared=np.zeros_like(frame.spared),
         axes=lambda point: frame.axes(point[:known]) + basis @ point[known:],
+        locate=lambda drift: np.vstack([frame.locate(drift), basis.T @ drift]),
     )
 
 
@@ -153,6 +164,7 @@ def _principal_frame(operators: Floats, target: Floats, metric: Metric) -> _Fram
         target=axes @ target,
         spared=np.zeros_like(target),
         axes=lambda point: axes.T @ point,
+        locate=lambda drift: axes @ drift,
     )
 
 
