@@ -78,12 +78,22 @@ def test_a_sessions_scale_ends_at_the_boundary(shape, eta, used):
             assert not certify_drift(budget, beyond, baseline).certified
 
 
+def test_the_last_hundred_thousandth_of_a_budget_is_measured_as_closely():
+    rng = np.random.default_rng(1)
+    for _ in range(10):
+        budget, coefficients, baseline = session(rng, (9,), used=1 - 1e-5)
+        update = coefficients - baseline
+        scale = largest_scale(budget, update, coefficients, baseline)
+        assert scale == pytest.approx(1e-5 / (1 - 1e-5), rel=1e-6)
+
+
+@pytest.mark.parametrize("budget", [DISC, Budget(np.zeros((1, 1, 2)), 0.0, tau=1.0, eta=1.0)])
 @pytest.mark.parametrize(
     ("update", "expected"),
     [([-4.0, 0.0], 0.5), ([-1.5, 0.0], 1.0), ([1.0, 0.0], 1e-8), ([0.0, 1.0], np.sqrt(2e-8))],
 )
-def test_from_the_boundary_a_ray_may_cross_the_budget_set_leave_it_or_graze_it(update, expected):
-    scale = largest_scale(DISC, np.array(update), np.array([1 - 1e-8, 0.0]), ORIGIN)
+def test_a_ray_from_the_boundary_may_cross_leave_or_graze(budget, update, expected):
+    scale = largest_scale(budget, np.array(update), np.array([1 - 1e-8, 0.0]), ORIGIN)
     assert scale == pytest.approx(expected, rel=1e-3)
 
 

@@ -54,6 +54,7 @@ def test_a_proof_with_nothing_to_spare_is_confirmed(shifts):
     assert ball.proves(Fraction(3), Fraction(2))
     assert not ball.proves(Fraction(3), 2 - Fraction(1, 10**40))
     assert not ball.proves(Fraction(5), Fraction(0))
+    assert not ball.proves(Fraction(15, 2), Fraction(1, 2))  # (a + s) s is exactly ||M||^2
 
 
 def test_no_quotient_is_cut_in_favour_of_a_false_claim():

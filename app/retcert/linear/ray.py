@@ -22,12 +22,12 @@ def radial_scales(budget: Budget, updates: Floats, whole: Enclosure) -> tuple[Fl
     """The scales of rays from the origin, along which the worst case is linear.
 
     Rounding alpha * update is a relative error that the enclosure of the `whole` update allows for.
-    The mask says where that holds: where nothing comes near underflow.
+    The mask says where that holds: where nothing comes near underflow, or nothing is left.
     """
     scale = budget.tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
     least = np.abs(updates).min(axis=(-2, -1), where=updates != 0, initial=1.0)
     normal = (scale * least > SMALLEST_NORMAL) & (budget.tau * SHORTFALL > SMALLEST_NORMAL)
-    return scale, normal
+    return scale, normal | (scale == 0)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Rays:
 
     def _tangent_at_start(self, drifts: Floats, enclosure: Enclosure) -> Floats:
         """The present drift's change under each adversary, along the change that it aims for."""
-        present, shift = self._present, enclosure.maximum.shift
+        present, shift = self._present, _unit(enclosure.maximum.shift)
         aim = _unit(enclosure.response.at(shift))
         along = np.vecdot(aim, present.response.at(shift))
         tangent: Floats = np.ldexp(along, present.response.exponent)
