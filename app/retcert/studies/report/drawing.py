@@ -1,0 +1,123 @@
+"""Charts as SVG elements, drawn without pyplot."""
+
+import io
+import re
+import threading
+from itertools import cycle
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+from numpy.typing import ArrayLike
+
+from retcert.arrays import Floats
+from retcert.studies.charts import Axis, Chart, Comparison, Plot
+
+WIDTH = 9.0
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+"""Okabe and Ito's, which colour-blind readers can tell apart."""
+INK = "#30343a"
+STYLE = {
+    "svg.fonttype": "none",
+    "font.size": 10,
+    "axes.edgecolor": "#9aa0a8",
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "#e8eaed",
+    "legend.frameon": False,
+}
+
+_STYLE_LOCK = threading.Lock()
+"""Matplotlib's settings are global."""
+
+
+def draw(chart: Chart) -> str:
+    # The salt keeps one drawing's ids the same on every run, and apart from the next drawing's.
+    with _STYLE_LOCK, style.context(["default", STYLE | {"svg.hashsalt": chart.title}]):
+        figure = Figure(figsize=(WIDTH, 4.2), layout="constrained")
+        axes = figure.add_subplot()
+        if isinstance(chart, Plot):
+            _plot(axes, chart)
+        else:
+            figure.set_figheight(1.2 + len(chart.measures) * (0.22 + 0.06 * len(chart.columns)))
+            _compare(axes, chart)
+        figure.legend(loc="outside upper center", ncols=4)
+        document = io.StringIO()
+        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(document, format="svg", metadata=metadata)
+    return _as_element(document.getvalue())
+
+
+def _as_element(document: str) -> str:
+    """Without the prologue and namespaces, which HTML does not need, or ids that would repeat."""
+    element = document[document.index("<svg") :]
+    return re.sub(r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"', "", element)
+
+
+def _plot(axes: Axes, plot: Plot) -> None:
+    colours = cycle(COLOURS)
+    for series in plot.series:
+        x, y = _floored(series.x, plot.x), _floored(series.y, plot.y)
+        match series.style:
+            case "points":
+                axes.plot(x, y, "o", ms=4, mew=0, alpha=0.6, c=next(colours), label=series.label)
+            case "line":
+                axes.plot(x, y, lw=1.4, c=next(colours), label=series.label)
+            case "reference":
+                axes.plot(x, y, lw=4.5, c="#c4c8ce", label=series.label, zorder=1.9)
+    for label, spans in (plot.spans or {}).items():
+        for position, (a, b) in enumerate(spans):
+            name = None if position else label
+            axes.axvspan(a, b, fc="#e9f2fa", ec="#b9d3e8", lw=0.8, zorder=0, label=name)
+    for label, limit in (plot.limits or {}).items():
+        axes.axvline(float(_floored(limit, plot.x)), ls="--", lw=1, c=INK, label=label)
+    _scale(axes, plot.x, plot.y)
+
+
+def _compare(axes: Axes, chart: Comparison) -> None:
+    count = len(chart.columns)
+    offsets = (np.arange(count) - (count - 1) / 2) * 0.7 / count
+    rings = []
+    for column, offset, colour in zip(chart.columns, offsets, cycle(COLOURS)):
+        measures = [row[column] for row in chart.measures.values()]
+        places = np.arange(len(measures)) + offset
+        values = _floored([measure.value for measure in measures], chart.x)
+        axes.plot(values, places, "o", ms=5, c=colour, label=column)
+        for name, measure, place in zip(chart.measures, measures, places, strict=True):
+            if measure.low is not None and measure.high is not None:
+                axes.plot(_floored([measure.low, measure.high], chart.x), [place] * 2, c=colour)
+            if figure := chart.published.get(name, {}).get(column):
+                rings.append((figure.value, place))
+    if rings:
+        values, places = np.transpose(rings)
+        axes.plot(
+            _floored(values, chart.x), places, "o", ms=8, c=INK, mfc="none", label="published"
+        )
+    _scale(axes, chart.x, Axis(""))
+    lines = len(chart.measures)
+    axes.set_yticks(range(lines), list(chart.measures))
+    axes.set_ylim(lines - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(visible=False, axis="y")
+    for line in range(0, lines, 2):
+        axes.axhspan(line - 0.5, line + 0.5, color="#f6f7f9", lw=0, zorder=0)
+
+
+def _floored(values: ArrayLike, axis: Axis) -> Floats:
+    return np.asarray(values if axis.floor is None else np.maximum(values, axis.floor), float)
+
+
+def _scale(axes: Axes, x: Axis, y: Axis) -> None:
+    for axis, drawn, set_scale in (
+        (x, axes.xaxis, axes.set_xscale),
+        (y, axes.yaxis, axes.set_yscale),
+    ):
+        drawn.set_label_text(axis.label)
+        if axis.floor is not None:
+            set_scale("log")
+            drawn.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+            drawn.set_minor_formatter(NullFormatter())

@@ -1,0 +1,84 @@
+"""The paper's claims about its updates, each tested on the worst task."""
+
+import numpy as np
+
+from retcert.arrays import Floats
+from retcert.studies.measures import Row, check_all, column, where
+from retcert.studies.published import ROUNDING
+from retcert.studies.shift.methods import BASIS, METHODS, OPTIMAL, PROJECTOR, SCALAR
+from retcert.wire.studies import Check, StructuredShift
+
+CLOSE = 1e-10
+
+
+def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) -> list[Check]:
+    """`updates` has one array [methods, p] for each task."""
+    projector, basis = (list(METHODS).index(method) for method in (PROJECTOR, BASIS))
+    kernel_rows = [row for row in rows if row["method"] in {PROJECTOR, BASIS}]
+    shifting = parameters.rho > 0
+    scaled = [row for row in where(rows, method=SCALAR, reason="scaled") if row["m"] and shifting]
+    budgeted = [row for row in rows if row["method"] in {SCALAR, OPTIMAL}]
+    bound = column(rows, "bound")
+
+    def relative(values: Floats, of: list[Row]) -> Floats:
+        """Rounding errors grow with the update and the radius."""
+        return values / np.maximum((1 + parameters.rho) * column(of, "update_norm"), 1)
+
+    return [
+        *check_all(
+            "projector_matches_basis",
+            np.array([np.abs(task[projector] - task[basis]).max() for task in updates]),
+            "<=",
+            CLOSE,
+            "The largest difference between a coefficient of the dense projector and of the basis.",
+        ),
+        *check_all(
+            "adversary_attains_bound",
+            relative(np.abs(bound - column(rows, "adversary_change")), rows),
+            "<=",
+            CLOSE,
+            "The largest gap between a bound and the change that its adversary causes.",
+        ),
+        *check_all(
+            "adversary_inside_ball",
+            column(rows, "adversary_norm") - parameters.rho,
+            "<=",
+            ROUNDING,
+            "The most by which an adversary's length exceeds rho.",
+        ),
+        *check_all(
+            "no_sampled_shift_exceeds_bound",
+            column(rows, "sampled_change") / np.maximum(bound, np.finfo(float).tiny),
+            "<=",
+            1,
+            "The largest change under a sampled shift, as a share of the update's bound.",
+        ),
+        *check_all(
+            "budget_holds_at_rho",
+            column(budgeted, "adversary_change"),
+            "<=",
+            parameters.tau,
+            "The largest change that an adversary draws from a scalar-budget or optimal update.",
+        ),
+        *check_all(
+            "scalar_budget_breaks_at_2rho",
+            column(scaled, "change_at_2rho"),
+            ">",
+            parameters.tau,
+            "The smallest worst case at twice the radius, among updates scaled to the budget.",
+        ),
+        *check_all(
+            "kernel_holds_at_2rho",
+            relative(column(kernel_rows, "change_at_2rho"), kernel_rows),
+            "<=",
+            ROUNDING,
+            "The largest worst case at twice the radius, among updates in the common kernel.",
+        ),
+        *check_all(
+            "exhaustion_gives_no_change",
+            column(where(kernel_rows, nullity=0), "update_norm"),
+            "<=",
+            0,
+            "The longest kernel update in a task whose operators leave no kernel.",
+        ),
+    ]

@@ -1,0 +1,62 @@
+"""The paper's five methods and `optimal`, each as a decision on a new session."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.linalg import null_space
+
+from retcert.linear.decision import (
+    PAPER_RIDGE,
+    Decision,
+    Method,
+    decide_observations,
+    decide_update,
+)
+from retcert.linear.state import LinearState
+from retcert.studies.shift.task import Task
+
+NOMINAL = "nominal_null_ridge"
+PROJECTOR = "robust_projector_ridge"
+BASIS = "optimized_robust_basis_ridge"
+SCALAR = "scalar_budget_nominal"
+NO_CHANGE = "no_change"
+OPTIMAL = "optimal"
+
+
+def _proposed(method: Method, state: LinearState, task: Task) -> Decision:
+    """The fit, whether or not the gate takes it: the paper scores uncertified updates too."""
+    return decide_observations(state, task.x, task.y, method=method, ridge=None)[0]
+
+
+def _committed(method: Method, state: LinearState, task: Task) -> Decision:
+    """The fit if the gate takes it, and otherwise no change."""
+    decision = _proposed(method, state, task)
+    if decision.accepted:
+        return decision
+    return replace(_no_change(state, task), accepted=False, reason=decision.reason, scale=0.0)
+
+
+def _dense_projector(state: LinearState, task: Task) -> Decision:
+    """The paper's control. It shares no code with the fit that it is compared with."""
+    rows, features = task.x.shape
+    kernel = null_space(task.operators.reshape(-1, features))
+    design = task.x @ (kernel @ kernel.T)
+    gram = design.T @ design / rows + PAPER_RIDGE * np.eye(features)
+    update = kernel @ (kernel.T @ np.linalg.solve(gram, design.T @ task.y / rows))
+    return decide_update(state, update, on_excess="reject")[0]
+
+
+def _no_change(state: LinearState, task: Task) -> Decision:
+    return decide_update(state, np.zeros_like(task.target), on_excess="reject")[0]
+
+
+METHODS: dict[str, Callable[[LinearState, Task], Decision]] = {
+    NOMINAL: partial(_proposed, "nominal_null"),
+    PROJECTOR: _dense_projector,
+    BASIS: partial(_proposed, "robust_null"),
+    SCALAR: partial(_committed, "scalar_budget"),
+    NO_CHANGE: _no_change,
+    OPTIMAL: partial(_committed, "optimal"),
+}

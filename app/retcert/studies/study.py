@@ -1,0 +1,105 @@
+"""What every study is: independent pieces of work, and one conclusion drawn from them all."""
+
+import csv
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from numpy.typing import NDArray
+
+from retcert.studies import provenance
+from retcert.studies.charts import Chart
+from retcert.studies.measures import Row
+from retcert.studies.published import Figures, compared
+from retcert.wire import npz
+from retcert.wire.models import Request
+from retcert.wire.studies import Check, Measures, Protocol, Result, Table
+
+Parameters = TypeVar("Parameters", bound=Request)
+
+Piece: TypeAlias = dict[str, Any]
+"""Holds only what MessagePack keeps: scalars, None, lists, dicts by name, and arrays."""
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    summary: Measures
+    tables: dict[str, Table]
+    checks: list[Check]
+    rows: list[Row]
+    arrays: Mapping[str, NDArray[Any]]
+    charts: list[Chart]
+
+
+@dataclass(frozen=True, eq=False)
+class Products:
+    result: Result
+    rows_csv: bytes
+    arrays_npz: bytes
+    report_html: str
+
+
+@dataclass(frozen=True, eq=False)
+class Study(ABC, Generic[Parameters]):
+    name: str
+    description: str
+    parameters_model: type[Parameters]
+    papers: tuple[str, ...]
+    choices: dict[str, str]
+    published: dict[str, Figures] = field(default_factory=dict)
+    """The paper's figures, for the `summary` and for each table by name."""
+
+    @abstractmethod
+    def chunks(self, parameters: Parameters) -> int:
+        """How many independent pieces the work has."""
+
+    @abstractmethod
+    def run(self, parameters: Parameters, chunk: int) -> Piece:
+        """One piece. Timings aside, it is the same in any order, thread or process."""
+
+    @abstractmethod
+    def examine(self, parameters: Parameters, results: list[Piece]) -> Findings:
+        """What all the pieces show."""
+
+    def conclude(self, parameters: Parameters, results: list[Piece]) -> Products:
+        """Everything that a finished job serves, from its pieces in order."""
+        # Matplotlib takes a second to import, which the API need not pay to list the studies.
+        from retcert.studies.report.page import render
+
+        findings = self.examine(parameters, results)
+        published = self.figures_for(parameters)
+        result = Result(
+            protocol=Protocol(
+                study=self.name,
+                parameters=parameters.model_dump(mode="json"),
+                as_published=bool(published),
+                choices=self.choices,
+                source_hash=provenance.source_hash(),
+                versions=provenance.versions(),
+            ),
+            summary=compared(findings.summary, published.get("summary", {})),
+            tables={
+                name: table.model_copy(
+                    update={"rows": compared(table.rows, published.get(name, {}))}
+                )
+                for name, table in findings.tables.items()
+            },
+            checks=findings.checks,
+        )
+        report = render(result, findings.charts, self.description, self.papers)
+        return Products(result, _as_csv(findings.rows), npz.encode(findings.arrays), report)
+
+    def figures_for(self, parameters: Parameters) -> dict[str, Figures]:
+        """The published figures if these are the parameters that they were made with, else none."""
+        defaults = self.parameters_model.parse({})
+        return self.published if parameters.model_dump() == defaults.model_dump() else {}
+
+
+def _as_csv(rows: list[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()

@@ -1,0 +1,203 @@
+"""The parameters of the studies, whose defaults are the papers', and what a study finds."""
+
+from itertools import product
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, Field, model_validator
+
+from retcert.errors import InvalidInputError
+from retcert.wire.arrays import Flag, NonNegative, Whole
+from retcert.wire.models import Answer, Request
+
+Level = TypeVar("Level", bound=int | str)
+
+MOST_TASKS = 2048
+MOST_WORK = 2**32
+"""In units of `Configuration.work`."""
+MOST_NUMBERS = 2**22
+
+
+def _distinct_and_sorted(levels: list[Level]) -> list[Level]:
+    for position, level in enumerate(levels):
+        if level in levels[:position]:
+            raise InvalidInputError.at(
+                f"/{position}", f"found {level!r} again, expected each value once"
+            )
+    return sorted(levels)
+
+
+Axis = Annotated[
+    list[Level],
+    Field(min_length=1, max_length=64, json_schema_extra={"uniqueItems": True}),
+    AfterValidator(_distinct_and_sorted),
+]
+Family: TypeAlias = Literal["aligned", "bump", "off_grid", "three_atoms"]
+
+
+class Configuration(NamedTuple):
+    """p features, n training rows, r retained responses and m shift operators."""
+
+    p: int
+    n: int
+    r: int
+    m: int
+
+    @property
+    def label(self) -> str:
+        return f"p{self.p}_n{self.n}_r{self.r}_m{self.m}"
+
+    @property
+    def work(self) -> int:
+        """Roughly the operations of one task: its factorisations, and the nearest point's dual."""
+        return (self.n + 4 * self.p) * self.p**2 + 8 * self.p * (self.m + 1) ** 4
+
+    @property
+    def numbers(self) -> int:
+        """Roughly how many numbers one task stores."""
+        return ((self.m + 1) * self.r + 7) * self.p + 70 * self.m
+
+
+EXHAUSTED = Configuration(p=64, n=96, r=4, m=16)
+
+
+class StructuredShift(Request):
+    """One task for each seed and each combination of p, n, r and m."""
+
+    seeds: Axis[Whole] = Field(default=list(range(16)))
+    p: Axis[Annotated[Whole, Field(ge=1, le=256)]] = Field(default=[64, 128])
+    """Features."""
+    n: Axis[Annotated[Whole, Field(ge=1, le=4096)]] = Field(default=[96, 256])
+    """Training rows."""
+    r: Axis[Annotated[Whole, Field(ge=1, le=16)]] = Field(default=[2, 4])
+    """Retained responses; at most p."""
+    m: Axis[Annotated[Whole, Field(le=16)]] = Field(default=[2, 4])
+    """Shift operators."""
+    rho: Annotated[NonNegative, Field(le=100)] = 0.25
+    """The radius of the ball of shifts."""
+    tau: Annotated[NonNegative, Field(le=100)] = 0.03
+    """The budget."""
+    noise: Annotated[NonNegative, Field(le=10)] = 0.1
+    """The standard deviation of the noise on a signal of size 1."""
+    exhaustion: Flag = True
+    """Also run, unpooled, the tasks whose operators leave no kernel: p 64, n 96, r 4, m 16."""
+
+    @property
+    def grid(self) -> list[Configuration]:
+        return [Configuration(*levels) for levels in product(self.p, self.n, self.r, self.m)]
+
+    @property
+    def configurations(self) -> list[Configuration]:
+        return list(dict.fromkeys([*self.grid, EXHAUSTED] if self.exhaustion else self.grid))
+
+    @model_validator(mode="after")
+    def _is_affordable(self) -> Self:
+        if self.r[-1] > self.p[0]:
+            raise InvalidInputError.at(
+                "/r", f"found {self.r[-1]}, expected at most the smallest p, {self.p[0]}"
+            )
+        seeds = len(self.seeds)
+        tasks = seeds * len(self.p) * len(self.n) * len(self.r) * len(self.m)
+        _require_at_most(tasks, MOST_TASKS, "tasks")
+        _require_at_most(seeds * sum(c.work for c in self.grid), MOST_WORK, "units of work")
+        _require_at_most(seeds * sum(c.numbers for c in self.grid), MOST_NUMBERS, "numbers to keep")
+        return self
+
+
+def _require_at_most(found: int, most: int, what: str) -> None:
+    if found > most:
+        raise InvalidInputError.at(
+            "/seeds",
+            f"found seeds and axes that make {found} {what}, expected at most {most}:"
+            " take fewer or smaller values, or split the grid over several jobs",
+        )
+
+
+class SplineStream(Request):
+    """One stream of thirteen blocks for each seed."""
+
+    seeds: Axis[Whole]
+    noise: Annotated[NonNegative, Field(le=1)] = 0.02
+    """As a share of the standard deviation of a block's signal, or of 0.01 if that is larger."""
+
+
+class SplineDevelopment(SplineStream):
+    seeds: Axis[Whole] = Field(default=list(range(20260911, 20260919)))
+
+
+class SplineConfirmation(SplineStream):
+    seeds: Axis[Whole] = Field(default=list(range(20261011, 20261031)))
+
+
+class SplineMismatch(SplineStream):
+    seeds: Axis[Whole] = Field(default=list(range(20261011, 20261019)))
+    families: Axis[Family] = Field(default=["aligned", "bump", "off_grid", "three_atoms"])
+    """The shapes of the defects. The paper's are `aligned`."""
+    cells: Annotated[Whole, Field(ge=8, le=2048)] = 944
+    """The grid of `auto`. `one_atom` keeps the paper's 118 cells."""
+
+
+class Counterexamples(Request):
+    """The counterexamples are fixed."""
+
+
+def _left_out_if_none() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Measure(Answer):
+    value: float
+    low: float | None = _left_out_if_none()
+    """With `high`, a 95% bootstrap interval."""
+    high: float | None = _left_out_if_none()
+    published: float | None = _left_out_if_none()
+    """The paper's figure, given only when the parameters are the paper's."""
+    published_low: float | None = _left_out_if_none()
+    published_high: float | None = _left_out_if_none()
+    agrees: bool | None = _left_out_if_none()
+    """Whether `value` agrees with `published`. Timings are not judged."""
+    criterion: str | None = _left_out_if_none()
+    """What agreement means for this figure."""
+    note: str | None = _left_out_if_none()
+    """Why the figure may differ, where it does not agree."""
+
+
+Measures: TypeAlias = dict[str, dict[str, Measure]]
+Relation: TypeAlias = Literal["<=", ">=", ">"]
+
+
+class Table(Answer):
+    title: str
+    description: str
+    rows: Measures
+    """`rows[row][column]`, like the summary."""
+
+
+class Check(Answer):
+    name: str
+    passed: bool
+    """Whether `value` stands in `relation` to `threshold`."""
+    value: float
+    relation: Relation
+    threshold: float
+    description: str
+
+
+class Protocol(Answer):
+    study: str
+    parameters: dict[str, Any]
+    as_published: bool
+    """Whether the parameters are the paper's, so that the figures are compared with it."""
+    choices: dict[str, str]
+    """What the papers leave open, and how it is settled here."""
+    source_hash: str
+    """SHA-256 of the package's Python source."""
+    versions: dict[str, str]
+
+
+class Result(Answer):
+    protocol: Protocol
+    summary: Measures
+    """`summary[method][metric]`."""
+    tables: dict[str, Table]
+    checks: list[Check]
+    """A check that no task of the grid bears on is left out."""
