@@ -7,25 +7,27 @@ import numpy as np
 
 from retcert.arrays import Floats
 from retcert.errors import InvalidInputError
+from retcert.linear import verdict as verdicts
 from retcert.linear.certificate import Certificate, require_shape
 from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
 from retcert.linear.fit import estimate, ridge_step
-from retcert.linear.gate import Trial, judge, projected, scaled
+from retcert.linear.gate import judge, projected, scaled
 from retcert.linear.kernel import row_space
 from retcert.linear.magnitude import finite, length, refusing_overflow
 from retcert.linear.metric import Metric
 from retcert.linear.projection import unread
 from retcert.linear.state import LinearState
+from retcert.linear.verdict import Reason, Verdict
 from retcert.rounding import EPSILON
 
 OnExcess: TypeAlias = Literal["reject", "scale", "project"]
 Method: TypeAlias = Literal["optimal", "scalar_budget", "robust_null", "nominal_null"]
-Reason: TypeAlias = Literal[
-    "within_budget", "scaled", "projected", "over_budget", "no_freedom", "no_gain"
-]
 
 PAPER_RIDGE = 0.01
+
+LEAST_GAIN = 16 * EPSILON
+"""A fall in the error by no more than this share of y's size is rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,29 +48,22 @@ class Decision:
     error_after: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class _Verdict:
-    trial: Trial
-    reason: Reason
-    message: str
-
-
 def decide_update(
     state: LinearState, update: Floats, *, on_excess: OnExcess
 ) -> tuple[Decision, LinearState]:
     """Judge a caller's increment against what is left of the budget."""
     require_shape(update.shape, state.coefficients.shape, "/update")
-    whole = judge(state, update)
+    budget, whole = state.budget, judge(state, update)
     if whole.certificate.certified or on_excess == "reject":
-        verdict = _as_it_is(state, whole, "Try on_excess 'scale' or 'project'.")
+        verdict = verdicts.as_proposed(budget, whole, "Try on_excess 'scale' or 'project'.")
     elif on_excess == "scale":
-        verdict = _scaled_down(state, whole, "Try on_excess 'project'.")
+        part = scaled(state, update)
+        verdict = verdicts.after_scaling(budget, whole, part, "Try on_excess 'project'.")
     else:
         with refusing_overflow("/update", "the projection"):
-            trial = projected(state, update, np.ones(len(update), dtype=bool))
-        verdict = _moved_inside(state, whole, trial)
-    decision = _decision(verdict)
-    return decision, _advanced(state, verdict.trial, state.evidence) if decision.accepted else state
+            part = projected(state, update, np.ones(len(update), dtype=bool))
+        verdict = verdicts.after_projection(budget, whole, part)
+    return _conclude(state, verdict, state.evidence)
 
 
 def decide_observations(
@@ -88,14 +83,10 @@ def decide_observations(
         # What is stored may differ from the update by rounding against large coefficients.
         step = (verdict.trial.coefficients - state.coefficients).reshape(x.shape[1], -1)
         before, after = _rms(residuals), _rms(finite(residuals - x @ step))
-        if _decision(verdict).accepted and before - after <= 16 * EPSILON * max(_rms(y), before):
-            verdict = _without_gain(verdict, before, after)
-        decision = replace(
-            _decision(verdict), method=method, error_before=before, error_after=after
-        )
-        if not decision.accepted:
-            return decision, state
-        return decision, _advanced(state, verdict.trial, evidence.after(step))
+        if verdict.accepted and before - after <= LEAST_GAIN * max(_rms(y), before):
+            verdict = verdicts.no_gain(verdict.trial, before, after)
+        decision, following = _conclude(state, verdict, evidence.after(step))
+    return replace(decision, method=method, error_before=before, error_after=after), following
 
 
 def _require_rows(state: LinearState, x: Floats, y: Floats) -> None:
@@ -116,18 +107,18 @@ def _rms(values: Floats) -> float:
     return length(values / np.sqrt(values.size))
 
 
-def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) -> _Verdict:
+def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) -> Verdict:
     """Estimate without the budget, then take the point within it that predicts most alike.
 
     Least squares under the budget would take the forbidden part of the signal for noise, and fit
     that too.
     """
-    columns = evidence.seen
-    if state.budget.tau == 0 and (costless := columns & unread(state.budget)).any():
+    budget, columns = state.budget, evidence.seen
+    if budget.tau == 0 and (costless := columns & unread(budget)).any():
         columns = costless
     update = np.zeros_like(evidence.fitted)
     if not columns.any():
-        return _as_it_is(state, judge(state, update), "")
+        return verdicts.as_proposed(budget, judge(state, update))
     design = Design.of(evidence, columns)
     if ridge is None:
         update[columns] = estimate(evidence, columns, design)
@@ -135,89 +126,41 @@ def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) ->
         update[columns] = ridge_step(evidence, columns, ridge, None)
     whole = judge(state, update)
     if whole.certificate.certified:
-        return _as_it_is(state, whole, "")
-    return _moved_inside(state, whole, projected(state, whole.update, columns, Metric.of(design)))
+        return verdicts.as_proposed(budget, whole)
+    part = projected(state, whole.update, columns, Metric.of(design))
+    return verdicts.after_projection(budget, whole, part)
 
 
-def _fit_null(state: LinearState, evidence: Evidence, method: Method, ridge: float) -> _Verdict:
+def _fit_null(state: LinearState, evidence: Evidence, method: Method, ridge: float) -> Verdict:
     """The paper's methods: ridge regression in the kernel of B0, or of every operator."""
     budget = state.budget
     forbidden = row_space(budget.operators if method == "robust_null" else budget.operators[0])
     if len(forbidden) == budget.features:
-        return _Verdict(
-            judge(state, np.zeros_like(state.coefficients)),
-            "no_freedom",
-            f"The retained rows span all {budget.features} features, so '{method}' has no"
-            " direction to move in. Try method 'optimal', which spends the budget instead.",
-        )
+        return verdicts.no_freedom(budget, judge(state, np.zeros_like(state.coefficients)), method)
     everything = np.ones(budget.features, dtype=bool)
     whole = judge(state, ridge_step(evidence, everything, ridge, forbidden))
     advice = "Try method 'optimal'."
     if method == "scalar_budget" and not whole.certificate.certified:
-        return _scaled_down(state, whole, advice)
+        return verdicts.after_scaling(budget, whole, scaled(state, whole.update), advice)
     if method == "robust_null" and budget.eta > 0:
         advice = f"Eta charges for every direction, the common kernel too. {advice}"
-    return _as_it_is(state, whole, advice)
+    return verdicts.as_proposed(budget, whole, advice)
 
 
-def _as_it_is(state: LinearState, whole: Trial, advice: str) -> _Verdict:
-    if not whole.certificate.certified:
-        return _over_budget(state, whole, advice)
-    return _Verdict(whole, "within_budget", _spent(state, whole))
-
-
-def _scaled_down(state: LinearState, whole: Trial, advice: str) -> _Verdict:
-    trial = scaled(state, whole.update)
-    if trial is None:
-        return _over_budget(state, whole, f"No budget is left in this direction. {advice}")
-    return _Verdict(trial, "scaled", f"Scaled by {trial.scale:.6g}. {_spent(state, trial)}")
-
-
-def _moved_inside(state: LinearState, whole: Trial, trial: Trial | None) -> _Verdict:
-    if trial is None:
-        advice = "Nothing nearer than the present coefficients can be certified."
-        return _over_budget(state, whole, f"{advice} Try a new session with a larger tau.")
-    message = f"Moved to the nearest point within the budget. {_spent(state, trial)}"
-    return _Verdict(trial, "projected", message)
-
-
-def _over_budget(state: LinearState, whole: Trial, advice: str) -> _Verdict:
-    # In full, because a rounded figure might not pass.
-    message = (
-        f"The worst-case drift would exceed tau = {state.budget.tau!r};"
-        f" tau = {whole.certificate.bound!r} would pass. {advice}"
-    )
-    return _Verdict(whole, "over_budget", message)
-
-
-def _without_gain(verdict: _Verdict, before: float, after: float) -> _Verdict:
-    message = (
-        f"The error on the rows sent would go from {before:.6g} to {after:.6g}, which is no gain."
-        " Try more rows in one batch or, if they contradict earlier ones, a fork with 'forget'."
-    )
-    return _Verdict(verdict.trial, "no_gain", message)
-
-
-def _spent(state: LinearState, trial: Trial) -> str:
-    return (
-        f"The worst-case drift is at most {trial.certificate.bound:.6g},"
-        f" within tau = {state.budget.tau:.6g}."
-    )
-
-
-def _decision(verdict: _Verdict) -> Decision:
+def _conclude(
+    state: LinearState, verdict: Verdict, evidence: Evidence | None
+) -> tuple[Decision, LinearState]:
     trial = verdict.trial
-    return Decision(
-        accepted=trial.certificate.certified and verdict.reason not in {"no_freedom", "no_gain"},
-        reason=verdict.reason,
-        message=verdict.message,
-        scale=trial.scale,
-        certificate=trial.certificate,
-        update=trial.update,
+    decision = Decision(
+        verdict.accepted,
+        verdict.reason,
+        verdict.message,
+        trial.scale,
+        trial.certificate,
+        trial.update,
     )
-
-
-def _advanced(state: LinearState, trial: Trial, evidence: Evidence | None) -> LinearState:
-    return replace(
+    if not verdict.accepted:
+        return decision, state
+    return decision, replace(
         state, coefficients=trial.coefficients, evidence=evidence, version=state.version + 1
     )

@@ -14,8 +14,8 @@ from retcert.rounding import EPSILON
 STRONG_EVIDENCE = 3.0
 """A log Bayes factor: odds of twenty to one."""
 
-NOISE_EVIDENCE = 1.92
-"""The log likelihood ratio at which a test at the 5% level rejects that the rows are exact."""
+NOISE_EVIDENCE = 0.5
+"""Rows are taken as exact unless noise is this much likelier, in logs: one standard error."""
 
 
 def ridge_step(evidence: Evidence, columns: Mask, ridge: float, forbidden: Floats | None) -> Floats:

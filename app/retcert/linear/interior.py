@@ -21,7 +21,10 @@ from retcert.arrays import Floats
 from retcert.linear.magnitude import column_lengths
 
 TOLERANCE = 4e-9
-"""On the constraint, and on the duality gap measured as the change of tau that would close it."""
+"""On the duality gap, measured as the relative change of tau that would close it."""
+
+OVERSHOOT = 1e-9
+"""By how much the answer may break the constraint."""
 
 MAX_STEPS = 50
 
@@ -146,7 +149,7 @@ class _Newton:
         return bool(
             self.gap < enough
             and self.decrement < enough
-            and np.abs(self.violation).max() < TOLERANCE
+            and np.abs(self.violation).max() < OVERSHOOT
         )
 
     def step(self) -> _Iterate:

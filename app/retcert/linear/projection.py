@@ -13,7 +13,7 @@ from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError
 from retcert.linear.budget import Budget
 from retcert.linear.certificate import certify
-from retcert.linear.interior import TOLERANCE, Problem, solve
+from retcert.linear.interior import OVERSHOOT, Problem, solve
 from retcert.linear.magnitude import finite, length
 from retcert.linear.metric import Metric
 from retcert.rounding import EPSILON, SMALLEST_NORMAL
@@ -72,7 +72,7 @@ def nearest(
     gain = max(np.abs(operators).max(), budget.eta)
     operators /= gain
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
-    unit = budget.tau / gain * (1 - TOLERANCE)
+    unit = budget.tau / gain * (1 - OVERSHOOT)
     if metric is None:
         movable = movable & ~unread(budget)
     target = drift + update

@@ -1,0 +1,135 @@
+import cvxpy as cp
+import numpy as np
+import pytest
+
+from retcert.errors import InvalidInputError
+from retcert.linear import interior
+from retcert.linear.certificate import certify
+from retcert.linear.design import Design
+from retcert.linear.evidence import Evidence
+from retcert.linear.gate import projected
+from retcert.linear.metric import Metric
+from retcert.linear.projection import MAX_SHIFTS
+from tests.linear.sessions import random_session, session, update
+
+
+def least_distance(state, candidate, movable=None, weights=None):
+    """By CVXPY, from the S-lemma's matrix inequality, in units of tau."""
+    budget = state.budget
+    count, rows, features = budget.operators.shape
+    candidate = candidate.reshape(features, -1) / budget.tau
+    present = (state.coefficients - state.baseline).reshape(candidate.shape) / budget.tau
+    axes = np.eye(features) if movable is None else np.eye(features)[:, movable]
+    step = cp.Variable((axes.shape[1], candidate.shape[1]))
+    drift, radius, multiplier = present + axes @ step, cp.Variable(), cp.Variable(nonneg=True)
+    operators = [budget.operators[0], *(budget.rho * budget.operators[1:])]
+    responses = cp.vstack([cp.vec(operator @ drift, order="C") for operator in operators])
+    corner = cp.diag(cp.hstack([radius - multiplier] + [multiplier] * (count - 1)))
+    edge = radius * np.eye(rows * candidate.shape[1])
+    constraints = [
+        cp.bmat([[corner, responses], [responses.T, edge]]) >> 0,
+        radius + budget.eta * cp.norm(drift, "fro") <= 1,
+    ]
+    error = step - axes.T @ candidate
+    objective = cp.Minimize(cp.norm(error if weights is None else weights @ error, "fro"))
+    return cp.Problem(objective, constraints).solve(solver=cp.CLARABEL) * budget.tau
+
+
+@pytest.mark.parametrize("eta", [0, 0.002, 0.3])
+@pytest.mark.parametrize(
+    ("shape", "outputs", "rho"),
+    [
+        ((5, 4, 40), (), 0.25),
+        ((3, 3, 12), (3,), 1.0),
+        ((3, 9, 6), (2,), 0.25),
+        ((9, 1, 15), (), 3.0),
+        ((1, 4, 7), (), 0.25),
+        ((3, 2, 7), (2,), 0.0),
+    ],
+)
+def test_the_projection_is_as_near_as_a_conic_solvers(shape, outputs, rho, eta):
+    rng = np.random.default_rng(shape)
+    start = rng.normal(size=(shape[-1], *outputs))
+    state = random_session(rng, shape, 0.1, rho=rho, eta=eta, coefficients=start)
+    for size in 1, 100:
+        candidate = size * rng.normal(size=start.shape)
+        decision, following = update(state, candidate, "project")
+        assert decision.reason == "projected"
+        distance = np.linalg.norm(decision.update - candidate)
+        assert distance == pytest.approx(least_distance(state, candidate), rel=5e-7)
+        state = following
+
+
+@pytest.mark.parametrize("eta", [0, 1e-4, 0.1])
+def test_the_projection_in_a_metric_holds_the_features_that_may_not_move(eta):
+    rng = np.random.default_rng(1)
+    _, state = update(random_session(rng, (3, 2, 12), 1.0, eta=eta), rng.normal(size=12), "scale")
+    movable = np.arange(12) >= 3
+    x = (rng.normal(size=(6, 12)) + 1) * np.logspace(-1, 1, 12)
+    x[:, 5] = 2
+    metric = Metric.of(Design.of(Evidence.empty(12, 1).with_rows(x, x[:, :1]), movable))
+    candidate = 20 * rng.normal(size=12) * movable
+
+    step, weights = projected(state, candidate, movable, metric).update, metric.whiten(np.eye(9))
+    assert not step[:3].any()
+    least = least_distance(state, candidate, movable, weights)
+    assert np.linalg.norm(weights @ (step - candidate)[movable]) == pytest.approx(least, rel=1e-6)
+
+
+@pytest.mark.parametrize("tau", [1e-3, 1e-7, 1e-11])
+def test_a_tiny_budget_is_used_and_the_kernel_part_kept_whole(tau):
+    rng = np.random.default_rng(2)
+    state, candidate = random_session(rng, (3, 2, 20), tau), rng.normal(size=20)
+    stack = state.budget.operators.reshape(6, 20)
+    decision, _ = update(state, candidate, "project")
+    in_kernel = candidate - np.linalg.pinv(stack) @ stack @ candidate
+    assert np.linalg.norm(decision.update - in_kernel) < 20 * tau
+    assert decision.certificate.bound > 0.99 * tau
+
+
+@pytest.mark.parametrize("size", [1e9, 1e200])
+def test_a_far_candidate_goes_to_the_point_furthest_its_way(size):
+    decision, _ = update(session([[[1, 0], [0, 2]]], 1.0), [3 * size, 8 * size], "project")
+    assert decision.update == pytest.approx([0.6, 0.4], rel=1e-7)
+
+
+def test_a_small_operator_binds_beside_a_large_one():
+    state = session([[[1e9, 0, 0]], [[0, 1e-9, 0]]], 0.5, rho=1.0)
+    decision, _ = update(state, [1, 1e9, 7], "project")
+    assert decision.update == pytest.approx([0, 5e8, 7], rel=1e-6, abs=1e-9)
+
+
+@pytest.mark.parametrize("tau", [0.0, 1e-100])
+def test_features_that_no_operator_reads_move_under_any_budget(tau):
+    decision, _ = update(session([[[1, 0, 2], [3, 0, 1]]], tau), [1, 5, 1], "project")
+    assert decision.update == pytest.approx([0, 5, 0], abs=1e-99)
+
+
+def test_rounding_against_large_coefficients_costs_the_projection_little():
+    rng = np.random.default_rng(3)
+    for _ in range(10):
+        state = random_session(rng, (3, 2, 8), 0.03, coefficients=1e9 * rng.normal(size=8))
+        decision, _ = update(state, rng.normal(size=8), "project")
+        assert decision.reason == "projected"
+        assert decision.certificate.bound > 0.999 * 0.03
+
+
+def test_a_budget_below_the_rounding_of_the_nearest_point_is_met_by_scaling():
+    rng = np.random.default_rng(4)
+    decision, _ = update(random_session(rng, (2, 2, 9), 1e-20), rng.normal(size=9), "project")
+    assert decision.reason == "scaled"
+    assert 0 < decision.scale < 1e-3
+
+
+@pytest.mark.parametrize("steps", [0, 1, 2])
+def test_a_solver_that_stops_early_cannot_pass_the_budget(monkeypatch, steps):
+    monkeypatch.setattr(interior, "MAX_STEPS", steps)
+    rng = np.random.default_rng(5)
+    state = random_session(rng, (3, 2, 8), 0.03)
+    _, following = update(state, rng.normal(size=8), "project")
+    assert certify(state.budget, following.coefficients).certified
+
+
+def test_too_many_shifts_are_refused_with_what_to_use_instead():
+    with pytest.raises(InvalidInputError, match="scalar_budget"):
+        update(session(np.ones((MAX_SHIFTS + 2, 1, 2)), 0.1), [1, 1], "project")
