@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,16 @@ class Database:
             if connection.dialect.name == "postgresql":
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy of an SQLite database, which may be in use meanwhile."""
+        if self.url.get_backend_name() != "sqlite":
+            raise StartupError("The database is PostgreSQL: back it up with pg_dump")
+        if not Path(str(self.url.database)).exists():
+            raise StartupError(f"There is no database at {self.url.database}")
+        # VACUUM refuses to run in a transaction, which SQLAlchemy would begin.
+        with closing(self._reader.raw_connection()) as connection:
+            connection.cursor().execute("VACUUM INTO ?", [str(path)])
 
     def close(self) -> None:
         self._reader.dispose()

@@ -1,0 +1,78 @@
+"""What each piece of work will cost, told from its shapes before any of it is done.
+
+The factors are rounded up from measured peaks, and tests/sessions/test_costs.py holds them to that.
+"""
+
+from retcert.errors import InvalidInputError
+from retcert.linear.budget import Budget
+from retcert.linear.projection import MAX_SHIFTS
+from retcert.linear.state import LinearState
+from retcert.sessions.allowance import Cost
+from retcert.settings import Settings
+from retcert.spline.carrier import Polynomial
+from retcert.spline.formula import Formula
+from retcert.spline.state import SplineState
+
+
+def linear_certificates(budget: Budget, numbers: int, candidates: int = 1) -> Cost:
+    """For updates of `numbers` entries each, with the search for their scales."""
+    count, rows, features = budget.operators.shape
+    outputs = -(-numbers // features)
+    responses = count * rows * outputs
+    one = 40 * responses * (features + min(count, rows * outputs)) + 100_000
+    floats = 3 * budget.operators.size + 24 * (responses + numbers) + 24 * candidates
+    return Cost(floats, candidates * one)
+
+
+def linear_projection(budget: Budget, numbers: int) -> Cost:
+    count, rows, features = budget.operators.shape
+    outputs = -(-numbers // features)
+    rank = features if budget.eta else min(count * rows, features)
+    # The solver refuses more shifts than this before it allocates.
+    pairs = min(count, MAX_SHIFTS + 1) ** 2
+    floats = 10 * budget.operators.size + 4 * rank**2 + 4 * pairs * (rank * outputs + pairs)
+    step = count * rows * rank**2 + pairs * rank * outputs * (rank + pairs) + pairs**3
+    return linear_certificates(budget, numbers).plus(Cost(floats, 40 * step))
+
+
+def linear_fit(state: LinearState, rows: int) -> Cost:
+    """For `rows` new observations, beside the evidence of the earlier ones."""
+    budget, numbers = state.budget, state.coefficients.size
+    width = budget.features + numbers // budget.features
+    height = rows + (0 if state.evidence is None else len(state.evidence.factor))
+    rank = min(height, width)
+    fit = Cost(6 * height * width + 12 * rank * width, 20 * height * width * rank)
+    return linear_projection(budget, numbers).plus(fit)
+
+
+def linear_analysis(shape: tuple[int, ...], *, basis: bool) -> Cost:
+    count, rows, features = shape
+    size, rank = count * rows * features, min(count * rows, features)
+    return Cost(12 * size + 8 * features**2 * basis, 40 * rank * (size + features**2 * basis))
+
+
+def linear_closure(shape: tuple[int, ...], rows: int, numbers: int) -> Cost:
+    """For transitions of this shape, a baseline of `rows`, and an update of `numbers` entries."""
+    count, features, _ = shape
+    size = (count * features + rows) * max(features, numbers // features)
+    return Cost(12 * size, 40 * size * features)
+
+
+def spline_grid(cells: int, limits: Settings, intervals: int = 0) -> Cost:
+    if cells > limits.max_cells:
+        raise InvalidInputError.at(
+            "/cells", f"found {cells}, expected at most {limits.max_cells} (RETCERT_MAX_CELLS)"
+        )
+    return Cost(100 * cells + 400 * intervals)
+
+
+def spline_prediction(state: SplineState, rows: int) -> Cost:
+    formula = len(state.carrier.text) if isinstance(state.carrier, Formula) else 0
+    terms = state.carrier.coefficients.size if isinstance(state.carrier, Polynomial) else 0
+    # One pass of NumPy over a row takes as long as a hundred operations of BLAS.
+    return Cost(20 * rows, 100 * rows * (100 + formula + terms))
+
+
+def spline_decision(state: SplineState, rows: int) -> Cost:
+    floats = 200 * state.grid.cells + 400 * len(state.protection.intervals) + 20 * rows
+    return spline_prediction(state, rows).plus(Cost(floats))

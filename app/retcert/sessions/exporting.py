@@ -1,0 +1,75 @@
+"""A session as one self-contained file. docs/storage.md describes the format."""
+
+from tempfile import TemporaryFile
+from typing import IO, Literal
+from zipfile import ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+
+from retcert.sessions.kind import State, attributes
+from retcert.sessions.service import Sessions
+from retcert.store import history
+from retcert.store.records import Record, unpack
+from retcert.wire import json
+from retcert.wire.arrays import Whole
+from retcert.wire.models import Request
+from retcert.wire.sessions import Name
+
+MEDIA_TYPE = "application/zip"
+FORMAT_VERSION = 1
+PARTS = ("definition", "start", "present", "statistics")
+
+
+class Manifest(Request):
+    """Each part's arrays are members of their own, named `PART/FIELD.npy`."""
+
+    format: Literal["retcert-session"]
+    format_version: Whole
+    kind: Literal["linear", "spline"]
+    name: Name | None
+    version: Whole
+    definition: Record
+    start: Record
+    present: Record
+    statistics: Record
+
+
+def export_session(sessions: Sessions[State], session_id: str) -> IO[bytes]:
+    """A temporary file, positioned at its end, that the caller must close."""
+    kind = sessions.kind
+    with sessions.database.reading() as connection:
+        head = sessions.head(connection, session_id)
+        start, state = (sessions.states.load(connection, head, at) for at in (0, head.version))
+        statistics = kind.statistics(state)
+        parts = {
+            "definition": kind.definition(state),
+            "start": kind.snapshot(start),
+            "present": kind.snapshot(state),
+            "statistics": {} if statistics is None else attributes(statistics),
+        }
+        file = TemporaryFile()  # noqa: SIM115
+        with ZipFile(file, "w") as archive:
+            manifest = Manifest(
+                format="retcert-session",
+                format_version=FORMAT_VERSION,
+                kind=kind.name,
+                name=head.name,
+                version=head.version,
+                **{name: _write_arrays(archive, name, part) for name, part in parts.items()},
+            )
+            with archive.open("manifest.json", "w") as member:
+                member.write(json.encode(dict(manifest)))
+            with archive.open("history.jsonl", "w", force_zip64=True) as member:
+                for number, record in history.following(connection, head.number, 0):
+                    member.write(json.encode(unpack(record) | {"number": number}) + b"\n")
+    return file
+
+
+def _write_arrays(archive: ZipFile, part: str, fields: Record) -> Record:
+    """Returns the fields that are not arrays."""
+    arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
+    for name, array in arrays.items():
+        with archive.open(f"{part}/{name}.npy", "w", force_zip64=True) as member:
+            npy.write_array(member, array, allow_pickle=False)
+    return {name: value for name, value in fields.items() if name not in arrays}

@@ -1,0 +1,163 @@
+"""An export back into a session. Nothing in the file is believed until it has been replayed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from io import BufferedReader
+from tempfile import TemporaryFile
+from typing import IO, Any, cast
+from zipfile import ZipFile
+
+from pydantic import ValidationError
+from sqlalchemy import Connection
+
+from retcert.errors import InvalidInputError, TooLargeError
+from retcert.sessions.allowance import Allowance
+from retcert.sessions.exporting import FORMAT_VERSION, PARTS, Manifest
+from retcert.sessions.kind import Kind, State
+from retcert.sessions.service import Sessions, Terms
+from retcert.sessions.states import checkpoint_due
+from retcert.store import history
+from retcert.store.heads import Head
+from retcert.store.records import Record, pack
+from retcert.verify.refutation import RefutedError
+from retcert.verify.session import SessionAudit
+from retcert.wire import json, npz
+from retcert.wire.models import invalid_input
+
+# An update that came as float64 in a body of the largest size is this much longer as text.
+_GROWTH = 4
+
+
+@dataclass
+class _Spool:
+    """Packed records wait on disk, so that the transaction is short and the memory bounded."""
+
+    file: IO[bytes]
+    places: list[tuple[int | None, int, int]] = field(default_factory=list)
+
+    def add(self, version: int | None, record: bytes) -> None:
+        self.places.append((version, self.file.tell(), self.file.write(record)))
+
+    def __iter__(self) -> Iterator[tuple[Any, bytes]]:
+        for version, start, length in self.places:
+            self.file.seek(start)
+            yield version, self.file.read(length)
+
+
+def import_session(
+    sessions: Sessions[State], file: IO[bytes], terms: Terms, allowance: Allowance
+) -> Record:
+    if (receipt := sessions.receipt(terms)) is not None:
+        return receipt
+    with TemporaryFile() as scratch:
+        entries, checkpoints = _Spool(scratch), _Spool(scratch)
+        try:
+            with npz.damage_reported("an exported session"), ZipFile(file) as archive:
+                manifest = _read_manifest(archive, sessions.kind, allowance)
+                lines = _lines(archive, allowance)
+                state = _replay(sessions.kind, manifest, lines, entries, checkpoints)
+        except RefutedError as error:
+            raise InvalidInputError.at("", f"The export is inconsistent. {error}") from None
+
+        def insert(connection: Connection) -> Head:
+            head = sessions.states.create(connection, state, manifest.name, len(entries.places))
+            numbered = ((number, *entry) for number, entry in enumerate(entries, 1))
+            history.append(connection, head.number, numbered)
+            for version, snapshot in checkpoints:
+                if version < head.version:
+                    history.add_checkpoint(connection, head.number, version, snapshot)
+            return head
+
+        return sessions.found(state, terms, insert)
+
+
+def _read_manifest(archive: ZipFile, kind: Kind[Any], allowance: Allowance) -> Manifest:
+    """With each part's arrays put back among its fields."""
+    members = archive.infolist()
+    for member in members:
+        npz.require_bounded_inflation(member)
+    if sum(member.file_size for member in members) > (most := allowance.limits.max_import_bytes):
+        raise TooLargeError(f"The export unpacks to more than the limit of {most:d} bytes")
+    size = archive.getinfo("manifest.json").file_size
+    allowance.reserve(size)
+    with archive.open("manifest.json") as stream:
+        text = stream.read(size)
+    allowance.reserve(json.decoded_bytes(text))
+    fields = json.decode(text)
+    if fields["format_version"] > FORMAT_VERSION:
+        raise InvalidInputError.at(
+            "/format_version",
+            f"found {fields['format_version']}, expected at most {FORMAT_VERSION}:"
+            " a newer release of retcert wrote this file",
+        )
+    manifest = Manifest.parse(fields)
+    if manifest.kind != kind.name:
+        raise InvalidInputError.at(
+            "/kind",
+            f"found a {manifest.kind} session; send it to /v1/{manifest.kind}/sessions/import",
+        )
+    stored = [member for member in members if member.filename.partition("/")[0] in PARTS]
+    for path, array in npz.read_arrays(archive, stored, allowance.reserve).items():
+        part, _, name = path.partition("/")
+        getattr(manifest, part)[name] = array
+    allowance.afford(kind.cost(manifest.definition, allowance.limits))
+    return manifest
+
+
+def _lines(archive: ZipFile, allowance: Allowance) -> Iterator[Record]:
+    longest, reserved = _GROWTH * allowance.limits.max_body_bytes, 0
+    with BufferedReader(cast(Any, archive.open("history.jsonl"))) as stream:
+        for line in iter(partial(stream.readline, longest), b""):
+            if (needed := 2 * json.decoded_bytes(line)) > reserved:
+                allowance.reserve(needed - reserved)
+                reserved = needed
+            yield json.decode(line)
+
+
+def _replay(
+    kind: Kind[State],
+    manifest: Manifest,
+    lines: Iterator[Record],
+    entries: _Spool,
+    checkpoints: _Spool,
+) -> State:
+    """The present state, as both the service and the independent checker derive it."""
+    state = kind.restore(kind.define(manifest.definition), manifest.start, 0)
+    checkpoints.add(0, pack(kind.snapshot(state)))
+    audit = SessionAudit(
+        kind.name, kind.definition(state), kind.snapshot(state), partial(kind.reissues, state)
+    )
+    changes: list[Record] = []
+    backlog = 0
+    for line in lines:
+        entry = _validated(kind, line, audit.entries)
+        version = audit.version
+        audit.confirm(json.decode(json.encode(entry)))
+        del entry["number"]
+        record = pack(entry)
+        entries.add(audit.version if audit.version > version else None, record)
+        if audit.version > version:
+            changes.append(entry)
+            backlog += len(record)
+        if checkpoint_due(backlog, state):
+            state, changes, backlog = kind.replay(state, changes), [], 0
+            checkpoints.add(state.version, pack(kind.snapshot(state)))
+    state = kind.replay(state, changes)
+
+    claimed = kind.snapshot(kind.restore(state, manifest.present, state.version))
+    audit.conclude(claimed, manifest.version)
+    if pack(claimed) != pack(kind.snapshot(state)):
+        raise RefutedError("The history does not lead to the present state.")
+    if manifest.statistics:
+        state = kind.with_statistics(state, manifest.statistics)
+        kind.check_statistics(state)
+    return state
+
+
+def _validated(kind: Kind[Any], line: Record, position: int) -> Record:
+    try:
+        return kind.entry_model.model_validate(line).model_dump()
+    except ValidationError as error:
+        faults = ({**e, "loc": ("history", position, *e["loc"])} for e in error.errors())
+        raise invalid_input(faults) from None

@@ -1,0 +1,134 @@
+"""Puts states into the store and gets them back, at any version."""
+
+import threading
+from contextlib import suppress
+from typing import Any, Generic, NamedTuple
+
+from cachetools import LRUCache
+from sqlalchemy import Connection
+
+from retcert.errors import NotFoundError
+from retcert.sessions.kind import Kind, State, attributes
+from retcert.store import heads, history, pages
+from retcert.store.heads import Head
+from retcert.store.records import Record, pack
+
+_SMALLEST_BACKLOG = 32 * 1024
+_CACHE_OVERHEAD = 4096
+
+
+class _Cached(NamedTuple):
+    stamp: str
+    state: Any
+    footprint: int
+
+
+class StateCache:
+    """Recently used states. One is believed only while its stamp is that of the stored head."""
+
+    def __init__(self, capacity_bytes: int) -> None:
+        self._lock = threading.Lock()
+        self._entries = LRUCache[str, _Cached](capacity_bytes, lambda entry: entry.footprint)
+
+    def get(self, session_id: str) -> _Cached | None:
+        with self._lock:
+            return self._entries.get(session_id)
+
+    def put(self, head: Head, state: object, footprint: int) -> None:
+        # A state larger than the whole cache is refused, and is simply loaded each time.
+        with self._lock, suppress(ValueError):
+            self._entries[head.id] = _Cached(head.stamp, state, footprint + _CACHE_OVERHEAD)
+
+    def drop(self, session_id: str) -> None:
+        with self._lock:
+            self._entries.pop(session_id, None)
+
+
+def checkpoint_due(backlog: int, state: State) -> bool:
+    """Checkpoints then add at most half to what is stored, and a load replays a bounded amount."""
+    return backlog > max(_SMALLEST_BACKLOG, 2 * state.coefficients.nbytes)
+
+
+class States(Generic[State]):
+    def __init__(self, kind: Kind[State], cache: StateCache) -> None:
+        self._kind = kind
+        self._cache = cache
+
+    def load(self, connection: Connection, head: Head, version: int | None = None) -> State:
+        """The present state, or an earlier one, which has no statistics."""
+        cached = self._cache.get(head.id)
+        if cached is not None and cached.stamp == head.stamp and version in (None, head.version):
+            state: State = cached.state
+            return state
+        if version is not None and version > head.version:
+            raise NotFoundError(
+                f"Session {head.id} has versions 0 to {head.version}, not {version}"
+            )
+        # A state that is out of date still has the right definition, which may be large.
+        base = self._define(connection, head) if cached is None else cached.state
+        if version is not None and version < head.version:
+            return self._replay(connection, head, base, version)
+        state = self._replay(connection, head, base, head.version)
+        if (statistics := pages.read(connection, head.number, "statistics")) is not None:
+            state = self._kind.with_statistics(state, statistics)
+        self._remember(head, state)
+        return state
+
+    def create(
+        self,
+        connection: Connection,
+        state: State,
+        name: str | None,
+        entries: int,
+    ) -> Head:
+        """A new session that stands at `state`. The caller adds its `entries` to the history."""
+        kind = self._kind
+        head = heads.create(connection, kind.name, name, version=state.version, entries=entries)
+        pages.write(connection, head.number, "definition", kind.definition(state))
+        self._save(connection, head, state, checkpoint=True, statistics=kind.statistics(state))
+        return head
+
+    def advance(
+        self, connection: Connection, seen: Head, before: State, after: State, entry_bytes: int
+    ) -> Head:
+        """Make `after` the next version. The caller adds the entry that leads there."""
+        backlog = seen.backlog + entry_bytes
+        checkpoint = checkpoint_due(backlog, after)
+        head = heads.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
+        statistics = self._kind.statistics(after)
+        changed = None if statistics is self._kind.statistics(before) else statistics
+        self._save(connection, head, after, checkpoint=checkpoint, statistics=changed)
+        return head
+
+    def remove(self, connection: Connection, head: Head) -> None:
+        heads.remove(connection, head)
+        self._cache.drop(head.id)
+
+    def _save(
+        self,
+        connection: Connection,
+        head: Head,
+        state: State,
+        *,
+        checkpoint: bool,
+        statistics: object | None,
+    ) -> None:
+        if checkpoint:
+            snapshot = pack(self._kind.snapshot(state))
+            history.add_checkpoint(connection, head.number, head.version, snapshot)
+        if statistics is not None:
+            pages.write(connection, head.number, "statistics", attributes(statistics))
+        # Safe before the commit: should it fail, no head will ever bear this stamp.
+        self._remember(head, state)
+
+    def _remember(self, head: Head, state: State) -> None:
+        self._cache.put(head, state, self._kind.footprint(state))
+
+    def _define(self, connection: Connection, head: Head) -> State:
+        definition: Record = pages.read(connection, head.number, "definition") or {}
+        return self._kind.define(definition)
+
+    def _replay(self, connection: Connection, head: Head, base: State, version: int) -> State:
+        since, snapshot = history.checkpoint_before(connection, head.number, version)
+        changes = history.changes(connection, head.number, since, version)
+        return self._kind.replay(self._kind.restore(base, snapshot, since), changes)

@@ -1,0 +1,63 @@
+"""Confirms what is in files: a request with its certificate, or an exported session."""
+
+import json
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile, is_zipfile
+
+import numpy as np
+
+from retcert.verify import linear, spline
+from retcert.verify.session import SessionAudit
+
+FORMATS = (("retcert-session", 1),)
+
+
+def confirm(path: Path, certificate_path: Path | None = None) -> str:
+    """Say what was confirmed, or raise `RefutedError`.
+
+    A lone JSON file holds `request` and `certificate`, or the fields of both side by side.
+    """
+    if certificate_path is None and is_zipfile(path):
+        with ZipFile(path) as archive:
+            return _confirm_export(archive)
+    document = _read(path)
+    request = document.get("request", document)
+    if certificate_path is not None:
+        document = _read(certificate_path)
+    certificate = document.get("certificate", document)
+    check = linear.check_certificate if "operators" in request else spline.check_certificate
+    check(request, certificate)
+    verdict = "certified" if certificate["certified"] else "not certified"
+    return f"the certificate holds for this request, and the update is {verdict}"
+
+
+def _read(path: Path) -> Any:
+    if not is_zipfile(path):
+        return json.loads(path.read_bytes())
+    with np.load(path, allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def _confirm_export(archive: ZipFile) -> str:
+    manifest = json.loads(archive.read("manifest.json"))
+    if (manifest["format"], manifest["format_version"]) not in FORMATS:
+        raise ValueError(f"format version {manifest['format_version']} needs a newer retcert")
+
+    def part(name: str) -> dict[str, Any]:
+        fields = dict(manifest[name])
+        for member in archive.namelist():
+            if member.startswith(f"{name}/"):
+                with archive.open(member) as stream:
+                    fields[Path(member).stem] = np.load(stream, allow_pickle=False)
+        return fields
+
+    audit = SessionAudit(manifest["kind"], part("definition"), part("start"))
+    with archive.open("history.jsonl") as lines:
+        for line in lines:
+            audit.confirm(json.loads(line))
+    audit.conclude(part("present"), manifest["version"])
+    return (
+        f"all {audit.entries} decisions of this {manifest['kind']} session hold,"
+        f" and lead to its version {audit.version}"
+    )

@@ -1,0 +1,140 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import func, select
+
+from retcert.linear import decision as linear
+from retcert.sessions.allowance import Allowance, Memory
+from retcert.sessions.linear import Linear
+from retcert.sessions.service import Sessions, Terms
+from retcert.sessions.spline import Spline
+from retcert.sessions.states import StateCache
+from retcert.settings import Settings
+from retcert.spline import decision as spline
+from retcert.spline.update import Update
+from retcert.store import heads, pages, tables
+from retcert.store.database import Database
+from retcert.store.records import pack, unpack
+from retcert.store.schema import VERSION_TABLE, migrate
+
+
+@pytest.fixture
+def database(database_url):
+    with closing(Database(database_url)) as opened:
+        migrate(opened)
+        yield opened
+
+
+def new_session(kind, database, **definition):
+    """With no cache, so that every state comes from the database."""
+    sessions = Sessions(kind, database, StateCache(0))
+    allowance = Allowance(Settings(), Memory(2**40))
+    return sessions, sessions.create(definition | {"name": None}, Terms(), allowance)["id"]
+
+
+def stored_bytes(database):
+    columns = (tables.history.c.record, tables.checkpoints.c.record, tables.pages.c.data)
+    with database.reading() as connection:
+        return sum(connection.scalar(select(func.sum(func.length(c)))) or 0 for c in columns)
+
+
+def test_the_migrations_make_the_schema_that_the_code_uses(database):
+    migrate(database)
+    with database.reading() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+        assert compare_metadata(context, tables.metadata) == []
+
+
+def test_a_commit_waits_for_the_disk(database):
+    with database.writing() as connection:
+        if connection.dialect.name == "sqlite":
+            asked = {"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2}
+        else:
+            asked = {"SHOW synchronous_commit": "on"}
+        assert {query: connection.exec_driver_sql(query).scalar() for query in asked} == asked
+
+
+def test_a_record_comes_back_bit_for_bit():
+    record = {
+        "floats": np.array([[-0.0, 5e-324], [1.7e308, 0.1]]).T,
+        "nested": [{"indices": np.arange(3), "mask": np.array([True, False])}],
+        "empty": np.zeros((2, 0)),
+    }
+    again = unpack(pack(record))
+    assert again["floats"].tobytes() == record["floats"].tobytes()
+    assert [array.dtype for array in again["nested"][0].values()] == [np.int64, bool]
+    assert again["empty"].shape == (2, 0)
+
+
+def test_pages_hold_a_record_as_it_changes_and_only_where_it_is_not_zero(database):
+    rng = np.random.default_rng(0)
+    with database.writing() as connection:
+        session = heads.create(connection, "spline", None, version=0, entries=0).number
+    for size in (100_000, 100_000, 10, 1_200_000, 100_000):
+        array = np.zeros(size)
+        array[rng.integers(size, size=3)] = 1
+        with database.writing() as connection:
+            pages.write(connection, session, "part", {"array": array})
+            assert np.array_equal(pages.read(connection, session, "part")["array"], array)
+        assert stored_bytes(database) <= 40_000
+
+
+def test_operators_are_stored_once(database):
+    operators = np.random.default_rng(0).normal(size=(3, 100, 50))
+    sessions, session = new_session(Linear(), database, operators=operators, rho=1, tau=1e9)
+    for _ in range(10):
+        sessions.decide(
+            session,
+            "update",
+            lambda s: linear.decide_update(s, np.ones(50), on_excess="reject"),
+            Terms(),
+        )
+    assert sessions.state(session).coefficients.tolist() == [10] * 50
+    assert stored_bytes(database) < 1.15 * operators.nbytes
+
+
+def test_a_sparse_update_to_a_large_spline_stores_about_what_it_changed(database):
+    sessions, session = new_session(Spline(), database, domain=[0, 1], cells=100_000)
+    before = stored_bytes(database)
+    for index in range(10):
+        update = Update(np.array([index, 90_000 + index]), np.ones(2))
+        sessions.decide(session, "update", lambda s, u=update: spline.decide_update(s, u), Terms())
+    assert sessions.state(session).coefficients.sum() == 20
+    assert stored_bytes(database) - before < 10 * 500
+
+    sessions.delete(session, Terms())
+    assert stored_bytes(database) == 0
+
+
+def test_a_write_that_is_overtaken_again_and_again_still_lands(database):
+    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
+    judged = []
+
+    def step(state):
+        return linear.decide_update(state, np.ones(1), on_excess="reject")
+
+    def overtaken(state):
+        judged.append(state.version)
+        if len(judged) <= 3:
+            sessions.decide(session, "update", step, Terms())
+        return step(state)
+
+    assert sessions.decide(session, "update", overtaken, Terms())["version"] == 4
+    assert (judged, sessions.state(session).coefficients.tolist()) == ([0, 1, 2, 3], [4])
+
+
+def test_a_failure_late_in_a_commit_leaves_no_trace(database, monkeypatch):
+    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
+    before = stored_bytes(database)
+    monkeypatch.setattr("retcert.store.receipts.keep", lambda *_: 1 / 0)
+
+    def learn(state):
+        x = np.arange(9.0)
+        return linear.decide_observations(state, x[:, None], x, method="optimal", ridge=None)
+
+    with pytest.raises(ZeroDivisionError):
+        sessions.decide(session, "observations", learn, Terms())
+    assert (sessions.state(session).version, stored_bytes(database)) == (0, before)

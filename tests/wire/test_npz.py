@@ -1,0 +1,61 @@
+import io
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from retcert.errors import InvalidInputError, RetcertError
+from retcert.wire import npz
+from retcert.wire.linear import Certify
+
+FIELDS = {"operators": np.arange(24).reshape(2, 3, 4), "update": np.ones(4), "rho": 1, "tau": 2}
+
+
+def saved(save=np.savez, **fields):
+    buffer = io.BytesIO()
+    save(buffer, **fields)
+    return buffer.getvalue()
+
+
+def parse(body):
+    return Certify.parse(npz.decode(body, lambda size: None))
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", ["<f8", ">f8", "f4", ">f2", "g", "i1", ">i4", "i8", "u2", "u8"])
+def test_every_real_dtype_and_layout_gives_the_same_request(save, order, dtype):
+    fields = {name: np.array(value, dtype, order=order) for name, value in FIELDS.items()}
+    request = parse(saved(save, **fields))
+    assert request.operators.tobytes() == FIELDS["operators"].astype(float).tobytes()
+    assert request.operators.flags.c_contiguous
+    assert (request.rho, request.tau) == (1, 2)
+
+
+@pytest.mark.parametrize("dtype", [bool, complex, str, bytes, object, "M8[s]", "f8,f8"])
+@pytest.mark.parametrize("field", ["update", "tau"])
+def test_what_is_not_a_real_number_is_refused_by_name(field, dtype):
+    with pytest.raises(InvalidInputError, match=f"/{field}"):
+        parse(saved(**FIELDS | {field: np.ones(np.shape(FIELDS[field]), dtype)}))
+
+
+@given(
+    st.sampled_from(sorted(FIELDS)),
+    arrays.arrays(arrays.scalar_dtypes(), arrays.array_shapes(min_dims=0, min_side=0)),
+)
+def test_any_array_is_taken_as_finite_floats_or_refused(field, array):
+    with suppress(RetcertError):
+        assert np.isfinite(getattr(parse(saved(**FIELDS | {field: array})), field)).all()
+
+
+@settings(max_examples=400)
+@given(st.sampled_from([np.savez, np.savez_compressed]), st.floats(0, 1), st.binary(max_size=4))
+def test_damage_is_refused_or_changes_no_number(save, place, patch):
+    body = saved(save, **FIELDS)
+    start = int(place * len(body))
+    with suppress(RetcertError):
+        request = parse(body[:start] + patch + body[start + max(len(patch), 1) :])
+        assert all(np.array_equal(getattr(request, name), FIELDS[name]) for name in FIELDS)
