@@ -1,0 +1,65 @@
+"""Puts the service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
+
+from retcert.api import openapi, problems
+from retcert.api.envelope import Envelope
+from retcert.api.routes import health, linear, spline
+from retcert.lifeline import end_with_parent
+from retcert.sessions.kind import Kind
+from retcert.sessions.linear import Linear
+from retcert.sessions.service import Sessions
+from retcert.sessions.spline import Spline
+from retcert.sessions.states import StateCache
+from retcert.settings import Settings
+from retcert.store.database import Database
+from retcert.store.schema import migrate
+
+_ROUTERS = (linear.router, spline.router, health.router)
+_DESCRIPTION = """May this update be applied without changing what must be retained?
+
+A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
+Arrays travel as JSON or as `application/x-npz`, with one entry for each top-level field."""
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """The database is not touched until the app starts."""
+    settings = settings or Settings()
+    app = FastAPI(
+        title="retcert",
+        version=version("retcert"),
+        description=_DESCRIPTION,
+        lifespan=_lifespan,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.settings = settings
+    app.add_middleware(Envelope, settings=settings)
+    problems.install(app)
+    for router in _ROUTERS:
+        app.include_router(router)
+    app.openapi = cache(lambda: openapi.describe(app, _ROUTERS))  # type: ignore[method-assign]
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    settings: Settings = app.state.settings
+    with (
+        closing(Database(settings.database_url)) as database,
+        threadpool_limits(settings.blas_threads),
+    ):
+        end_with_parent()
+        migrate(database)
+        states = StateCache(settings.cache_bytes)
+        kinds: list[Kind[Any]] = [Linear(), Spline()]
+        app.state.database = database
+        app.state.sessions = {kind.name: Sessions(kind, database, states) for kind in kinds}
+        yield

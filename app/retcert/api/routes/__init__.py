@@ -1,0 +1,1 @@
+"""Endpoints: each decodes, calls and answers."""

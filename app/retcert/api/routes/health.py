@@ -1,0 +1,39 @@
+"""What a supervisor or a load balancer asks."""
+
+from typing import Literal
+
+from fastapi import Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from sqlalchemy import select
+
+from retcert import metrics
+from retcert.api.routing import new_router
+from retcert.store.tables import sessions
+from retcert.wire.models import Answer
+
+router = new_router("service")
+
+
+class Health(Answer):
+    status: Literal["ok"] = "ok"
+
+
+@router.get("/healthz", summary="Is the process alive?")
+async def health() -> Health:
+    """Answers whatever the state of the database."""
+    return Health()
+
+
+@router.get("/metrics", summary="Read the metrics", response_class=PlainTextResponse)
+def read_metrics() -> Response:
+    """In Prometheus's text format, summed over this server's processes."""
+    return Response(generate_latest(metrics.registry()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@router.get("/readyz", summary="Can it serve requests?")
+def readiness(request: Request) -> Health:
+    """Answers 503 while the database cannot be read."""
+    with request.app.state.database.reading() as connection:
+        connection.execute(select(sessions.c.number).limit(1)).all()
+    return Health()

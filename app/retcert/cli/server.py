@@ -1,0 +1,98 @@
+"""The commands that run the service, or describe it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from retcert.cli.exits import fail
+
+if TYPE_CHECKING:
+    from retcert.settings import Settings
+    from retcert.store.database import Database
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(help="Any address but loopback needs RETCERT_API_KEYS.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    workers: Annotated[int, typer.Option(min=1, help="How many processes answer requests.")] = 1,
+) -> None:
+    """Start the service. Settings come from RETCERT_ variables in the environment."""
+    import uvicorn
+
+    from retcert import logs
+    from retcert.api.access import is_loopback
+    from retcert.store.schema import migrate
+
+    settings = _read_settings()
+    if not settings.has_keys and not is_loopback(host):
+        fail(f"Set RETCERT_API_KEYS to listen on {host}: without keys, anyone there could write.")
+    with _database(settings) as database:
+        migrate(database)
+        typer.echo(f"State is kept in {database.url.set(query={})}", err=True)
+    with TemporaryDirectory(prefix="retcert-metrics-") if workers > 1 else nullcontext() as folder:
+        if folder is not None:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        uvicorn.run(
+            "retcert.api.app:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            ws="none",
+            server_header=False,
+            access_log=False,
+            log_config=logs.configuration(settings.log_level),
+            # Parsing a very large body holds the interpreter, and must not pass for a hang.
+            timeout_worker_healthcheck=120,
+        )
+
+
+def backup(file: Annotated[Path, typer.Argument(help="Must not exist yet.")]) -> None:
+    """Copy the SQLite database to FILE. The service may be running."""
+    with _database(_read_settings()) as database:
+        database.copy_to(file)
+
+
+def openapi() -> None:
+    """Print the API's description as YAML."""
+    from retcert.api.app import create_app
+    from retcert.api.openapi import to_yaml
+
+    typer.echo(to_yaml(create_app().openapi()), nl=False)
+
+
+def _read_settings() -> "Settings":
+    from pydantic import ValidationError
+
+    from retcert.settings import Settings
+
+    try:
+        return Settings()
+    except ValidationError as error:
+        fail("\n".join(f"RETCERT_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))
+
+
+@contextmanager
+def _database(settings: "Settings") -> Iterator["Database"]:
+    """Says in one line why the database cannot be used."""
+    from sqlalchemy.exc import DBAPIError
+
+    from retcert.errors import StartupError, UnavailableError
+    from retcert.store.database import Database
+
+    try:
+        with closing(Database(settings.database_url)) as database:
+            yield database
+    except StartupError as error:
+        fail(str(error))
+    except (UnavailableError, DBAPIError, sqlite3.Error, OSError) as error:
+        cause = error.__cause__ or error
+        fail(f"Cannot use the database: {getattr(cause, 'orig', cause)}")

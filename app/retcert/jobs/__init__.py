@@ -1,0 +1,1 @@
+"""Studies as durable background jobs. The only place that knows DBOS."""

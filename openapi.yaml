@@ -1,0 +1,5015 @@
+openapi: 3.1.0
+info:
+  title: retcert
+  description: 'May this update be applied without changing what must be retained?
+
+
+    A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
+
+    Arrays travel as JSON or as `application/x-npz`, with one entry for each top-level field.'
+  version: 0.1.0
+paths:
+  /v1/linear/sessions:
+    get:
+      tags:
+      - linear
+      summary: List sessions
+      description: Oldest first, without their arrays.
+      operationId: linear_list_sessions
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions"
+    post:
+      tags:
+      - linear
+      summary: Create a session
+      description: Starts a budget, against which all later change is counted together.
+      operationId: linear_create_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__linear__Create'
+            example:
+              name: ranking head
+              operators:
+              - - - 1
+                  - 0
+                  - 0
+              - - - 0
+                  - 1
+                  - 0
+              rho: 0.25
+              tau: 0.03
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions" -H ''Content-Type: application/json''
+          -d ''{"name": "ranking head", "operators": [[[1, 0, 0]], [[0, 1, 0]]], "rho": 0.25, "tau": 0.03}'''
+  /v1/linear/sessions/{id}:
+    get:
+      tags:
+      - linear
+      summary: Read a session
+      description: The state as it is now, or as it was at an earlier version.
+      operationId: linear_read_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID"
+    delete:
+      tags:
+      - linear
+      summary: Delete a session
+      description: Its history goes with it. Its forks stay whole.
+      operationId: linear_delete_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      responses:
+        '204':
+          description: Successful Response
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X DELETE "$RETCERT_URL/v1/linear/sessions/$ID"
+  /v1/linear/sessions/{id}/history:
+    get:
+      tags:
+      - linear
+      summary: List decisions
+      description: Every decision, rejected ones too, oldest first.
+      operationId: linear_read_history
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearHistory'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/history"
+  /v1/linear/sessions/{id}/export:
+    get:
+      tags:
+      - linear
+      summary: Export a session
+      description: One file with the state, the history and the certificates.
+      operationId: linear_export_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/export" -o session.zip
+  /v1/linear/sessions/import:
+    post:
+      tags:
+      - linear
+      summary: Import a session
+      description: Replays an export, confirms its certificates, and stores it under a new `id`.
+      operationId: linear_import_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/import" -H ''Content-Type: application/octet-stream''
+          --data-binary @session.zip'
+  /v1/linear/certify:
+    post:
+      tags:
+      - linear
+      summary: Certify an update
+      description: The worst change that the update causes under any shift in the ball, and a safe scale.
+      operationId: linear_certify
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScaledLinearCertificate'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__linear__Certify'
+            example:
+              operators:
+              - - - 1
+                  - 0
+                  - 0
+              - - - 0
+                  - 1
+                  - 0
+              rho: 0.25
+              tau: 0.03
+              update:
+              - 0.01
+              - 0.04
+              - 5
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/certify" -H ''Content-Type: application/json'' -d
+          ''{"operators": [[[1, 0, 0]], [[0, 1, 0]]], "rho": 0.25, "tau": 0.03, "update": [0.01, 0.04,
+          5]}'''
+  /v1/linear/analyze:
+    post:
+      tags:
+      - linear
+      summary: Analyse the operators
+      description: How much freedom is left to updates that move nothing under any shift.
+      operationId: linear_analyze
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Analyze'
+            example:
+              basis: true
+              operators:
+              - - - 1
+                  - 0
+                  - 0
+              - - - 0
+                  - 1
+                  - 0
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/analyze" -H ''Content-Type: application/json'' -d
+          ''{"basis": true, "operators": [[[1, 0, 0]], [[0, 1, 0]]]}'''
+  /v1/linear/closure:
+    post:
+      tags:
+      - linear
+      summary: Close under compositions
+      description: What is observed once transitions follow one another, and a word that moves the update.
+      operationId: linear_close
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Closure'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Close'
+            example:
+              baseline:
+              - - 1
+                - 0
+                - 0
+              transitions:
+              - - - 0
+                  - 1
+                  - 0
+                - - 0
+                  - 0
+                  - 0
+                - - 0
+                  - 0
+                  - 0
+              - - - 0
+                  - 0
+                  - 0
+                - - 0
+                  - 0
+                  - 1
+                - - 0
+                  - 0
+                  - 0
+              update:
+              - 0
+              - 0
+              - 1
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/closure" -H ''Content-Type: application/json'' -d
+          ''{"baseline": [[1, 0, 0]], "transitions": [[[0, 1, 0], [0, 0, 0], [0, 0, 0]], [[0, 0, 0], [0,
+          0, 1], [0, 0, 0]]], "update": [0, 0, 1]}'''
+  /v1/linear/sessions/{id}/updates:
+    post:
+      tags:
+      - linear
+      summary: Submit an update
+      description: Commits the update if the total change since creation stays within the budget.
+      operationId: linear_submit_update
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearDecision'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__linear__Update'
+            example:
+              on_excess: scale
+              update:
+              - 0.01
+              - 0.04
+              - 5
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/updates" -H ''Content-Type: application/json''
+          -d ''{"on_excess": "scale", "update": [0.01, 0.04, 5]}'''
+  /v1/linear/sessions/{id}/observations:
+    post:
+      tags:
+      - linear
+      summary: Learn from observations
+      description: Fits an update to the rows, and commits it if it is certified and lowers their error.
+      operationId: linear_submit_observations
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearDecision'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__linear__Observe'
+            example:
+              x:
+              - - 1
+                - 0
+                - 1
+              - - 0
+                - 1
+                - 2
+              - - 1
+                - 1
+                - 3
+              - - 0
+                - 0
+                - -1
+              - - 1
+                - 0
+                - -2
+              y:
+              - 2
+              - 4
+              - 6
+              - -2
+              - -4
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/observations" -H ''Content-Type: application/json''
+          -d ''{"x": [[1, 0, 1], [0, 1, 2], [1, 1, 3], [0, 0, -1], [1, 0, -2]], "y": [2, 4, 6, -2, -4]}'''
+  /v1/linear/sessions/{id}/screen:
+    post:
+      tags:
+      - linear
+      summary: Screen many candidates
+      description: Judges each candidate alone against the present state. Stores nothing.
+      operationId: linear_screen
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Screening'
+            application/x-npz:
+              schema:
+                type: string
+                format: binary
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Screen'
+            example:
+              updates:
+              - - 0.01
+                - 0
+                - 0
+              - - 0.5
+                - 0
+                - 0
+              - - 0
+                - 0
+                - 9
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/screen" -H ''Content-Type: application/json''
+          -d ''{"updates": [[0.01, 0, 0], [0.5, 0, 0], [0, 0, 9]]}'''
+  /v1/linear/sessions/{id}/fork:
+    post:
+      tags:
+      - linear
+      summary: Fork a session
+      description: A new session from any version. It inherits the baseline, and so the budget already
+        used.
+      operationId: linear_fork_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Fork'
+            example:
+              name: second attempt
+              version: 0
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/fork" -H ''Content-Type: application/json''
+          -d ''{"name": "second attempt", "version": 0}'''
+  /v1/spline/sessions:
+    get:
+      tags:
+      - spline
+      summary: List sessions
+      description: Oldest first, without their arrays.
+      operationId: spline_list_sessions
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions"
+    post:
+      tags:
+      - spline
+      summary: Create a session
+      description: 'A curve on a closed domain: a known carrier plus a cubic spline that learns.'
+      operationId: spline_create_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__spline__Create'
+            example:
+              carrier:
+                formula: x/2
+              cells: 20
+              domain:
+              - 0
+              - 10
+              name: sensor 7
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions" -H ''Content-Type: application/json''
+          -d ''{"carrier": {"formula": "x/2"}, "cells": 20, "domain": [0, 10], "name": "sensor 7"}'''
+  /v1/spline/sessions/{id}:
+    get:
+      tags:
+      - spline
+      summary: Read a session
+      description: The state as it is now, or as it was at an earlier version.
+      operationId: spline_read_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID"
+    delete:
+      tags:
+      - spline
+      summary: Delete a session
+      description: Its history goes with it. Its forks stay whole.
+      operationId: spline_delete_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      responses:
+        '204':
+          description: Successful Response
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X DELETE "$RETCERT_URL/v1/spline/sessions/$ID"
+  /v1/spline/sessions/{id}/history:
+    get:
+      tags:
+      - spline
+      summary: List decisions
+      description: Every decision, rejected ones too, oldest first.
+      operationId: spline_read_history
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineHistory'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/history"
+  /v1/spline/sessions/{id}/export:
+    get:
+      tags:
+      - spline
+      summary: Export a session
+      description: One file with the state, the history and the certificates.
+      operationId: spline_export_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/export" -o session.zip
+  /v1/spline/sessions/import:
+    post:
+      tags:
+      - spline
+      summary: Import a session
+      description: Replays an export, confirms its certificates, and stores it under a new `id`.
+      operationId: spline_import_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/import" -H ''Content-Type: application/octet-stream''
+          --data-binary @session.zip'
+  /v1/spline/certify:
+    post:
+      tags:
+      - spline
+      summary: Certify an update
+      description: The largest change that the update causes on each protected interval, and a safe scale.
+      operationId: spline_certify
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScaledSplineCertificate'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__spline__Certify'
+            example:
+              cells: 20
+              domain:
+              - 0
+              - 10
+              indices:
+              - 6
+              - 12
+              protected:
+              - interval:
+                - 0
+                - 1
+              - interval:
+                - 1
+                - 2
+                tolerance: 0.01
+              values:
+              - 0.3
+              - 1
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/certify" -H ''Content-Type: application/json'' -d
+          ''{"cells": 20, "domain": [0, 10], "indices": [6, 12], "protected": [{"interval": [0, 1]}, {"interval":
+          [1, 2], "tolerance": 0.01}], "values": [0.3, 1]}'''
+  /v1/spline/sessions/{id}/observations:
+    post:
+      tags:
+      - spline
+      summary: Learn from observations
+      description: Fits the free coefficients. The fit, `protect` and the statistics are committed together.
+      operationId: spline_submit_observations
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineDecision'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__spline__Observe'
+            example:
+              protect:
+              - 4
+              - 6
+              x:
+              - 4
+              - 4.25
+              - 4.5
+              - 4.75
+              - 5
+              - 5.25
+              - 5.5
+              - 5.75
+              - 6
+              y:
+              - 3.01
+              - 3.12
+              - 3.26
+              - 3.37
+              - 3.5
+              - 3.63
+              - 3.74
+              - 3.88
+              - 4.0
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/observations" -H ''Content-Type: application/json''
+          -d ''{"protect": [4, 6], "x": [4, 4.25, 4.5, 4.75, 5, 5.25, 5.5, 5.75, 6], "y": [3.01, 3.12,
+          3.26, 3.37, 3.5, 3.63, 3.74, 3.88, 4.0]}'''
+  /v1/spline/sessions/{id}/updates:
+    post:
+      tags:
+      - spline
+      summary: Submit an update
+      description: Commits the candidate if it retains every protected interval, and gains on its evidence.
+      operationId: spline_submit_update
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineDecision'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__spline__Update'
+            example:
+              indices:
+              - 20
+              - 21
+              values:
+              - 0.5
+              - -0.25
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/updates" -H ''Content-Type: application/json''
+          -d ''{"indices": [20, 21], "values": [0.5, -0.25]}'''
+  /v1/spline/sessions/{id}/protection:
+    post:
+      tags:
+      - spline
+      summary: Protect an interval
+      description: Holds the curve as it is now on the interval. Only a fork can leave that behind.
+      operationId: spline_protect
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Protection'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Protect'
+            example:
+              interval:
+              - 0
+              - 2
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/protection" -H ''Content-Type: application/json''
+          -d ''{"interval": [0, 2]}'''
+    get:
+      tags:
+      - spline
+      summary: Read the protection
+      description: What is protected, and what room is left to learn in.
+      operationId: spline_read_protection
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Protection'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/protection"
+  /v1/spline/sessions/{id}/predict:
+    post:
+      tags:
+      - spline
+      summary: Predict values or slopes
+      description: The whole model, carrier included, at each x.
+      operationId: spline_predict
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Prediction'
+            application/x-npz:
+              schema:
+                type: string
+                format: binary
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Predict'
+            example:
+              x:
+              - 1
+              - 5
+              - 9.5
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/predict" -H ''Content-Type: application/json''
+          -d ''{"x": [1, 5, 9.5]}'''
+  /v1/spline/sessions/{id}/statistics:
+    get:
+      tags:
+      - spline
+      summary: Read the statistics
+      description: The banded normal equations of all the rows that accepted fits have used.
+      operationId: spline_read_statistics
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Statistics'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/statistics"
+  /v1/spline/sessions/{id}/fork:
+    post:
+      tags:
+      - spline
+      summary: Fork a session
+      description: 'A new session from any version: the way to roll back, or to reopen an interval.'
+      operationId: spline_fork_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SplineFork'
+            example:
+              name: second attempt
+              version: 0
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/fork" -H ''Content-Type: application/json''
+          -d ''{"name": "second attempt", "version": 0}'''
+  /healthz:
+    get:
+      tags:
+      - service
+      summary: Is the process alive?
+      description: Answers whatever the state of the database.
+      operationId: service_health
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/healthz"
+      security: []
+  /metrics:
+    get:
+      tags:
+      - service
+      summary: Read the metrics
+      description: In Prometheus's text format, summed over this server's processes.
+      operationId: service_read_metrics
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/metrics"
+  /readyz:
+    get:
+      tags:
+      - service
+      summary: Can it serve requests?
+      description: Answers 503 while the database cannot be read.
+      operationId: service_readiness
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/readyz"
+      security: []
+components:
+  schemas:
+    Analysis:
+      properties:
+        rank:
+          type: integer
+          title: Rank
+        nullity:
+          type: integer
+          title: Nullity
+        exhausted:
+          type: boolean
+          title: Exhausted
+          description: Whether no update but zero leaves every operator unmoved.
+        singular_values:
+          items:
+            type: number
+          type: array
+          minItems: 0
+          title: Singular Values
+        tolerance:
+          type: number
+          title: Tolerance
+        circuit:
+          anyOf:
+          - $ref: '#/components/schemas/Circuit'
+          - type: 'null'
+        kernel:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 0
+            type: array
+            minItems: 0
+          - type: 'null'
+          title: Kernel
+      type: object
+      required:
+      - rank
+      - nullity
+      - exhausted
+      - singular_values
+      - tolerance
+      - circuit
+      - kernel
+      title: Analysis
+    Analyze:
+      additionalProperties: false
+      examples:
+      - basis: true
+        operators:
+        - - - 1
+            - 0
+            - 0
+        - - - 0
+            - 1
+            - 0
+      properties:
+        operators:
+          items:
+            items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          minItems: 1
+          title: Operators
+          type: array
+        basis:
+          default: false
+          description: Also give a basis of the kernel.
+          title: Basis
+          type: boolean
+      required:
+      - operators
+      title: Analyze
+      type: object
+    Carrier:
+      additionalProperties: false
+      description: 'The known part of the curve: exactly one of these.'
+      minProperties: 1
+      properties:
+        polynomial:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: '[c0, c1, ...] for c0 + c1 x + ...'
+          title: Polynomial
+        table:
+          anyOf:
+          - $ref: '#/components/schemas/Table'
+          - type: 'null'
+          default: null
+        formula:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: Numbers, `x`, `pi`, `+ - * / **` and elementary functions. Parsed, never run as
+            code.
+          title: Formula
+      title: Carrier
+      type: object
+    Circuit:
+      properties:
+        support:
+          items:
+            type: integer
+            minimum: 0.0
+          type: array
+          title: Support
+        update:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Update
+      type: object
+      required:
+      - support
+      - update
+      title: Circuit
+      description: An update in the kernel with no coordinate to spare.
+    Close:
+      additionalProperties: false
+      examples:
+      - baseline:
+        - - 1
+          - 0
+          - 0
+        transitions:
+        - - - 0
+            - 1
+            - 0
+          - - 0
+            - 0
+            - 0
+          - - 0
+            - 0
+            - 0
+        - - - 0
+            - 0
+            - 0
+          - - 0
+            - 0
+            - 1
+          - - 0
+            - 0
+            - 0
+        update:
+        - 0
+        - 0
+        - 1
+      properties:
+        baseline:
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          title: Baseline
+          type: array
+        transitions:
+          items:
+            items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          minItems: 1
+          title: Transitions
+          type: array
+        update:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: An update to test against every composition of the transitions.
+          title: Update
+      required:
+      - baseline
+      - transitions
+      title: Close
+      type: object
+    Closure:
+      properties:
+        ranks:
+          items:
+            type: integer
+          type: array
+          title: Ranks
+          description: The rank of the observation space at each depth of composition.
+        rank:
+          type: integer
+          title: Rank
+        nullity:
+          type: integer
+          title: Nullity
+        violation:
+          anyOf:
+          - $ref: '#/components/schemas/Violation'
+          - type: 'null'
+      type: object
+      required:
+      - ranks
+      - rank
+      - nullity
+      - violation
+      title: Closure
+    Fault:
+      properties:
+        pointer:
+          description: A JSON pointer into the body, or `/query/NAME` or `/header/NAME`.
+          title: Pointer
+          type: string
+        detail:
+          description: What was found there, and what was expected.
+          title: Detail
+          type: string
+      required:
+      - pointer
+      - detail
+      title: Fault
+      type: object
+    Fork:
+      additionalProperties: false
+      examples:
+      - name: second attempt
+        version: 0
+      properties:
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: The version to start from; by default the present one.
+          title: Version
+        forget:
+          default: false
+          description: Start without the statistics of the observations accepted so far.
+          title: Forget
+          type: boolean
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: By default the name of the original.
+          title: Name
+      title: Fork
+      type: object
+    Health:
+      properties:
+        status:
+          type: string
+          const: ok
+          title: Status
+          default: ok
+      type: object
+      required:
+      - status
+      title: Health
+    IntervalChange:
+      properties:
+        interval:
+          items:
+            type: number
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Interval
+        tolerance:
+          type: number
+          title: Tolerance
+        max_change:
+          type: number
+          title: Max Change
+          description: Never below the largest change on the interval since it was protected.
+        at:
+          type: number
+          title: At
+          description: An x where the change is largest.
+        l2_squared:
+          type: number
+          title: L2 Squared
+          description: The integral of the squared change.
+      type: object
+      required:
+      - interval
+      - tolerance
+      - max_change
+      - at
+      - l2_squared
+      title: IntervalChange
+    LinearCertificate:
+      properties:
+        certified:
+          type: boolean
+          title: Certified
+          description: Whether `bound` is at most tau.
+        bound:
+          type: number
+          title: Bound
+          description: Never below the true worst case, the float64 inputs read as exact reals.
+        attained:
+          type: number
+          title: Attained
+          description: The change that the adversary causes, the eta term included.
+        adversary:
+          items:
+            type: number
+          type: array
+          minItems: 0
+          title: Adversary
+          description: A shift inside the ball, [m].
+        nominal:
+          type: number
+          title: Nominal
+        structured:
+          type: number
+          title: Structured
+        residual:
+          type: number
+          title: Residual
+        triangle_bound:
+          type: number
+          title: Triangle Bound
+          description: The sum of the three terms before it.
+        proof:
+          $ref: '#/components/schemas/Proof'
+      type: object
+      required:
+      - certified
+      - bound
+      - attained
+      - adversary
+      - nominal
+      - structured
+      - residual
+      - triangle_bound
+      - proof
+      title: LinearCertificate
+      description: The worst case lies in [`attained`, `bound`].
+    LinearDecision:
+      properties:
+        accepted:
+          type: boolean
+          title: Accepted
+        reason:
+          type: string
+          title: Reason
+          description: A code for programs to branch on.
+        message:
+          type: string
+          title: Message
+          description: The same for people, with what to try next.
+        version:
+          type: integer
+          title: Version
+          description: The session's version after this decision.
+        scale:
+          type: number
+          title: Scale
+          description: The factor by which the candidate was multiplied.
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Method
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error Before
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error After
+        update:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            minItems: 1
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 1
+            type: array
+            minItems: 1
+          title: Update
+          description: What was added to the coefficients, or would have been.
+        certificate:
+          $ref: '#/components/schemas/LinearCertificate'
+          description: For the coefficients after the update, minus the baseline.
+      type: object
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      title: LinearDecision
+    LinearEntry:
+      properties:
+        accepted:
+          type: boolean
+          title: Accepted
+        reason:
+          type: string
+          title: Reason
+          description: A code for programs to branch on.
+        message:
+          type: string
+          title: Message
+          description: The same for people, with what to try next.
+        version:
+          type: integer
+          title: Version
+          description: The session's version after this decision.
+        scale:
+          type: number
+          title: Scale
+          description: The factor by which the candidate was multiplied.
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Method
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error Before
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error After
+        update:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            minItems: 1
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 1
+            type: array
+            minItems: 1
+          title: Update
+          description: What was added to the coefficients, or would have been.
+        certificate:
+          $ref: '#/components/schemas/LinearCertificate'
+          description: For the coefficients after the update, minus the baseline.
+        number:
+          type: integer
+          title: Number
+          description: The place in the session's history, from 1.
+        action:
+          type: string
+          enum:
+          - update
+          - observations
+          - protection
+          - fork
+          title: Action
+        at:
+          type: string
+          format: date-time
+          title: At
+        caller:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Caller
+          description: The fingerprint of the API key that asked, when the service has keys.
+        origin:
+          anyOf:
+          - $ref: '#/components/schemas/Origin'
+          - type: 'null'
+      type: object
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - number
+      - action
+      - at
+      - caller
+      - origin
+      title: LinearEntry
+    LinearHistory:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/LinearEntry'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      type: object
+      required:
+      - items
+      - next
+      title: LinearHistory
+    LinearSession:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          enum:
+          - linear
+          - spline
+          title: Kind
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        version:
+          type: integer
+          title: Version
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+          description: When the session's state last changed.
+        shape:
+          items:
+            type: integer
+          type: array
+          title: Shape
+          description: 'Of the operators: [m + 1, r, p].'
+        rho:
+          type: number
+          title: Rho
+        tau:
+          type: number
+          title: Tau
+        eta:
+          type: number
+          title: Eta
+        coefficients:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            minItems: 1
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 1
+            type: array
+            minItems: 1
+          title: Coefficients
+        baseline:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            minItems: 1
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 1
+            type: array
+            minItems: 1
+          title: Baseline
+        drift:
+          $ref: '#/components/schemas/LinearCertificate'
+          description: The certificate of the coefficients minus the baseline.
+      type: object
+      required:
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      - shape
+      - rho
+      - tau
+      - eta
+      - coefficients
+      - baseline
+      - drift
+      title: LinearSession
+    Origin:
+      properties:
+        session:
+          type: string
+          title: Session
+        version:
+          type: integer
+          title: Version
+        statistics_kept:
+          type: boolean
+          title: Statistics Kept
+        released:
+          items:
+            items:
+              type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          type: array
+          title: Released
+      type: object
+      required:
+      - session
+      - version
+      - statistics_kept
+      - released
+      title: Origin
+      description: Where a fork came from, and what it left behind.
+    Predict:
+      additionalProperties: false
+      examples:
+      - x:
+        - 1
+        - 5
+        - 9.5
+      properties:
+        x:
+          items:
+            type: number
+          minItems: 1
+          title: X
+          type: array
+        derivative:
+          anyOf:
+          - enum:
+            - 0
+            - 1
+            type: integer
+          - items:
+              enum:
+              - 0
+              - 1
+              type: integer
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: 1 for the slope, 0 (the default) for the value.
+          title: Derivative
+      required:
+      - x
+      title: Predict
+      type: object
+    Prediction:
+      properties:
+        y:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Y
+        protected:
+          items:
+            type: boolean
+          type: array
+          minItems: 1
+          title: Protected
+          description: Whether each x lies in a protected interval.
+        version:
+          type: integer
+          title: Version
+      type: object
+      required:
+      - y
+      - protected
+      - version
+      title: Prediction
+    Problem:
+      description: Why a request got no answer. Nothing was changed.
+      properties:
+        type:
+          default: about:blank
+          title: Type
+          type: string
+        title:
+          title: Title
+          type: string
+        status:
+          title: Status
+          type: integer
+        detail:
+          title: Detail
+          type: string
+        errors:
+          default: []
+          description: The first few faults in the request.
+          items:
+            $ref: '#/components/schemas/Fault'
+          title: Errors
+          type: array
+        error_count:
+          default: 0
+          description: How many faults were found in all.
+          title: Error Count
+          type: integer
+      required:
+      - title
+      - status
+      - detail
+      title: Problem
+      type: object
+    Promise:
+      properties:
+        interval:
+          items:
+            type: number
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Interval
+        tolerance:
+          type: number
+          title: Tolerance
+      type: object
+      required:
+      - interval
+      - tolerance
+      title: Promise
+    Proof:
+      properties:
+        nominal_share:
+          type: number
+          title: Nominal Share
+        shift_share:
+          type: number
+          title: Shift Share
+      type: object
+      required:
+      - nominal_share
+      - shift_share
+      title: Proof
+      description: 'Numbers a and s for which (a + s) diag(a, s I) - N''N is positive semidefinite, where
+        N is
+
+        the exact [B0 d, rho B1 d, ..., rho Bm d]. No shift then moves the responses by over a + s.'
+    Protect:
+      additionalProperties: false
+      examples:
+      - interval:
+        - 0
+        - 2
+      properties:
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          title: Interval
+          type: array
+        tolerance:
+          default: 0.0
+          description: How far the curve may yet move there, in all. With 0 it stays the same bit for
+            bit.
+          minimum: 0
+          title: Tolerance
+          type: number
+      required:
+      - interval
+      title: Protect
+      type: object
+    ProtectedInterval:
+      properties:
+        interval:
+          items:
+            type: number
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Interval
+        tolerance:
+          type: number
+          title: Tolerance
+        version:
+          type: integer
+          title: Version
+          description: The version that protected it; 0 if a fork inherited it.
+        drift:
+          type: number
+          title: Drift
+          description: Never below the largest change on the interval since then.
+      type: object
+      required:
+      - interval
+      - tolerance
+      - version
+      - drift
+      title: ProtectedInterval
+    Protection:
+      properties:
+        intervals:
+          items:
+            $ref: '#/components/schemas/ProtectedInterval'
+          type: array
+          title: Intervals
+        mask:
+          items:
+            type: boolean
+          type: array
+          minItems: 1
+          title: Mask
+        frozen:
+          type: integer
+          title: Frozen
+        free:
+          type: integer
+          title: Free
+        open:
+          items:
+            items:
+              type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          type: array
+          title: Open
+          description: The ranges of x that can still change.
+        version:
+          type: integer
+          title: Version
+      type: object
+      required:
+      - intervals
+      - mask
+      - frozen
+      - free
+      - open
+      - version
+      title: Protection
+    ScaledLinearCertificate:
+      properties:
+        certified:
+          type: boolean
+          title: Certified
+          description: Whether `bound` is at most tau.
+        bound:
+          type: number
+          title: Bound
+          description: Never below the true worst case, the float64 inputs read as exact reals.
+        attained:
+          type: number
+          title: Attained
+          description: The change that the adversary causes, the eta term included.
+        adversary:
+          items:
+            type: number
+          type: array
+          minItems: 0
+          title: Adversary
+          description: A shift inside the ball, [m].
+        nominal:
+          type: number
+          title: Nominal
+        structured:
+          type: number
+          title: Structured
+        residual:
+          type: number
+          title: Residual
+        triangle_bound:
+          type: number
+          title: Triangle Bound
+          description: The sum of the three terms before it.
+        proof:
+          $ref: '#/components/schemas/Proof'
+        scale:
+          type: number
+          title: Scale
+          description: The largest factor in [0, 1] whose float64 product with the update is certified.
+      type: object
+      required:
+      - certified
+      - bound
+      - attained
+      - adversary
+      - nominal
+      - structured
+      - residual
+      - triangle_bound
+      - proof
+      - scale
+      title: ScaledLinearCertificate
+    ScaledSplineCertificate:
+      properties:
+        certified:
+          type: boolean
+          title: Certified
+        blocked:
+          items:
+            type: integer
+            minimum: 0.0
+          type: array
+          title: Blocked
+          description: The frozen coefficients that the update touches.
+        intervals:
+          items:
+            $ref: '#/components/schemas/IntervalChange'
+          type: array
+          title: Intervals
+        scale:
+          type: number
+          title: Scale
+          description: The largest factor in [0, 1] whose float64 product with the values is certified.
+      type: object
+      required:
+      - certified
+      - blocked
+      - intervals
+      - scale
+      title: ScaledSplineCertificate
+    Screen:
+      additionalProperties: false
+      examples:
+      - updates:
+        - - 0.01
+          - 0
+          - 0
+        - - 0.5
+          - 0
+          - 0
+        - - 0
+          - 0
+          - 9
+      properties:
+        updates:
+          anyOf:
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - items:
+              items:
+                items:
+                  type: number
+                minItems: 1
+                type: array
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          title: Updates
+      required:
+      - updates
+      title: Screen
+      type: object
+    Screening:
+      properties:
+        certified:
+          items:
+            type: boolean
+          type: array
+          minItems: 1
+          title: Certified
+        bound:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Bound
+        scale:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Scale
+        version:
+          type: integer
+          title: Version
+      type: object
+      required:
+      - certified
+      - bound
+      - scale
+      - version
+      title: Screening
+      description: One entry for each candidate, judged alone against the state at `version`.
+    SessionPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/SessionSummary'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      type: object
+      required:
+      - items
+      - next
+      title: SessionPage
+    SessionSummary:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          enum:
+          - linear
+          - spline
+          title: Kind
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        version:
+          type: integer
+          title: Version
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+          description: When the session's state last changed.
+      type: object
+      required:
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      title: SessionSummary
+    SparseUpdate:
+      properties:
+        indices:
+          items:
+            type: integer
+            minimum: 0.0
+          type: array
+          title: Indices
+        values:
+          items:
+            type: number
+          type: array
+          minItems: 0
+          title: Values
+      type: object
+      required:
+      - indices
+      - values
+      title: SparseUpdate
+    SplineCertificate:
+      properties:
+        certified:
+          type: boolean
+          title: Certified
+        blocked:
+          items:
+            type: integer
+            minimum: 0.0
+          type: array
+          title: Blocked
+          description: The frozen coefficients that the update touches.
+        intervals:
+          items:
+            $ref: '#/components/schemas/IntervalChange'
+          type: array
+          title: Intervals
+      type: object
+      required:
+      - certified
+      - blocked
+      - intervals
+      title: SplineCertificate
+    SplineDecision:
+      properties:
+        accepted:
+          type: boolean
+          title: Accepted
+        reason:
+          type: string
+          title: Reason
+          description: A code for programs to branch on.
+        message:
+          type: string
+          title: Message
+          description: The same for people, with what to try next.
+        version:
+          type: integer
+          title: Version
+          description: The session's version after this decision.
+        scale:
+          type: number
+          title: Scale
+          description: The factor by which the candidate was multiplied.
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Method
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error Before
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error After
+        update:
+          $ref: '#/components/schemas/SparseUpdate'
+          description: What was added to the coefficients, or would have been.
+        certificate:
+          $ref: '#/components/schemas/SplineCertificate'
+        protected:
+          anyOf:
+          - $ref: '#/components/schemas/Promise'
+          - type: 'null'
+          description: The interval that this decision protected.
+        ebic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ebic
+          description: The change in the extended BIC; a fit must make it negative.
+        gain:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gain
+          description: One minus the weighted mean square error after, over that before.
+        outliers:
+          anyOf:
+          - items:
+              type: integer
+              minimum: 0.0
+            type: array
+          - type: 'null'
+          title: Outliers
+          description: The rows, from 0, that lie far outside the scatter of the rest.
+      type: object
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - protected
+      - ebic
+      - gain
+      - outliers
+      title: SplineDecision
+    SplineEntry:
+      properties:
+        accepted:
+          type: boolean
+          title: Accepted
+        reason:
+          type: string
+          title: Reason
+          description: A code for programs to branch on.
+        message:
+          type: string
+          title: Message
+          description: The same for people, with what to try next.
+        version:
+          type: integer
+          title: Version
+          description: The session's version after this decision.
+        scale:
+          type: number
+          title: Scale
+          description: The factor by which the candidate was multiplied.
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Method
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error Before
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Error After
+        update:
+          $ref: '#/components/schemas/SparseUpdate'
+          description: What was added to the coefficients, or would have been.
+        certificate:
+          $ref: '#/components/schemas/SplineCertificate'
+        protected:
+          anyOf:
+          - $ref: '#/components/schemas/Promise'
+          - type: 'null'
+          description: The interval that this decision protected.
+        ebic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ebic
+          description: The change in the extended BIC; a fit must make it negative.
+        gain:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gain
+          description: One minus the weighted mean square error after, over that before.
+        outliers:
+          anyOf:
+          - items:
+              type: integer
+              minimum: 0.0
+            type: array
+          - type: 'null'
+          title: Outliers
+          description: The rows, from 0, that lie far outside the scatter of the rest.
+        number:
+          type: integer
+          title: Number
+          description: The place in the session's history, from 1.
+        action:
+          type: string
+          enum:
+          - update
+          - observations
+          - protection
+          - fork
+          title: Action
+        at:
+          type: string
+          format: date-time
+          title: At
+        caller:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Caller
+          description: The fingerprint of the API key that asked, when the service has keys.
+        origin:
+          anyOf:
+          - $ref: '#/components/schemas/Origin'
+          - type: 'null'
+      type: object
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - protected
+      - ebic
+      - gain
+      - outliers
+      - number
+      - action
+      - at
+      - caller
+      - origin
+      title: SplineEntry
+    SplineFork:
+      additionalProperties: false
+      examples:
+      - name: second attempt
+        version: 0
+      properties:
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: The version to start from; by default the present one.
+          title: Version
+        forget:
+          default: false
+          description: Start without the statistics of the observations accepted so far.
+          title: Forget
+          type: boolean
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: By default the name of the original.
+          title: Name
+        release:
+          description: Protected intervals to leave behind, by their exact ends.
+          items:
+            items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          title: Release
+          type: array
+      title: SplineFork
+      type: object
+    SplineHistory:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/SplineEntry'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      type: object
+      required:
+      - items
+      - next
+      title: SplineHistory
+    SplineSession:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          enum:
+          - linear
+          - spline
+          title: Kind
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        version:
+          type: integer
+          title: Version
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+          description: When the session's state last changed.
+        domain:
+          items:
+            type: number
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Domain
+        cells:
+          type: integer
+          title: Cells
+        carrier:
+          anyOf:
+          - $ref: '#/components/schemas/Carrier'
+          - type: 'null'
+        coefficients:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Coefficients
+        knots:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Knots
+          description: With the coefficients and degree 3, the arguments of SciPy's `BSpline`.
+        protected_mask:
+          items:
+            type: boolean
+          type: array
+          minItems: 1
+          title: Protected Mask
+          description: Which coefficients are frozen.
+      type: object
+      required:
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      - domain
+      - cells
+      - carrier
+      - coefficients
+      - knots
+      - protected_mask
+      title: SplineSession
+    Statistics:
+      properties:
+        rows:
+          type: integer
+          title: Rows
+        band:
+          items:
+            items:
+              type: number
+            type: array
+            minItems: 1
+          type: array
+          minItems: 1
+          title: Band
+          description: In LAPACK's lower form.
+        rhs:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Rhs
+        yty:
+          type: number
+          title: Yty
+        version:
+          type: integer
+          title: Version
+      type: object
+      required:
+      - rows
+      - band
+      - rhs
+      - yty
+      - version
+      title: Statistics
+      description: The normal equations of the fitted rows, carrier subtracted, weighted by 1/sigma^2.
+    Table:
+      additionalProperties: false
+      description: Straight lines through points with distinct x, in any order, that cover the domain.
+      properties:
+        x:
+          items:
+            type: number
+          minItems: 1
+          title: X
+          type: array
+        y:
+          items:
+            type: number
+          minItems: 1
+          title: Y
+          type: array
+      required:
+      - x
+      - y
+      title: Table
+      type: object
+    Violation:
+      properties:
+        word:
+          items:
+            type: integer
+          type: array
+          title: Word
+          description: 'A shortest composition that moves the update: transitions from 1, left to right.'
+        change:
+          type: number
+          title: Change
+      type: object
+      required:
+      - word
+      - change
+      title: Violation
+    retcert__wire__linear__Certify:
+      additionalProperties: false
+      examples:
+      - operators:
+        - - - 1
+            - 0
+            - 0
+        - - - 0
+            - 1
+            - 0
+        rho: 0.25
+        tau: 0.03
+        update:
+        - 0.01
+        - 0.04
+        - 5
+      properties:
+        operators:
+          description: B0..Bm, stacked [m + 1, r, p]. B0 gives the retained responses; the rest are its
+            shifts.
+          items:
+            items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          minItems: 1
+          title: Operators
+          type: array
+        rho:
+          description: The radius of the ball of shifts.
+          minimum: 0
+          title: Rho
+          type: number
+        tau:
+          description: 'The budget: how far the retained responses may move.'
+          minimum: 0
+          title: Tau
+          type: number
+        eta:
+          default: 0.0
+          description: The norm of an operator that is not modelled.
+          minimum: 0
+          title: Eta
+          type: number
+        update:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          description: '[p], or [p, k] for k outputs.'
+          title: Update
+      required:
+      - operators
+      - rho
+      - tau
+      - update
+      title: Certify
+      type: object
+    retcert__wire__linear__Create:
+      additionalProperties: false
+      examples:
+      - name: ranking head
+        operators:
+        - - - 1
+            - 0
+            - 0
+        - - - 0
+            - 1
+            - 0
+        rho: 0.25
+        tau: 0.03
+      properties:
+        operators:
+          description: B0..Bm, stacked [m + 1, r, p]. B0 gives the retained responses; the rest are its
+            shifts.
+          items:
+            items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          minItems: 1
+          title: Operators
+          type: array
+        rho:
+          description: The radius of the ball of shifts.
+          minimum: 0
+          title: Rho
+          type: number
+        tau:
+          description: 'The budget: how far the retained responses may move.'
+          minimum: 0
+          title: Tau
+          type: number
+        eta:
+          default: 0.0
+          description: The norm of an operator that is not modelled.
+          minimum: 0
+          title: Eta
+          type: number
+        coefficients:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The baseline, [p] or [p, k]; by default zeros [p].
+          title: Coefficients
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          title: Name
+      required:
+      - operators
+      - rho
+      - tau
+      title: Create
+      type: object
+    retcert__wire__linear__Observe:
+      additionalProperties: false
+      examples:
+      - x:
+        - - 1
+          - 0
+          - 1
+        - - 0
+          - 1
+          - 2
+        - - 1
+          - 1
+          - 3
+        - - 0
+          - 0
+          - -1
+        - - 1
+          - 0
+          - -2
+        y:
+        - 2
+        - 4
+        - 6
+        - -2
+        - -4
+      properties:
+        x:
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          title: X
+          type: array
+        y:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          description: 'What the whole model should give: y = x @ coefficients + noise.'
+          title: Y
+        method:
+          default: optimal
+          enum:
+          - optimal
+          - scalar_budget
+          - robust_null
+          - nominal_null
+          title: Method
+          type: string
+        ridge:
+          anyOf:
+          - minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'The penalty on the update, added to the mean loss. By default 0.01, or from the
+            data for
+
+            `optimal`.'
+          title: Ridge
+      required:
+      - x
+      - y
+      title: Observe
+      type: object
+    retcert__wire__linear__Update:
+      additionalProperties: false
+      examples:
+      - on_excess: scale
+        update:
+        - 0.01
+        - 0.04
+        - 5
+      properties:
+        update:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          description: An increment, shaped like the coefficients.
+          title: Update
+        on_excess:
+          default: reject
+          enum:
+          - reject
+          - scale
+          - project
+          title: On Excess
+          type: string
+      required:
+      - update
+      title: Update
+      type: object
+    retcert__wire__spline__Certify:
+      additionalProperties: false
+      examples:
+      - cells: 20
+        domain:
+        - 0
+        - 10
+        indices:
+        - 6
+        - 12
+        protected:
+        - interval:
+          - 0
+          - 1
+        - interval:
+          - 1
+          - 2
+          tolerance: 0.01
+        values:
+        - 0.3
+        - 1
+      properties:
+        domain:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          title: Domain
+          type: array
+        cells:
+          ge: 1
+          maximum: 9007199254740992
+          minimum: 0
+          title: Cells
+          type: integer
+        indices:
+          items:
+            minimum: 0
+            type: integer
+          title: Indices
+          type: array
+        values:
+          items:
+            type: number
+          minItems: 0
+          title: Values
+          type: array
+        protected:
+          items:
+            $ref: '#/components/schemas/Protect'
+          title: Protected
+          type: array
+      required:
+      - domain
+      - cells
+      - indices
+      - values
+      - protected
+      title: Certify
+      type: object
+    retcert__wire__spline__Create:
+      additionalProperties: false
+      examples:
+      - carrier:
+          formula: x/2
+        cells: 20
+        domain:
+        - 0
+        - 10
+        name: sensor 7
+      properties:
+        domain:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          title: Domain
+          type: array
+        cells:
+          default: 1024
+          ge: 1
+          maximum: 9007199254740992
+          minimum: 0
+          title: Cells
+          type: integer
+        coefficients:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: '`cells` + 3 of them; by default zeros.'
+          title: Coefficients
+        carrier:
+          anyOf:
+          - $ref: '#/components/schemas/Carrier'
+          - type: 'null'
+          default: null
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          title: Name
+      required:
+      - domain
+      title: Create
+      type: object
+    retcert__wire__spline__Observe:
+      additionalProperties: false
+      examples:
+      - protect:
+        - 4
+        - 6
+        x:
+        - 4
+        - 4.25
+        - 4.5
+        - 4.75
+        - 5
+        - 5.25
+        - 5.5
+        - 5.75
+        - 6
+        y:
+        - 3.01
+        - 3.12
+        - 3.26
+        - 3.37
+        - 3.5
+        - 3.63
+        - 3.74
+        - 3.88
+        - 4.0
+      properties:
+        x:
+          items:
+            type: number
+          minItems: 1
+          title: X
+          type: array
+        y:
+          items:
+            type: number
+          minItems: 1
+          title: Y
+          type: array
+        sigma:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: A session's batches give it always or never.
+          title: Sigma
+        factor:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          title: Factor
+        derivative:
+          anyOf:
+          - enum:
+            - 0
+            - 1
+            type: integer
+          - items:
+              enum:
+              - 0
+              - 1
+              type: integer
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: 1 for a row about the slope, 0 (the default) for one about the value.
+          title: Derivative
+        validation:
+          anyOf:
+          - items:
+              type: boolean
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows that judge the candidate and are not fitted. Without it, rows are cross-validated.
+          title: Validation
+        min_gain:
+          default: 0.05
+          description: The share of the mean square error that the candidate must remove.
+          maximum: 1
+          minimum: 0
+          title: Min Gain
+          type: number
+        protect:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: An interval to protect if, and as, the change is accepted.
+          title: Protect
+        method:
+          default: auto
+          enum:
+          - auto
+          - one_atom
+          - sparse
+          - smooth
+          title: Method
+          type: string
+        max_error:
+          anyOf:
+          - minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: The largest root mean square error with which a fit may be accepted.
+          title: Max Error
+      required:
+      - x
+      - y
+      title: Observe
+      type: object
+    retcert__wire__spline__Update:
+      additionalProperties: false
+      examples:
+      - indices:
+        - 20
+        - 21
+        values:
+        - 0.5
+        - -0.25
+      properties:
+        x:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          title: X
+        y:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          title: Y
+        sigma:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: A session's batches give it always or never.
+          title: Sigma
+        factor:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          title: Factor
+        derivative:
+          anyOf:
+          - enum:
+            - 0
+            - 1
+            type: integer
+          - items:
+              enum:
+              - 0
+              - 1
+              type: integer
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: 1 for a row about the slope, 0 (the default) for one about the value.
+          title: Derivative
+        validation:
+          anyOf:
+          - items:
+              type: boolean
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows that judge the candidate and are not fitted. Without it, rows are cross-validated.
+          title: Validation
+        min_gain:
+          default: 0.05
+          description: The share of the mean square error that the candidate must remove.
+          maximum: 1
+          minimum: 0
+          title: Min Gain
+          type: number
+        protect:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: An interval to protect if, and as, the change is accepted.
+          title: Protect
+        indices:
+          items:
+            minimum: 0
+            type: integer
+          title: Indices
+          type: array
+        values:
+          items:
+            type: number
+          minItems: 0
+          title: Values
+          type: array
+        on_excess:
+          default: reject
+          enum:
+          - reject
+          - scale
+          - project
+          title: On Excess
+          type: string
+      required:
+      - indices
+      - values
+      title: Update
+      type: object
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: One of RETCERT_API_KEYS.
+    basic:
+      type: http
+      scheme: basic
+      description: The same, as the password.
+security:
+- {}
+- bearer: []
+- basic: []
