@@ -1,0 +1,206 @@
+"""The study `spline_development`: four stages of ever stronger protection, and two controls."""
+
+import numpy as np
+
+from retcert.studies.charts import Axis, Plot, Series
+from retcert.studies.measures import Row, by_method, check, column, grouped, maximum, mean, where
+from retcert.studies.published import EXACT, MAGNITUDE, ROUNDING, SIZE, SPLINE_PAPER, Published
+from retcert.studies.stream import common
+from retcert.studies.stream.audit import audit
+from retcert.studies.stream.blocks import VISITS, draw_blocks
+from retcert.studies.stream.controls import fourier, sequential
+from retcert.studies.stream.law import PAPER_LAW
+from retcert.studies.stream.learners import (
+    RIDGE,
+    Learner,
+    dense_protected,
+    pooled,
+    sample_protected,
+    served,
+)
+from retcert.studies.stream.scoring import score, stacked
+from retcert.studies.study import Findings, Piece, Study
+from retcert.wire.studies import Check, Measures, SplineDevelopment, Table
+
+LEARNERS: dict[str, Learner] = {
+    "pooled": pooled,
+    "sample_protected": sample_protected,
+    "dense_protected": dense_protected,
+    "sparse_protected": served,
+    "sequential": sequential,
+    "fourier": fourier,
+}
+METRICS = {
+    "derivative_error": mean,
+    "region_regression": maximum,
+    "sampled_drift": maximum,
+    "protected_drift": maximum,
+}
+COEFFICIENT_THRESHOLD = 1e-11
+FIVE_DOUBLES = 40
+
+
+class DevelopmentStudy(Study[SplineDevelopment]):
+    def chunks(self, parameters: SplineDevelopment) -> int:
+        return len(parameters.seeds)
+
+    def run(self, parameters: SplineDevelopment, chunk: int) -> Piece:
+        seed = parameters.seeds[chunk]
+        blocks = draw_blocks(PAPER_LAW, seed, parameters.noise)
+        *_, last = pooled(blocks)
+        return {
+            "records": [
+                score(method, seed, PAPER_LAW, blocks, list(learn(blocks)))
+                for method, learn in LEARNERS.items()
+            ],
+            "audit": audit(last.curve, blocks),
+        }
+
+    def examine(self, parameters: SplineDevelopment, results: list[Piece]) -> Findings:
+        records = [record for piece in results for record in piece["records"]]
+        rows = [record["row"] for record in records]
+        summary = by_method(rows, METRICS)
+        audits = [piece["audit"] for piece in results]
+        audited = Table(
+            title="Pooled statistics against a batch solve",
+            description="Differences are relative, in the Frobenius norm, and bytes are for each"
+            " coefficient. A session also keeps local squared residuals, row counts and what it"
+            " has learnt, which the paper's five doubles leave out.",
+            rows={name: {"largest": maximum(column(audits, name))} for name in audits[0]},
+        )
+        drawn = [where(records, method=name)[0] for name in ("dense_protected", "sparse_protected")]
+        return Findings(
+            summary=summary,
+            tables={"audit": audited},
+            checks=[*_stage_checks(rows, summary), *_audit_checks(audits)],
+            rows=rows,
+            arrays=stacked(records) | {f"audit_{name}": column(audits, name) for name in audits[0]},
+            charts=[
+                common.error_chart(
+                    "Error by stage",
+                    summary,
+                    ("derivative_error", "region_regression"),
+                    self.figures_for(parameters).get("summary", {}),
+                ),
+                _error_by_block(records),
+                common.curve_chart("The learnt curve", PAPER_LAW, drawn),
+            ],
+        )
+
+
+def _stage_checks(rows: list[Row], summary: Measures) -> list[Check]:
+    def regresses(method: str) -> Check:
+        return check(
+            f"{method}_regresses",
+            summary[method]["region_regression"].value,
+            ">",
+            common.ACCURACY_GATE,
+            "The largest rise of error in a region once learnt, against the accuracy gate.",
+        )
+
+    return [
+        regresses("pooled"),
+        common.no_drift(rows, "sample_protected", "sampled_drift"),
+        regresses("sample_protected"),
+        common.no_drift(rows, "dense_protected", "protected_drift"),
+        check(
+            "dense_protected_misses_accuracy_gate",
+            summary["dense_protected"]["derivative_error"].value,
+            ">",
+            common.ACCURACY_GATE,
+            "The mean derivative error: the paper finds that a dense fit freezes too much noise.",
+        ),
+        common.no_drift(rows, "sparse_protected", "protected_drift"),
+        common.meets_gate(summary, "sparse_protected"),
+    ]
+
+
+def _audit_checks(audits: list[Row]) -> list[Check]:
+    return [
+        check(name, column(audits, quantity).max(), "<=", threshold, description)
+        for name, quantity, threshold, description in (
+            ("gram_matches_batch", "gram_difference", ROUNDING, "The pooled Gram matrix."),
+            ("rhs_matches_batch", "rhs_difference", ROUNDING, "The pooled right-hand side."),
+            (
+                "coefficients_match_batch",
+                "coefficient_difference",
+                COEFFICIENT_THRESHOLD,
+                "The paper's threshold, which the paper reports failing: slopes leave the level of"
+                " the curve to the ridge, and so small a ridge amplifies rounding.",
+            ),
+            (
+                "statistics_are_compact",
+                "band_and_rhs_bytes",
+                FIVE_DOUBLES,
+                "Bytes of band and right-hand side for each coefficient.",
+            ),
+        )
+    ]
+
+
+def _error_by_block(records: list[Piece]) -> Plot:
+    return Plot(
+        "Error along the stream",
+        "The mean over the streams. Blocks 1 to 6 are new regions, 7 to 12 revisit them, and 13"
+        " has no defect.",
+        Axis("block"),
+        Axis("relative derivative error", common.LEAST_ERROR_DRAWN),
+        [
+            Series(
+                method,
+                np.arange(1.0, len(VISITS) + 1),
+                np.mean([record["arrays"]["error_by_block"] for record in group], axis=0),
+            )
+            for method, group in grouped(records, "method").items()
+        ],
+    )
+
+
+_OPEN_STAGES = (
+    "The errors of the three discarded stages come from coefficients that the rows barely reach, so"
+    " they depend strongly on the ridge and the profiles, neither of which the paper gives."
+)
+
+SPLINE_DEVELOPMENT = DevelopmentStudy(
+    name="spline_development",
+    description="Pooled statistics, protected samples, protected intervals with a dense fit, and"
+    " with a sparse one: what each keeps and learns on a stream of six local defects.",
+    parameters_model=SplineDevelopment,
+    papers=(SPLINE_PAPER,),
+    choices=common.CHOICES
+    | {
+        "region_regression": "The largest rise of the relative derivative error on a task's"
+        " interval, from the end of its first block.",
+        "ridge": f"{RIDGE:g} times the mean Gram diagonal of the coefficients being fitted.",
+        "dense stages": "sample_protected and dense_protected fit one block at a time, and need"
+        " the same 5% gain on the validation rows as the sparse rule. pooled takes every block.",
+        "sequential": common.SEQUENTIAL_CHOICE,
+        "fourier": "The sequential control on 121 Fourier functions of period 3.",
+    },
+    published={
+        "summary": {
+            "pooled": {"region_regression": Published(0.685, SIZE, caveat=_OPEN_STAGES)},
+            "sample_protected": {
+                "region_regression": Published(1.378, SIZE, caveat=_OPEN_STAGES),
+                "sampled_drift": Published(0, EXACT),
+            },
+            "dense_protected": {
+                "derivative_error": Published(0.0534, SIZE, caveat=_OPEN_STAGES),
+                "protected_drift": Published(0, EXACT),
+            },
+        },
+        "audit": {
+            "gram_difference": {"largest": Published(1e-15, MAGNITUDE)},
+            "rhs_difference": {"largest": Published(1e-15, MAGNITUDE)},
+            "coefficient_difference": {
+                "largest": Published(
+                    1.5e-10,
+                    MAGNITUDE,
+                    caveat="The coefficients' difference is rounding divided by the ridge, which"
+                    " the paper does not give.",
+                )
+            },
+            "band_and_rhs_bytes": {"largest": Published(FIVE_DOUBLES, EXACT)},
+        },
+    },
+)
