@@ -138,12 +138,18 @@ def test_batches_give_what_their_union_gives_though_the_first_fills_the_budget()
     assert both.coefficients == pytest.approx(observe(state, x, y)[1].coefficients, abs=1e-6)
 
 
-@pytest.mark.parametrize("rows", [1, 3])
-def test_a_few_rows_are_met_by_the_shortest_step(rows):
+def test_a_single_row_is_met_by_the_shortest_step():
+    state = session(np.ones((1, 1, 2)), LOOSE, coefficients=np.ones(2))
+    assert observe(state, [[3, 4]], [32])[0].update == pytest.approx([3, 4])
+
+
+@pytest.mark.parametrize("rows", [2, 3, 8])
+def test_directions_that_the_rows_do_not_determine_stay_while_the_budget_allows(rows):
     rng = np.random.default_rng(0)
     x, y, start = rng.normal(size=(rows, 10)), rng.normal(size=rows), rng.normal(size=10)
     decision, _ = observe(random_session(rng, (2, 2, 10), LOOSE, coefficients=start), x, y)
-    assert decision.update == pytest.approx(np.linalg.pinv(x) @ (y - x @ start))
+    assert decision.accepted
+    assert decision.update @ null_space(x) == pytest.approx(0, abs=1e-12)
 
 
 def test_a_feature_never_observed_is_not_moved_to_make_room():

@@ -13,7 +13,7 @@ from retcert.linear.magnitude import column_lengths, length
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The evidence's factor is `centred` + outer(`level`, `intercept` + `means`).
+    """The evidence's factor is `centred` + outer(`level`, `means`).
 
     A feature with one value in all rows acts as an intercept. `intercept` [p] is the unit step
     among those that raises all predictions most, `level` what it does to the factor's rows, and
@@ -38,7 +38,7 @@ class Design:
         level = factor @ intercept
         size = length(level) or 1.0
         means = np.where(constant, 0.0, level / size @ factor / size)
-        centred = np.where(constant, 0.0, factor - np.outer(level, means))
+        centred = factor - np.outer(level, means)
 
         units = np.full(len(constant), size)
         if not constant.all():

@@ -51,7 +51,7 @@ class Evidence:
     @property
     def seen(self) -> Mask:
         """The features that some row has given a value other than zero."""
-        return (self.lowest < 0) | (self.highest > 0)
+        return np.asarray(self.factor.any(axis=0))
 
     def with_rows(self, x: Floats, residuals: Floats) -> Self:
         """The evidence with rows `x` [n, p] and their `residuals` [n, k] added."""

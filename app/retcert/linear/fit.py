@@ -9,7 +9,7 @@ from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
 from retcert.linear.magnitude import finite, length, peak
 from retcert.linear.spectrum import Spectrum
-from retcert.rounding import EPSILON
+from retcert.rounding import EPSILON, SMALLEST_NORMAL
 
 STRONG_EVIDENCE = 3.0
 """A log Bayes factor: odds of twenty to one."""
@@ -85,24 +85,18 @@ def _posterior(
 
     Coefficients and noise are Gaussian, and the signal's share of the variance is uniform.
     """
+    if spectrum.rank == 0:
+        return np.zeros((spectrum.right.shape[1], targets.shape[1])), -np.inf
     along = spectrum.left.T @ targets
     left_over = np.zeros_like(unexplained)
     if rows > spectrum.rank:
         left_over = unexplained**2 + ((targets - spectrum.left @ along) ** 2).sum(axis=0)
-    if spectrum.rank == 0:
-        return np.zeros((spectrum.right.shape[1], targets.shape[1])), -np.inf
 
     variances = spectrum.values**2
     ridges = np.exp(np.arange(np.log(EPSILON * variances[-1]), np.log(1e4 * variances[0]), 0.2))
     ratios = variances / ridges[:, None]
-    misfit = (1 / (1 + ratios)) @ along**2 + left_over
-    # An output with nothing to explain is as likely under one ridge as under another.
-    likelihood = np.where(
-        misfit > 0,
-        -(rows * np.log(np.where(misfit > 0, misfit, 1.0)) + np.log1p(ratios).sum(axis=1)[:, None])
-        / 2,
-        0.0,
-    )
+    misfit = np.maximum((1 / (1 + ratios)) @ along**2 + left_over, SMALLEST_NORMAL)
+    likelihood = -(rows * np.log(misfit) + np.log1p(ratios).sum(axis=1, keepdims=True)) / 2
     signal_to_noise = ratios.sum(axis=1, keepdims=True) / rows
     prior = np.log(signal_to_noise) - 2 * np.log1p(signal_to_noise)
     weights = softmax(likelihood + prior, axis=0)

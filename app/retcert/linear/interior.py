@@ -174,7 +174,7 @@ class _Newton:
 
         guess = direction(self.violation, -at.slack)
         reach = self._longest(guess, 1.0)
-        centre = (1 - reach) ** 2 * self.gap / self.count * inverse
+        centre = (1 - reach) ** 1.5 * self.gap / self.count * inverse
         # The constraint and complementarity are both quadratic, and the guess shows by how much.
         move = direction(
             self.violation + reach * self._gram(self._responses(guess.point), guess.point),

@@ -31,8 +31,7 @@ class Metric:
     @classmethod
     def of(cls, design: Design) -> Self:
         """The features' second moments, X'X + floor I once centred and in their units."""
-        columns = design.centred + np.outer(design.level, design.intercept)
-        spectrum = Spectrum.of(columns / design.units)
+        spectrum = Spectrum.of(design.centred / design.units)
         variances = (spectrum.values / spectrum.values[0]) ** 2
         floor = _likeliest_floor(variances, design.rows, len(design.units))
         units = design.units / design.units.max()

@@ -61,16 +61,7 @@ def nearest(
 
     Distance is in `metric`, over the movable rows, or else Euclidean. Needs tau > 0.
     """
-    operators = _reachable(budget).copy()
-    if len(operators) - 1 > MAX_SHIFTS:
-        raise InvalidInputError.at(
-            "",
-            f"found {len(operators) - 1} shift operators, expected at most {MAX_SHIFTS} for a"
-            " projection: use on_excess 'scale' or method 'scalar_budget'",
-        )
-    operators[1:] *= budget.rho
-    gain = max(np.abs(operators).max(), budget.eta)
-    operators /= gain
+    operators, gain = _over_the_unit_ball(budget)
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
     unit = budget.tau / gain * (1 - OVERSHOOT)
     if metric is None:
@@ -104,9 +95,22 @@ def nearest(
     def with_split(split: float) -> Floats:
         return charged(_split_problem(problem, split, budget.eta / gain, length(held) / unit))
 
-    return Nearest(
-        spared, with_split(_best_split(budget, lambda split: spared + with_split(split)))
-    )
+    best = _best_split(budget, lambda split: spared + with_split(split))
+    return Nearest(spared, with_split(best))
+
+
+def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
+    """B0, rho B1, ... divided by the largest of their entries and eta, and that divisor."""
+    operators = _reachable(budget).copy()
+    if len(operators) - 1 > MAX_SHIFTS:
+        raise InvalidInputError.at(
+            "",
+            f"found {len(operators) - 1} shift operators, expected at most {MAX_SHIFTS} for a"
+            " projection: use on_excess 'scale' or method 'scalar_budget'",
+        )
+    operators[1:] *= budget.rho
+    gain = max(np.abs(operators).max(), budget.eta)
+    return operators / gain, gain
 
 
 def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
