@@ -38,6 +38,11 @@ class InvalidInputError(RetcertError, ValueError):
     def at(cls, pointer: str, detail: str) -> Self:
         return cls([Fault(pointer, detail)])
 
+    def under(self, pointer: str) -> "InvalidInputError":
+        """The same faults, found in the part of a request that `pointer` names."""
+        faults = [Fault(pointer + fault.pointer, fault.detail) for fault in self.faults]
+        return InvalidInputError(faults, self.count)
+
 
 class StartupError(RetcertError):
     """The service will not start as it is set up. The message is written for the operator."""
@@ -52,7 +57,15 @@ class ForbiddenError(RetcertError):
 
 
 class NotFoundError(RetcertError):
-    """No such session, or no such version of it."""
+    """No such session or job, or no such version."""
+
+
+class NotReadyError(RetcertError):
+    """The job has no result, as it has not succeeded."""
+
+
+class QueueFullError(RetcertError):
+    """There are as many unfinished jobs as the service takes."""
 
 
 class StaleVersionError(RetcertError):

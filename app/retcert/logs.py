@@ -36,5 +36,10 @@ def configuration(level: str) -> dict[str, Any]:
         "formatters": {"json": {"()": "retcert.logs.JsonFormatter"}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
         "root": {"handlers": ["stderr"], "level": "WARNING"},
-        "loggers": {"retcert": {"level": level}, "uvicorn.error": {"level": "INFO"}},
+        "loggers": {
+            "retcert": {"level": level},
+            "uvicorn.error": {"level": "INFO"},
+            # Unless it finds a handler of its own, DBOS adds one that writes plain text.
+            "dbos": {"handlers": ["stderr"], "propagate": False},
+        },
     }

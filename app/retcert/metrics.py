@@ -1,8 +1,11 @@
 """The figures behind `/metrics`. Several processes pool theirs through a shared folder."""
 
 import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 
 REQUEST_SECONDS = Histogram(
@@ -16,7 +19,24 @@ DECISIONS = Counter(
 )
 
 
-def registry() -> CollectorRegistry:
+@dataclass(frozen=True)
+class _QueueDepth:
+    """Counted in the database for each scrape, so that every process gives the same figure."""
+
+    jobs: Mapping[str, int]
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        depth = GaugeMetricFamily("retcert_queue_depth", "The unfinished jobs.", labels=["status"])
+        for status, count in self.jobs.items():
+            depth.add_metric([status], count)
+        yield depth
+
+
+def exposition(queue_depth: Mapping[str, int]) -> bytes:
+    return generate_latest(_registry()) + generate_latest(_QueueDepth(queue_depth))
+
+
+def _registry() -> CollectorRegistry:
     """Of this process, or of all that share its folder."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return REGISTRY

@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from retcert.api import openapi, problems
 from retcert.api.envelope import Envelope
-from retcert.api.routes import health, linear, spline
+from retcert.api.routes import health, jobs, linear, spline
+from retcert.jobs.service import Jobs
 from retcert.lifeline import end_with_parent
 from retcert.sessions.kind import Kind
 from retcert.sessions.linear import Linear
@@ -22,7 +23,7 @@ from retcert.settings import Settings
 from retcert.store.database import Database
 from retcert.store.schema import migrate
 
-_ROUTERS = (linear.router, spline.router, health.router)
+_ROUTERS = (linear.router, spline.router, jobs.router, health.router)
 _DESCRIPTION = """May this update be applied without changing what must be retained?
 
 A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
@@ -62,4 +63,5 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         kinds: list[Kind[Any]] = [Linear(), Spline()]
         app.state.database = database
         app.state.sessions = {kind.name: Sessions(kind, database, states) for kind in kinds}
+        app.state.jobs = Jobs(database, settings)
         yield

@@ -19,15 +19,18 @@ _STATUS: dict[type[Exception], int] = {
     errors.ForbiddenError: 403,
     errors.NotFoundError: 404,
     errors.StalledError: 408,
+    errors.NotReadyError: 409,
     errors.StaleVersionError: 412,
     errors.TooLargeError: 413,
     errors.UnsupportedMediaError: 415,
     errors.InvalidInputError: 422,
+    errors.QueueFullError: 429,
     errors.UnavailableError: 503,
 }
 _HEADERS = {
     401: {"WWW-Authenticate": 'Basic realm="retcert", Bearer realm="retcert"'},
     408: {"Connection": "close"},
+    429: {"Retry-After": "5"},
     503: {"Retry-After": "1"},
 }
 

@@ -13,7 +13,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func,
 from retcert.errors import StartupError, UnavailableError
 
 PATIENCE_SECONDS = 30
-_MIGRATION_LOCK = int.from_bytes(b"retcert")
+_ALONE_LOCK = int.from_bytes(b"retcert")
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +30,10 @@ class Database:
             raise StartupError("RETCERT_DATABASE_URL is not an SQLAlchemy URL") from None
         match self.url.drivername:
             case "sqlite" | "sqlite+pysqlite":
-                self._reader, self._writer = _sqlite_engines(self.url)
+                self._reader, self._writer, self._spare = _sqlite_engines(self.url)
             case "postgresql" | "postgresql+psycopg":
-                self._reader, self._writer = _postgresql_engines(self.url)
+                self.url = self.url.update_query_dict({"connect_timeout": "5", **self.url.query})
+                self._reader, self._writer, self._spare = _postgresql_engines(self.url)
             case other:
                 raise StartupError(
                     f"RETCERT_DATABASE_URL names {other}; expected sqlite or postgresql"
@@ -51,8 +52,12 @@ class Database:
         """As `writing`, and no two of these overlap. In SQLite no two writers ever do."""
         with self.writing() as connection:
             if connection.dialect.name == "postgresql":
-                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                connection.execute(select(func.pg_advisory_xact_lock(_ALONE_LOCK)))
             yield connection
+
+    def lend_engine(self) -> Engine:
+        """For a library that runs its own transactions, and expects the driver's usual ways."""
+        return self._spare
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy of an SQLite database, which may be in use meanwhile."""
@@ -65,15 +70,20 @@ class Database:
             connection.cursor().execute("VACUUM INTO ?", [str(path)])
 
     def close(self) -> None:
-        self._reader.dispose()
-        self._writer.dispose()
+        for engine in (self._reader, self._writer, self._spare):
+            engine.dispose()
 
 
 @contextmanager
 def _transaction(engine: Engine) -> Iterator[Connection]:
+    with outages_translated(), engine.begin() as connection:
+        yield connection
+
+
+@contextmanager
+def outages_translated() -> Iterator[None]:
     try:
-        with engine.begin() as connection:
-            yield connection
+        yield
     except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
         log.warning("The database failed: %s", getattr(error, "orig", error))
         raise UnavailableError(
@@ -82,26 +92,28 @@ def _transaction(engine: Engine) -> Iterator[Connection]:
         ) from error
 
 
-def _sqlite_engines(url: URL) -> tuple[Engine, Engine]:
+def _sqlite_engines(url: URL) -> tuple[Engine, Engine, Engine]:
     if not url.database or ":memory:" in url.database:
         raise StartupError("RETCERT_DATABASE_URL must name a file: memory would lose commits")
     Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A pool of one queues this process's writers, which SQLite would leave to poll for its lock.
-    return _sqlite_engine(url, "BEGIN", -1), _sqlite_engine(url, "BEGIN IMMEDIATE", 0)
+    reader, writer = _sqlite_engine(url, None, -1), _sqlite_engine(url, None, 0)
+    # Left to itself, the driver begins no transaction for reads or for DDL.
+    event.listen(reader, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    event.listen(writer, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    return reader, writer, _sqlite_engine(url, "IMMEDIATE", -1)
 
 
-def _sqlite_engine(url: URL, begin: str, extra_connections: int) -> Engine:
+def _sqlite_engine(url: URL, isolation_level: str | None, extra_connections: int) -> Engine:
     engine = create_engine(
         url,
-        # Left to itself, the driver begins no transaction for reads or for DDL.
-        connect_args={"isolation_level": None, "timeout": PATIENCE_SECONDS},
+        connect_args={"isolation_level": isolation_level, "timeout": PATIENCE_SECONDS},
         pool_size=8 if extra_connections else 1,
         max_overflow=extra_connections,
         pool_timeout=PATIENCE_SECONDS,
         hide_parameters=True,
     )
     event.listen(engine, "connect", _make_sqlite_durable)
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
     return engine
 
 
@@ -126,10 +138,10 @@ def _make_sqlite_durable(connection: sqlite3.Connection, _: object) -> None:
     )
 
 
-def _postgresql_engines(url: URL) -> tuple[Engine, Engine]:
+def _postgresql_engines(url: URL) -> tuple[Engine, Engine, Engine]:
     def engine(isolation_level: str) -> Engine:
         return create_engine(
-            url.update_query_dict({"connect_timeout": "5", **url.query}),
+            url,
             isolation_level=isolation_level,
             pool_pre_ping=True,
             pool_size=5,
@@ -140,7 +152,7 @@ def _postgresql_engines(url: URL) -> tuple[Engine, Engine]:
 
     writer = engine("READ COMMITTED")
     event.listen(writer, "connect", _make_postgresql_durable)
-    return engine("REPEATABLE READ"), writer
+    return engine("REPEATABLE READ"), writer, engine("READ COMMITTED")
 
 
 def _make_postgresql_durable(connection: Any, _: object) -> None:

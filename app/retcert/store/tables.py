@@ -1,6 +1,7 @@
 """The schema as the migrations leave it. Times are seconds since the epoch."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Column,
     Double,
@@ -22,11 +23,21 @@ def _owner() -> Column[int]:
     )
 
 
+def _job() -> Column[int]:
+    return Column(
+        "job", BigInteger, ForeignKey("jobs.number", ondelete="CASCADE"), primary_key=True
+    )
+
+
+def _serial_number() -> Column[int]:
+    # Only a column spelt INTEGER numbers itself in SQLite.
+    return Column("number", BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+
+
 sessions = Table(
     "sessions",
     metadata,
-    # Only a column spelt INTEGER numbers itself in SQLite.
-    Column("number", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    _serial_number(),
     Column("id", Text, nullable=False, unique=True),
     Column("kind", Text, nullable=False),
     Column("name", Text),
@@ -76,4 +87,58 @@ receipts = Table(
     Column("owner", Text, nullable=False, index=True),
     Column("expires_at", Double, nullable=False, index=True),
     Column("record", LargeBinary, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _serial_number(),
+    Column("id", Text, nullable=False, unique=True),
+    Column("study", Text, nullable=False),
+    Column("parameters", JSON, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("done", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("error", Text),
+    Column("created_at", Double, nullable=False),
+    Column("started_at", Double),
+    Column("finished_at", Double),
+    Column("due_at", Double, index=True),
+    Column("callback_url", Text),
+    Column("callback_status", Text),
+    Column("callback_attempts", Integer, nullable=False),
+    Index("jobs_by_status", "status", "number"),
+    sqlite_autoincrement=True,
+)
+
+job_pieces = Table(
+    "job_pieces",
+    metadata,
+    _job(),
+    Column("chunk", Integer, primary_key=True),
+    Column("record", LargeBinary, nullable=False),
+)
+
+job_files = Table(
+    "job_files",
+    metadata,
+    _job(),
+    Column("name", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# One row for each time that a worker died in a task.
+job_losses = Table(
+    "job_losses",
+    metadata,
+    _job(),
+    Column("task", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("beats", BigInteger, nullable=False),
 )

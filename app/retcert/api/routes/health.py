@@ -4,11 +4,12 @@ from typing import Literal
 
 from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from sqlalchemy import select
 
 from retcert import metrics
 from retcert.api.routing import new_router
+from retcert.errors import UnavailableError
 from retcert.store.tables import sessions
 from retcert.wire.models import Answer
 
@@ -26,9 +27,14 @@ async def health() -> Health:
 
 
 @router.get("/metrics", summary="Read the metrics", response_class=PlainTextResponse)
-def read_metrics() -> Response:
+def read_metrics(request: Request) -> Response:
     """In Prometheus's text format, summed over this server's processes."""
-    return Response(generate_latest(metrics.registry()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    try:
+        queue_depth = request.app.state.jobs.queue_depth()
+    except UnavailableError:
+        # The other figures matter most when the database is away.
+        queue_depth = {}
+    return Response(metrics.exposition(queue_depth), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 @router.get("/readyz", summary="Can it serve requests?")

@@ -1,0 +1,119 @@
+"""DBOS as seen from outside: tasks go on its queues and come off them.
+
+Each task is a workflow with the id `JOB/KIND/NUMBER`. None waits for another: the transaction that
+completes one stage queues the next. All that a caller can read is in our own tables.
+"""
+
+import logging
+
+from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, error
+from sqlalchemy import Connection, exc
+
+from retcert.errors import UnavailableError
+from retcert.jobs.task import Task
+from retcert.store.database import Database, outages_translated
+
+WORKFLOW = "task"
+_APPLICATION = "retcert"
+# By default a hash of the source, which would strand the queued tasks at every upgrade.
+_APPLICATION_VERSION = "1"
+_STUDIES, _CALLBACKS = "studies", "callbacks"
+
+
+class Engine:
+    """Opening it brings DBOS's tables up to date, one process at a time."""
+
+    def __init__(self, database: Database) -> None:
+        logging.getLogger("dbos").addFilter(_is_news)
+        try:
+            with outages_translated():
+                DBOS.migrate(database.url.render_as_string(hide_password=False))
+        except error.DBOSInitializationError as cause:
+            raise UnavailableError("The job queue is being set up. Try again shortly.") from cause
+        self._connections = database.lend_engine()
+        self._client = DBOSClient(
+            system_database_engine=self._connections,
+            serializer=DBOSPortableJSONSerializer(),
+            application_name=_APPLICATION,
+            lazy=True,
+            retry_connection_errors=False,
+        )
+
+    def enqueue(self, connection: Connection, task: Task, delay_seconds: float = 0) -> None:
+        """In the caller's transaction."""
+        options: EnqueueOptions = {
+            "workflow_name": WORKFLOW,
+            "workflow_id": task.id,
+            "queue_name": _CALLBACKS if task.kind == "callback" else _STUDIES,
+            "app_version": _APPLICATION_VERSION,
+            # A job that is all but done does not wait for the chunks of later ones.
+            "priority": 2 if task.kind == "chunk" else 1,
+        }
+        if delay_seconds:
+            options["delay_seconds"] = delay_seconds
+        self._client.enqueue_in_transaction(connection, options, *task)
+
+    @outages_translated()
+    def withdraw(self, job_id: str) -> None:
+        """Takes off the queue the chunks that nobody has begun."""
+        self._client.cancel_workflows(self._ids(f"{job_id}/chunk/", "ENQUEUED"))
+
+    @outages_translated()
+    def forget(self, job_id: str) -> None:
+        self._client.delete_workflows(self._ids(f"{job_id}/"))
+
+    @outages_translated()
+    def begun(self) -> dict[Task, str]:
+        """The tasks that were begun and not finished, and by which worker."""
+        pending = self._client.list_workflows(status="PENDING", load_output=False)
+        return {
+            Task(*workflow.input["args"]): workflow.executor_id
+            for workflow in pending
+            if workflow.input and workflow.executor_id
+        }
+
+    @outages_translated()
+    def resume(self, task: Task) -> None:
+        try:
+            self._client.resume_workflow(task.id)
+        except error.DBOSNonExistentWorkflowError:
+            return  # Its job has just been deleted.
+
+    @outages_translated()
+    def launch(self, worker: str) -> None:
+        """From now until `halt`, this process takes tasks from the queues."""
+        # One chunk at a time, as threads would share a core. A callback mostly waits.
+        self._client.register_queue(_STUDIES, worker_concurrency=1, polling_interval_sec=0.03)
+        self._client.register_queue(_CALLBACKS, worker_concurrency=8, polling_interval_sec=0.25)
+        config: DBOSConfig = {
+            "name": _APPLICATION,
+            "application_version": _APPLICATION_VERSION,
+            "executor_id": worker,
+            "system_database_engine": self._connections,
+            "serializer": DBOSPortableJSONSerializer(),
+            "run_migrations": False,
+            "enable_otlp": False,
+            "log_level": "WARNING",
+            # Nothing is sent, but halting waits for the listener's next look.
+            "notification_listener_polling_interval_sec": 0.1,
+        }
+        DBOS(config=config)
+        DBOS.launch()
+
+    def halt(self) -> None:
+        DBOS.destroy()
+
+    def _ids(self, prefix: str, status: str | None = None) -> list[str]:
+        workflows = self._client.list_workflows(
+            workflow_id_prefix=prefix, status=status, load_input=False, load_output=False
+        )
+        return [workflow.workflow_id for workflow in workflows]
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """DBOS takes it for a fault when a running task is cancelled, deleted or taken over."""
+    cause = record.exc_info[1] if record.exc_info else None
+    if isinstance(cause, exc.OperationalError | exc.InterfaceError):
+        record.exc_info = None
+    withdrawn = error.DBOSNonExistentWorkflowError | error.DBOSAwaitedWorkflowCancelledError
+    return not isinstance(cause, withdrawn) and "recorded outcome" not in record.getMessage()

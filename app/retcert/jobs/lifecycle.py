@@ -1,0 +1,38 @@
+"""What the API and the workers both do to a job: describe it, and end it."""
+
+import time
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from retcert.jobs.task import Task
+from retcert.store import jobs
+from retcert.store.jobs import Job
+from retcert.wire import jobs as wire
+
+if TYPE_CHECKING:
+    from retcert.jobs.engine import Engine
+
+
+def described(job: Job) -> wire.Job:
+    callback = job.callback_status and {
+        "status": job.callback_status,
+        "attempts": job.callback_attempts,
+    }
+    return wire.Job.model_validate(job._asdict() | {"progress": job, "callback": callback})
+
+
+def end(
+    connection: Connection,
+    engine: "Engine",
+    job: Job,
+    status: wire.Status,
+    error: str | None = None,
+) -> Job:
+    """The job must be locked and unfinished. Its callback is queued in the same transaction."""
+    now, calls_back = time.time(), job.callback_status == "pending"
+    jobs.discard_workings(connection, job)
+    if calls_back:
+        engine.enqueue(connection, Task(job.id, "callback"))
+    due_at = now if calls_back else None
+    return jobs.change(connection, job, status=status, error=error, finished_at=now, due_at=due_at)

@@ -1,0 +1,16 @@
+"""The unit of work that a worker takes from the queue."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+Kind: TypeAlias = Literal["chunk", "conclusion", "callback"]
+
+
+class Task(NamedTuple):
+    job: str
+    kind: Kind
+    number: int = 0
+    """Of the chunk, or of the attempt to call back."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.job}/{self.kind}/{self.number}"

@@ -1,0 +1,76 @@
+"""Standard Webhooks messages, to the hosts that the operator lists and to no others."""
+
+import ssl
+from datetime import UTC, datetime
+
+import httpx
+from standardwebhooks import Webhook
+
+from retcert.errors import InvalidInputError
+from retcert.settings import Settings
+from retcert.wire import json
+from retcert.wire.jobs import Job
+
+_PATIENCE_SECONDS = 15
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def require_allowed(url: str, settings: Settings) -> httpx.URL:
+    """Judged by the parser that will send to it, so that no URL can read as two hosts."""
+    try:
+        parsed = httpx.URL(url)
+        host = parsed.raw_host.decode()
+    except (httpx.InvalidURL, UnicodeError):
+        raise _refusal("found no URL, expected one that starts with http:// or https://") from None
+    if parsed.scheme not in _DEFAULT_PORTS:
+        raise _refusal(f"found the scheme {parsed.scheme!r}, expected http or https")
+    port = _DEFAULT_PORTS[parsed.scheme] if parsed.port is None else parsed.port
+    if not 0 < port < 2**16:
+        raise _refusal(f"found the port {port}, expected 1 to 65535")
+    host = f"[{host}]" if ":" in host else host
+    if {host, f"{host}:{port}"}.isdisjoint(settings.webhook_hosts):
+        raise _refusal(
+            f"found the host {host}:{port}, expected one that the operator lists in"
+            " RETCERT_WEBHOOK_HOSTS"
+        )
+    return parsed
+
+
+def announce(job: Job, url: str, settings: Settings) -> str | None:
+    """Makes one attempt. Returns what went wrong, without the URL, which may hold a secret."""
+    try:
+        # The list may have changed since the job was taken.
+        target = require_allowed(url, settings)
+    except InvalidInputError as error:
+        return str(error)
+    data = job.model_dump(exclude={"callback"})
+    body = json.encode({"type": f"job.{job.status}", "timestamp": job.finished_at, "data": data})
+    headers = _signed(f"msg_{job.id}", body, settings.webhook_secret.get_secret_value())
+    try:
+        with (
+            httpx.Client(
+                follow_redirects=False,
+                trust_env=False,
+                verify=ssl.create_default_context(),
+                timeout=_PATIENCE_SECONDS,
+            ) as client,
+            # As a stream, so that the answer's body is never read.
+            client.stream("POST", target, content=body, headers=headers) as response,
+        ):
+            return None if response.is_success else f"answered {response.status_code}"
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        return type(error).__name__
+
+
+def _signed(message_id: str, body: bytes, secret: str) -> dict[str, str]:
+    now = datetime.now(UTC)
+    return {
+        "content-type": json.MEDIA_TYPE,
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Webhook(secret).sign(message_id, now, body),
+    }
+
+
+def _refusal(detail: str) -> InvalidInputError:
+    return InvalidInputError.at("/callback_url", detail)
