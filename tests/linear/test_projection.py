@@ -1,6 +1,7 @@
 import cvxpy as cp
 import numpy as np
 import pytest
+from scipy.linalg import null_space
 
 from retcert.errors import InvalidInputError
 from retcert.linear import interior
@@ -74,6 +75,20 @@ def test_the_projection_in_a_metric_holds_the_features_that_may_not_move(eta):
     assert not step[:3].any()
     least = least_distance(state, candidate, movable, weights)
     assert np.linalg.norm(weights @ (step - candidate)[movable]) == pytest.approx(least, rel=1e-6)
+
+
+def test_rounding_is_allowed_for_where_the_movable_features_offset_those_held():
+    rng = np.random.default_rng(6)
+    for _ in range(5):
+        first, movable = rng.normal(size=12), np.arange(12) >= 3
+        _, state = update(random_session(rng, (1, 1, 12), 1e-8), first, "project")
+        row = state.budget.operators[0, 0]
+        # Pressing on the same face of the budget, so that scaling the step would gain no room.
+        candidate = 100 * rng.normal(size=12) * movable
+        candidate *= np.sign(row @ candidate) * np.sign(row @ first)
+        kernel = null_space(row[None, movable])
+        step = projected(state, candidate, movable).update
+        assert step[movable] == pytest.approx(kernel @ (candidate[movable] @ kernel), abs=1e-4)
 
 
 @pytest.mark.parametrize("tau", [1e-3, 1e-7, 1e-11])

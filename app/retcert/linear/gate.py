@@ -8,7 +8,7 @@ from retcert.arrays import Floats, Mask
 from retcert.linear.certificate import Certificate, certify, certify_drift
 from retcert.linear.magnitude import length
 from retcert.linear.metric import Metric
-from retcert.linear.projection import nearest, unread
+from retcert.linear.projection import Nearest, nearest, unread
 from retcert.linear.scale import largest_scale
 from retcert.linear.state import LinearState
 
@@ -56,20 +56,30 @@ def projected(
         return trial if trial.certificate.certified and trial.update.any() else None
 
     drift = (state.coefficients - state.baseline).reshape(budget.features, -1)
-    point = nearest(budget, drift, update.reshape(drift.shape), movable, metric)
-    share, trial = 1.0, judge(state, (point.spared - drift) + point.charged)
-    whole = trial.update
+    wanted = update.reshape(drift.shape)
+    first, trial = _settled(state, drift, nearest(budget, drift, wanted, movable, metric))
+    tighter = budget.tau - 4 * (first.certificate.bound - budget.tau)
+    if not trial.certificate.certified and tighter > 0:
+        # Shrinking does harm where the movable features offset the drift of those held.
+        point = nearest(replace(budget, tau=tighter), drift, wanted, movable, metric)
+        _, trial = _settled(state, drift, point)
+    if not trial.certificate.certified:
+        return scaled(state, first.update)
+    moved = length(trial.update) > LEAST_SHARE * length(update)
+    return trial if moved or _uses_budget(state, trial.update) else None
+
+
+def _settled(state: LinearState, drift: Floats, point: Nearest) -> tuple[Trial, Trial]:
+    """The step to `point`, and that step shrunk for rounding, of which the solver knows nothing."""
+    share = 1.0
+    first = trial = judge(state, (point.spared - drift) + point.charged)
     for retreat in range(RETREATS):
         if trial.certificate.certified or share == 0:
             break
-        # The certificate charges for rounding, of which the solver knows nothing.
-        excess = 1 - budget.tau / trial.certificate.bound
+        excess = 1 - state.budget.tau / trial.certificate.bound
         share = max(share * (1 - 1.25 * 4**retreat * excess), 0.0)
         trial = judge(state, (point.spared - drift) + share * point.charged)
-    if not trial.certificate.certified:
-        return scaled(state, whole)
-    moved = length(trial.update) > LEAST_SHARE * length(update)
-    return trial if moved or _uses_budget(state, trial.update) else None
+    return first, trial
 
 
 def _uses_budget(state: LinearState, update: Floats) -> bool:
