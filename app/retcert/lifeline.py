@@ -3,16 +3,25 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+from collections.abc import Callable
 
 
-def end_with_parent(how: signal.Signals = signal.SIGTERM) -> None:
+def end_with_parent() -> None:
     """Does nothing in a process that `multiprocessing` did not start."""
-    if (parent := multiprocessing.parent_process()) is None:
-        return
+    if (parent := multiprocessing.parent_process()) is not None:
+        _terminate_after(parent.join)
 
+
+def end_with_input() -> None:
+    """For a process whose input is a pipe that its parent holds open and never writes to."""
+    _terminate_after(lambda: os.read(sys.stdin.fileno(), 1))
+
+
+def _terminate_after(wait: Callable[[], object]) -> None:
     def watch() -> None:
-        parent.join()
-        os.kill(os.getpid(), how)
+        wait()
+        os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=watch, name="lifeline", daemon=True).start()

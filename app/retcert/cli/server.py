@@ -1,9 +1,12 @@
 """The commands that run the service, or describe it."""
 
+import logging.config
 import os
+import signal
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -29,15 +32,16 @@ def serve(
 
     from retcert import logs
     from retcert.api.access import is_loopback
-    from retcert.store.schema import migrate
+    from retcert.jobs.supervisor import supervised_workers
 
     settings = _read_settings()
     if not settings.has_keys and not is_loopback(host):
         fail(f"Set RETCERT_API_KEYS to listen on {host}: without keys, anyone there could write.")
-    with _database(settings) as database:
-        migrate(database)
-        typer.echo(f"State is kept in {database.url.set(query={})}", err=True)
-    with TemporaryDirectory(prefix="retcert-metrics-") if workers > 1 else nullcontext() as folder:
+    _prepare(settings)
+    with (
+        supervised_workers(settings.job_workers),
+        TemporaryDirectory(prefix="retcert-metrics-") if workers > 1 else nullcontext() as folder,
+    ):
         if folder is not None:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         uvicorn.run(
@@ -53,6 +57,22 @@ def serve(
             # Parsing a very large body holds the interpreter, and must not pass for a hang.
             timeout_worker_healthcheck=120,
         )
+
+
+def worker(
+    processes: Annotated[
+        int | None,
+        typer.Option(min=1, help="By default RETCERT_JOB_WORKERS, and at least one."),
+    ] = None,
+) -> None:
+    """Run jobs from the database that RETCERT_DATABASE_URL names, and serve no requests."""
+    from retcert.jobs.supervisor import supervised_workers
+
+    settings = _read_settings()
+    _prepare(settings)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), supervised_workers(processes or settings.job_workers or 1):
+        threading.Event().wait()
 
 
 def backup(file: Annotated[Path, typer.Argument(help="Must not exist yet.")]) -> None:
@@ -78,6 +98,16 @@ def _read_settings() -> "Settings":
         return Settings()
     except ValidationError as error:
         fail("\n".join(f"RETCERT_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))
+
+
+def _prepare(settings: "Settings") -> None:
+    from retcert import logs
+    from retcert.store.schema import migrate
+
+    with _database(settings) as database:
+        migrate(database)
+        typer.echo(f"State is kept in {database.url.set(query={})}", err=True)
+    logging.config.dictConfig(logs.configuration(settings.log_level))
 
 
 @contextmanager

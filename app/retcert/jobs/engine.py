@@ -5,15 +5,17 @@ completes one stage queues the next. All that a caller can read is in our own ta
 """
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, error
 from sqlalchemy import Connection, exc
 
 from retcert.errors import UnavailableError
-from retcert.jobs.task import Task
+from retcert.jobs.task import Kind, Task
 from retcert.store.database import Database, outages_translated
 
-WORKFLOW = "task"
+_WORKFLOW = "task"
 _APPLICATION = "retcert"
 # By default a hash of the source, which would strand the queued tasks at every upgrade.
 _APPLICATION_VERSION = "1"
@@ -42,7 +44,7 @@ class Engine:
     def enqueue(self, connection: Connection, task: Task, delay_seconds: float = 0) -> None:
         """In the caller's transaction."""
         options: EnqueueOptions = {
-            "workflow_name": WORKFLOW,
+            "workflow_name": _WORKFLOW,
             "workflow_id": task.id,
             "queue_name": _CALLBACKS if task.kind == "callback" else _STUDIES,
             "app_version": _APPLICATION_VERSION,
@@ -79,9 +81,24 @@ class Engine:
         except error.DBOSNonExistentWorkflowError:
             return  # Its job has just been deleted.
 
+    @contextmanager
+    def launched(self, worker: str, perform: Callable[[Task], None]) -> Iterator[None]:
+        """Within the block, this process takes tasks from the queues."""
+        try:
+            self._launch(worker, perform)
+            yield
+        except Exception:
+            DBOS.destroy(destroy_registry=True)
+            raise
+        # Not on SystemExit: halting can take seconds, and the process is about to end.
+        DBOS.destroy(destroy_registry=True)
+
     @outages_translated()
-    def launch(self, worker: str) -> None:
-        """From now until `halt`, this process takes tasks from the queues."""
+    def _launch(self, worker: str, perform: Callable[[Task], None]) -> None:
+        @DBOS.workflow(name=_WORKFLOW)
+        def workflow(job: str, kind: Kind, number: int) -> None:
+            DBOS.run_step({"name": kind}, perform, Task(job, kind, number))
+
         # One chunk at a time, as threads would share a core. A callback mostly waits.
         self._client.register_queue(_STUDIES, worker_concurrency=1, polling_interval_sec=0.03)
         self._client.register_queue(_CALLBACKS, worker_concurrency=8, polling_interval_sec=0.25)
@@ -99,9 +116,6 @@ class Engine:
         }
         DBOS(config=config)
         DBOS.launch()
-
-    def halt(self) -> None:
-        DBOS.destroy()
 
     def _ids(self, prefix: str, status: str | None = None) -> list[str]:
         workflows = self._client.list_workflows(

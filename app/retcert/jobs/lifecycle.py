@@ -1,7 +1,7 @@
 """What the API and the workers both do to a job: describe it, and end it."""
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -13,6 +13,8 @@ from retcert.wire import jobs as wire
 if TYPE_CHECKING:
     from retcert.jobs.engine import Engine
 
+FileName: TypeAlias = Literal["result", "rows.csv", "arrays.npz", "report"]
+
 
 def described(job: Job) -> wire.Job:
     callback = job.callback_status and {
@@ -20,6 +22,11 @@ def described(job: Job) -> wire.Job:
         "attempts": job.callback_attempts,
     }
     return wire.Job.model_validate(job._asdict() | {"progress": job, "callback": callback})
+
+
+def locked_if_unfinished(connection: Connection, job_id: str) -> Job | None:
+    job = jobs.find(connection, job_id, lock=True)
+    return job if job and job.unfinished else None
 
 
 def end(

@@ -1,12 +1,12 @@
 """Jobs as callers see them. DBOS, httpx and the studies are imported only once they are needed."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
 
 from retcert.errors import InvalidInputError, NotFoundError, NotReadyError, QueueFullError
-from retcert.jobs.lifecycle import described, end
+from retcert.jobs.lifecycle import FileName, described, end
 from retcert.jobs.task import Task
 from retcert.settings import Settings
 from retcert.store import jobs, receipts
@@ -19,8 +19,6 @@ from retcert.wire.models import Request
 if TYPE_CHECKING:
     from retcert.jobs.engine import Engine
     from retcert.studies.study import Study
-
-FileName: TypeAlias = Literal["result", "rows.csv", "arrays.npz", "report"]
 
 
 class Jobs:

@@ -14,3 +14,7 @@ class Task(NamedTuple):
     @property
     def id(self) -> str:
         return f"{self.job}/{self.kind}/{self.number}"
+
+    @property
+    def label(self) -> str:
+        return f"piece {self.number + 1}" if self.kind == "chunk" else f"the {self.kind}"

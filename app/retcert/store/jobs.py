@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
@@ -129,8 +129,8 @@ def discard_workings(connection: Connection, job: Job) -> None:
         connection.execute(delete(table).filter_by(job=job.number))
 
 
-def add_files(connection: Connection, job: Job, files: Mapping[str, bytes]) -> None:
-    rows = [{"job": job.number, "name": name, "data": data} for name, data in files.items()]
+def add_files(connection: Connection, job: Job, files: Iterable[tuple[str, bytes]]) -> None:
+    rows = [{"job": job.number, "name": name, "data": data} for name, data in files]
     connection.execute(insert(job_files), rows)
 
 

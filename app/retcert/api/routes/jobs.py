@@ -9,7 +9,8 @@ from retcert.api.bodies import decoded
 from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
 from retcert.api.terms import ToCreate, writer
-from retcert.jobs.service import FileName, Jobs
+from retcert.jobs.lifecycle import FileName
+from retcert.jobs.service import Jobs
 from retcert.wire import jobs as wire
 from retcert.wire import json, npz
 from retcert.wire.studies import Result

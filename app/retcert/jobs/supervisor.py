@@ -1,0 +1,65 @@
+"""Keeps a number of worker processes running, at a priority below the API's."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+_NICENESS = 10
+_RESTART_SECONDS = 1
+_ONE_BLAS_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def supervised_workers(count: int) -> Iterator[None]:
+    """They end with the block, or with this process, however that ends."""
+    stopping = threading.Event()
+    keepers = [threading.Thread(target=_keep_one, args=[stopping]) for _ in range(count)]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep_one(stopping: threading.Event) -> None:
+    """Leaving the `with` closes the worker's input, which is its cue to end, and waits for it."""
+    while not stopping.is_set():
+        try:
+            with _start() as worker:
+                while not stopping.wait(_RESTART_SECONDS):
+                    if worker.poll() is not None:
+                        fields = {"pid": worker.pid, "status": worker.returncode}
+                        log.warning("A worker ended, and is replaced", extra={"fields": fields})
+                        break
+        except OSError as error:
+            log.error("Cannot start a worker: %s", error)
+            stopping.wait(_RESTART_SECONDS)
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    # DBOS's own variables could point it at another database, or turn on its telemetry.
+    foreign = ("DBOS_", "PROMETHEUS_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+    worker = subprocess.Popen(
+        # -P keeps the working directory off the import path.
+        [sys.executable, "-P", "-m", "retcert.jobs.worker"],
+        stdin=subprocess.PIPE,
+        env=inherited | _ONE_BLAS_THREAD,
+        # Ctrl-C is for the supervisor alone.
+        process_group=0,
+    )
+    with suppress(ProcessLookupError):
+        niceness = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
+        os.setpriority(os.PRIO_PROCESS, worker.pid, niceness)
+    return worker

@@ -1,0 +1,70 @@
+"""The process that runs jobs. Until one is due, it only reads, and has imported little."""
+
+import logging.config
+import os
+import signal
+import time
+from functools import cache
+from typing import TYPE_CHECKING, NoReturn
+
+from retcert import logs
+from retcert.errors import UnavailableError
+from retcert.lifeline import end_with_input
+from retcert.settings import Settings
+from retcert.store import jobs
+from retcert.store.database import Database
+
+if TYPE_CHECKING:
+    from retcert.jobs.shifts import Shifts
+
+_LOOK_SECONDS = 0.25
+_OUTAGE_SECONDS = 2
+_SIGN_OFF_SECONDS = 5
+
+log = logging.getLogger("retcert.jobs.worker")
+
+
+def main() -> NoReturn:
+    settings = Settings()
+    logging.config.dictConfig(logs.configuration(settings.log_level))
+    status = 0
+    try:
+        signal.signal(signal.SIGTERM, _stop)
+        end_with_input()
+        _work(Database(settings.database_url), settings)
+    except Exception:
+        log.exception("The worker failed")
+        status = 1
+    finally:
+        # An ordinary exit would wait for the running task, which another worker will take over.
+        os._exit(status)
+
+
+def _work(database: Database, settings: Settings) -> NoReturn:
+    @cache
+    def shifts() -> "Shifts":
+        from retcert.jobs.shifts import Shifts
+
+        return Shifts(database, settings)
+
+    log.info("Waiting for jobs", extra={"fields": {"pid": os.getpid()}})
+    while True:
+        try:
+            with database.reading() as connection:
+                due = jobs.any_due(connection)
+            if due:
+                shifts().work_one()
+            time.sleep(_LOOK_SECONDS)
+        except UnavailableError:
+            time.sleep(_OUTAGE_SECONDS)
+
+
+def _stop(*_: object) -> NoReturn:
+    """Unwinds the main thread, which signs off on its way. The alarm ends it if that hangs."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.alarm(_SIGN_OFF_SECONDS)
+    raise SystemExit
+
+
+if __name__ == "__main__":
+    main()
