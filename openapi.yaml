@@ -45,12 +45,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SessionPage'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -59,6 +53,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -98,12 +98,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -136,6 +130,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -208,12 +208,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -228,6 +222,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -271,12 +271,6 @@ paths:
       responses:
         '204':
           description: Successful Response
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -297,6 +291,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '412':
           description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -356,12 +356,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearHistory'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -376,6 +370,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -415,12 +415,6 @@ paths:
               schema:
                 type: string
                 format: binary
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -435,6 +429,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -475,12 +475,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -513,6 +507,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -871,12 +871,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearDecision'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -921,6 +915,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1000,6 +1000,66 @@ paths:
           description: A repeat of the request with this key gets the first answer again.
           title: Idempotency-Key
         description: A repeat of the request with this key gets the first answer again.
+      - name: method
+        in: query
+        description: With `text/csv` only.
+        schema:
+          default: optimal
+          enum:
+          - optimal
+          - scalar_budget
+          - robust_null
+          - nominal_null
+          title: Method
+          type: string
+        explode: false
+      - name: ridge
+        in: query
+        description: 'With `text/csv` only. The penalty on the update, added to the mean loss. By default
+          0.01, or from the data for
+
+          `optimal`.'
+        schema:
+          minimum: 0
+          type: number
+        explode: false
+      - name: column.x
+        in: query
+        description: With `text/csv` only. The columns, separated by commas, to read `x` from; by default
+          all others with numbers, in file order.
+        schema:
+          type: string
+        explode: false
+      - name: column.y
+        in: query
+        description: With `text/csv` only. The columns, separated by commas, to read `y` from; by default
+          `y`.
+        schema:
+          type: string
+        explode: false
+      - name: delimiter
+        in: query
+        description: With `text/csv` only. What stands between the cells. By default it is found from
+          the file.
+        schema:
+          type: string
+          enum:
+          - comma
+          - semicolon
+          - tab
+          - bar
+          - space
+        explode: false
+      - name: decimal
+        in: query
+        description: With `text/csv` only. The decimal mark, which settles 1,234. By default it is found
+          from the file.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+        explode: false
       responses:
         '200':
           description: Successful Response
@@ -1007,12 +1067,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearDecision'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
+          headers:
+            CSV-Data-Lines:
+              description: 'With `text/csv`: the lines of the file that were read as rows 0, 1, ..., such
+                as `3-10,12-240`.'
               schema:
-                $ref: '#/components/schemas/Problem'
+                type: string
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -1061,6 +1121,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
@@ -1100,6 +1166,24 @@ paths:
             schema:
               type: string
               format: binary
+          text/csv:
+            schema:
+              type: string
+              description: A header that names the columns, then a row for each observation. The other
+                fields go in the query string.
+            example: 'x1,x2,x3,y
+
+              1,0,1,2
+
+              0,1,2,4
+
+              1,1,3,6
+
+              0,0,-1,-2
+
+              1,0,-2,-4
+
+              '
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/observations" -H ''Content-Type: application/json''
@@ -1133,12 +1217,6 @@ paths:
               schema:
                 type: string
                 format: binary
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -1177,6 +1255,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1260,12 +1344,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -1310,6 +1388,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1373,12 +1457,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SessionPage'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -1387,6 +1465,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1426,12 +1510,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -1464,6 +1542,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1533,12 +1617,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -1553,6 +1631,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1596,12 +1680,6 @@ paths:
       responses:
         '204':
           description: Successful Response
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -1622,6 +1700,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '412':
           description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1681,12 +1765,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineHistory'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -1701,6 +1779,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1740,12 +1824,6 @@ paths:
               schema:
                 type: string
                 format: binary
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -1760,6 +1838,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -1800,12 +1884,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -1838,6 +1916,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -2004,6 +2088,133 @@ paths:
           description: A repeat of the request with this key gets the first answer again.
           title: Idempotency-Key
         description: A repeat of the request with this key gets the first answer again.
+      - name: sigma
+        in: query
+        description: With `text/csv` only. A session's batches give it always or never.
+        schema:
+          type: number
+        explode: false
+      - name: factor
+        in: query
+        description: With `text/csv` only.
+        schema:
+          type: number
+        explode: false
+      - name: derivative
+        in: query
+        description: With `text/csv` only. 1 for a row about the slope, 0 (the default) for one about
+          the value.
+        schema:
+          enum:
+          - 0
+          - 1
+          type: integer
+        explode: false
+      - name: min_gain
+        in: query
+        description: With `text/csv` only. The share of the mean square error that the candidate must
+          remove.
+        schema:
+          default: 0.05
+          maximum: 1
+          minimum: 0
+          title: Min Gain
+          type: number
+        explode: false
+      - name: protect
+        in: query
+        description: With `text/csv` only. An interval to protect if, and as, the change is accepted.
+        schema:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        explode: false
+      - name: method
+        in: query
+        description: With `text/csv` only.
+        schema:
+          default: auto
+          enum:
+          - auto
+          - one_atom
+          - sparse
+          - smooth
+          title: Method
+          type: string
+        explode: false
+      - name: max_error
+        in: query
+        description: With `text/csv` only. The largest root mean square error with which a fit may be
+          accepted.
+        schema:
+          minimum: 0
+          type: number
+        explode: false
+      - name: column.x
+        in: query
+        description: With `text/csv` only. The column to read `x` from; by default `x`.
+        schema:
+          type: string
+        explode: false
+      - name: column.y
+        in: query
+        description: With `text/csv` only. The column to read `y` from; by default `y`.
+        schema:
+          type: string
+        explode: false
+      - name: column.sigma
+        in: query
+        description: With `text/csv` only. The column to read `sigma` from; by default `sigma`. Empty
+          for none.
+        schema:
+          type: string
+        explode: false
+      - name: column.factor
+        in: query
+        description: With `text/csv` only. The column to read `factor` from; by default `factor`. Empty
+          for none.
+        schema:
+          type: string
+        explode: false
+      - name: column.derivative
+        in: query
+        description: With `text/csv` only. The column to read `derivative` from; by default `derivative`.
+          Empty for none.
+        schema:
+          type: string
+        explode: false
+      - name: column.validation
+        in: query
+        description: With `text/csv` only. The column to read `validation` from; by default `validation`.
+          Empty for none.
+        schema:
+          type: string
+        explode: false
+      - name: delimiter
+        in: query
+        description: With `text/csv` only. What stands between the cells. By default it is found from
+          the file.
+        schema:
+          type: string
+          enum:
+          - comma
+          - semicolon
+          - tab
+          - bar
+          - space
+        explode: false
+      - name: decimal
+        in: query
+        description: With `text/csv` only. The decimal mark, which settles 1,234. By default it is found
+          from the file.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+        explode: false
       responses:
         '200':
           description: Successful Response
@@ -2011,12 +2222,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineDecision'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
+          headers:
+            CSV-Data-Lines:
+              description: 'With `text/csv`: the lines of the file that were read as rows 0, 1, ..., such
+                as `3-10,12-240`.'
               schema:
-                $ref: '#/components/schemas/Problem'
+                type: string
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -2065,6 +2276,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
@@ -2105,6 +2322,32 @@ paths:
             schema:
               type: string
               format: binary
+          text/csv:
+            schema:
+              type: string
+              description: A header that names the columns, then a row for each observation. The other
+                fields go in the query string.
+            example: 'x,y
+
+              4,3.01
+
+              4.25,3.12
+
+              4.5,3.26
+
+              4.75,3.37
+
+              5,3.5
+
+              5.25,3.63
+
+              5.5,3.74
+
+              5.75,3.88
+
+              6,4.0
+
+              '
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/observations" -H ''Content-Type: application/json''
@@ -2166,12 +2409,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineDecision'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -2216,6 +2453,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -2303,12 +2546,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Protection'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -2353,6 +2590,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -2405,12 +2648,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Protection'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -2425,6 +2662,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -2467,12 +2710,6 @@ paths:
               schema:
                 type: string
                 format: binary
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -2511,6 +2748,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '415':
           description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -2565,12 +2808,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Statistics'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '401':
           description: The service has API keys, and the request bears none of them.
           content:
@@ -2585,6 +2822,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
           content:
             application/problem+json:
               schema:
@@ -2645,12 +2888,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
-        '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '400':
           description: The body is not what its Content-Type says.
           content:
@@ -2699,6 +2936,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
@@ -2722,6 +2965,664 @@ paths:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/fork" -H ''Content-Type: application/json''
           -d ''{"name": "second attempt", "version": 0}'''
+  /v1/studies:
+    get:
+      tags:
+      - jobs
+      summary: List the studies
+      description: Each with its parameters, whose defaults are the papers' grids and seeds.
+      operationId: jobs_list_studies
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StudyList'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/studies"
+  /v1/jobs:
+    post:
+      tags:
+      - jobs
+      summary: Start a job
+      description: Once this has answered, the job survives a crash. Follow it at `Location`.
+      operationId: jobs_create_job
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          description: The body is not what its Content-Type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body is past a limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The route does not take this Content-Type.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The queue is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewJob'
+            example:
+              parameters:
+                exhaustion: false
+                p:
+                - 64
+                seeds:
+                - 0
+                - 1
+              study: structured_shift
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/jobs" -H ''Content-Type: application/json'' -d ''{"parameters":
+          {"exhaustion": false, "p": [64], "seeds": [0, 1]}, "study": "structured_shift"}'''
+    get:
+      tags:
+      - jobs
+      summary: List jobs
+      description: Oldest first.
+      operationId: jobs_list_jobs
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - queued
+            - running
+            - succeeded
+            - failed
+            - cancelled
+            type: string
+          - type: 'null'
+          description: Only those in this state.
+          title: Status
+        description: Only those in this state.
+      - name: newest_first
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Turn the order round.
+          default: false
+          title: Newest First
+        description: Turn the order round.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/jobs"
+  /v1/jobs/{id}:
+    get:
+      tags:
+      - jobs
+      summary: Read a job
+      description: Its status and progress, and its error if it failed.
+      operationId: jobs_read_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/jobs/$ID"
+    delete:
+      tags:
+      - jobs
+      summary: Delete a job
+      description: Stops it if need be. Its results go with it, and no further callback is made.
+      operationId: jobs_delete_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X DELETE "$RETCERT_URL/v1/jobs/$ID"
+  /v1/jobs/{id}/cancel:
+    post:
+      tags:
+      - jobs
+      summary: Cancel a job
+      description: A job that has already ended is answered as it is.
+      operationId: jobs_cancel_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X POST "$RETCERT_URL/v1/jobs/$ID/cancel"
+  /v1/jobs/{id}/result:
+    get:
+      tags:
+      - jobs
+      summary: Read the result
+      description: The protocol, the figures beside the published ones, and the checks.
+      operationId: jobs_read_result
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The job has not succeeded.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/result"
+  /v1/jobs/{id}/rows.csv:
+    get:
+      tags:
+      - jobs
+      summary: Download the rows
+      description: One row for each task and method.
+      operationId: jobs_read_rows
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv:
+              schema:
+                type: string
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The job has not succeeded.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/rows.csv"
+  /v1/jobs/{id}/arrays.npz:
+    get:
+      tags:
+      - jobs
+      summary: Download the arrays
+      description: The updates and their adversaries, for `numpy.load`.
+      operationId: jobs_read_arrays
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/x-npz:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The job has not succeeded.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/arrays.npz"
+  /v1/jobs/{id}/report:
+    get:
+      tags:
+      - jobs
+      summary: Read the report
+      description: One self-contained page with the tables, the checks and the plots.
+      operationId: jobs_read_report
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's `id`.
+          examples:
+          - 9b1c5e07a2d84f63c0e7a15d
+          title: Id
+        description: The job's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        '401':
+          description: The service has API keys, and the request bears none of them.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such thing, or no such version of it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The job has not succeeded.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong; `errors` says which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/report"
   /healthz:
     get:
       tags:
@@ -2916,6 +3817,24 @@ components:
       - operators
       title: Analyze
       type: object
+    Callback:
+      properties:
+        status:
+          type: string
+          enum:
+          - pending
+          - delivered
+          - abandoned
+          title: Status
+        attempts:
+          type: integer
+          title: Attempts
+      type: object
+      required:
+      - status
+      - attempts
+      title: Callback
+      description: The URL is not given back, as it may hold a secret.
     Carrier:
       additionalProperties: false
       description: 'The known part of the curve: exactly one of these.'
@@ -2946,6 +3865,40 @@ components:
           title: Formula
       title: Carrier
       type: object
+    Check:
+      properties:
+        name:
+          type: string
+          title: Name
+        passed:
+          type: boolean
+          title: Passed
+          description: Whether `value` stands in `relation` to `threshold`.
+        value:
+          type: number
+          title: Value
+        relation:
+          type: string
+          enum:
+          - <=
+          - '>='
+          - '>'
+          title: Relation
+        threshold:
+          type: number
+          title: Threshold
+        description:
+          type: string
+          title: Description
+      type: object
+      required:
+      - name
+      - passed
+      - value
+      - relation
+      - threshold
+      - description
+      title: Check
     Circuit:
       properties:
         support:
@@ -3154,6 +4107,87 @@ components:
       - at
       - l2_squared
       title: IntervalChange
+    Job:
+      properties:
+        id:
+          type: string
+          title: Id
+        study:
+          type: string
+          title: Study
+        parameters:
+          additionalProperties: true
+          type: object
+          title: Parameters
+          description: With the defaults filled in.
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          $ref: '#/components/schemas/Progress'
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+          description: Why the job failed.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        callback:
+          anyOf:
+          - $ref: '#/components/schemas/Callback'
+          - type: 'null'
+      type: object
+      required:
+      - id
+      - study
+      - parameters
+      - status
+      - progress
+      - error
+      - created_at
+      - started_at
+      - finished_at
+      - callback
+      title: Job
+    JobPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Job'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      type: object
+      required:
+      - items
+      - next
+      title: JobPage
     LinearCertificate:
       properties:
         certified:
@@ -3480,6 +4514,94 @@ components:
       - baseline
       - drift
       title: LinearSession
+    Measure:
+      properties:
+        value:
+          type: number
+          title: Value
+        low:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Low
+          description: With `high`, a 95% bootstrap interval.
+        high:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: High
+        published:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Published
+          description: The paper's figure, given only when the parameters are the paper's.
+        published_low:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Published Low
+        published_high:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Published High
+        agrees:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Agrees
+          description: Whether `value` agrees with `published`. Timings are not judged.
+        criterion:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Criterion
+          description: What agreement means for this figure.
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+          description: Why the figure may differ, where it does not agree.
+      type: object
+      required:
+      - value
+      title: Measure
+    NewJob:
+      additionalProperties: false
+      examples:
+      - parameters:
+          exhaustion: false
+          p:
+          - 64
+          seeds:
+          - 0
+          - 1
+        study: structured_shift
+      properties:
+        study:
+          description: One of the names that `GET /v1/studies` lists.
+          title: Study
+          type: string
+        parameters:
+          additionalProperties: true
+          description: Those left out keep the paper's values.
+          title: Parameters
+          type: object
+        callback_url:
+          anyOf:
+          - maxLength: 2000
+            type: string
+          - type: 'null'
+          default: null
+          description: Gets a signed message when the job ends. Its host must be one that the operator
+            lists.
+          title: Callback Url
+      required:
+      - study
+      title: NewJob
+      type: object
     Origin:
       properties:
         session:
@@ -3601,6 +4723,20 @@ components:
       - detail
       title: Problem
       type: object
+    Progress:
+      properties:
+        done:
+          type: integer
+          title: Done
+        total:
+          type: integer
+          title: Total
+          description: The independent pieces of the study. The report is drawn after the last.
+      type: object
+      required:
+      - done
+      - total
+      title: Progress
     Promise:
       properties:
         interval:
@@ -3728,6 +4864,73 @@ components:
       - open
       - version
       title: Protection
+    Protocol:
+      properties:
+        study:
+          type: string
+          title: Study
+        parameters:
+          additionalProperties: true
+          type: object
+          title: Parameters
+        as_published:
+          type: boolean
+          title: As Published
+          description: Whether the parameters are the paper's, so that the figures are compared with it.
+        choices:
+          additionalProperties:
+            type: string
+          type: object
+          title: Choices
+          description: What the papers leave open, and how it is settled here.
+        source_hash:
+          type: string
+          title: Source Hash
+          description: SHA-256 of the package's Python source.
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+      type: object
+      required:
+      - study
+      - parameters
+      - as_published
+      - choices
+      - source_hash
+      - versions
+      title: Protocol
+    Result:
+      properties:
+        protocol:
+          $ref: '#/components/schemas/Protocol'
+        summary:
+          additionalProperties:
+            additionalProperties:
+              $ref: '#/components/schemas/Measure'
+            type: object
+          type: object
+          title: Summary
+          description: '`summary[method][metric]`.'
+        tables:
+          additionalProperties:
+            $ref: '#/components/schemas/retcert__wire__studies__Table'
+          type: object
+          title: Tables
+        checks:
+          items:
+            $ref: '#/components/schemas/Check'
+          type: array
+          title: Checks
+          description: A check that no task of the grid bears on is left out.
+      type: object
+      required:
+      - protocol
+      - summary
+      - tables
+      - checks
+      title: Result
     ScaledLinearCertificate:
       properties:
         certified:
@@ -4350,6 +5553,42 @@ components:
       - version
       title: Statistics
       description: The normal equations of the fitted rows, carrier subtracted, weighted by 1/sigma^2.
+    Study:
+      properties:
+        name:
+          type: string
+          title: Name
+        description:
+          type: string
+          title: Description
+        parameters:
+          additionalProperties: true
+          type: object
+          title: Parameters
+          description: The defaults, which are the paper's.
+        parameters_schema:
+          additionalProperties: true
+          type: object
+          title: Parameters Schema
+          description: Their meanings and limits, as JSON Schema.
+      type: object
+      required:
+      - name
+      - description
+      - parameters
+      - parameters_schema
+      title: Study
+    StudyList:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Study'
+          type: array
+          title: Items
+      type: object
+      required:
+      - items
+      title: StudyList
     Table:
       additionalProperties: false
       description: Straight lines through points with distinct x, in any order, that cover the domain.
@@ -4881,6 +6120,27 @@ components:
       - y
       title: Observe
       type: object
+    retcert__wire__spline__Table:
+      properties:
+        x:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: X
+        y:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Y
+      additionalProperties: false
+      type: object
+      required:
+      - x
+      - y
+      title: Table
+      description: Straight lines through points with distinct x, in any order, that cover the domain.
     retcert__wire__spline__Update:
       additionalProperties: false
       examples:
@@ -5000,6 +6260,28 @@ components:
       - values
       title: Update
       type: object
+    retcert__wire__studies__Table:
+      properties:
+        title:
+          type: string
+          title: Title
+        description:
+          type: string
+          title: Description
+        rows:
+          additionalProperties:
+            additionalProperties:
+              $ref: '#/components/schemas/Measure'
+            type: object
+          type: object
+          title: Rows
+          description: '`rows[row][column]`, like the summary.'
+      type: object
+      required:
+      - title
+      - description
+      - rows
+      title: Table
   securitySchemes:
     bearer:
       type: http

@@ -4,15 +4,17 @@ import asyncio
 import hashlib
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from anyio import to_thread
 from fastapi import Depends, Request
 from starlette.requests import ClientDisconnect
 
-from retcert.errors import StalledError, TooLargeError, UnsupportedMediaError
+from retcert.errors import InvalidInputError, StalledError, TooLargeError, UnsupportedMediaError
 from retcert.sessions.allowance import Allowance
-from retcert.wire import json, models, npz
+from retcert.wire import csv, json, models, npz
+from retcert.wire.csv.form import Form, Query, Schema
 
 Result = TypeVar("Result")
 
@@ -27,27 +29,42 @@ async def _allowance(request: Request) -> Allowance:
 Allowed = Annotated[Allowance, Depends(_allowance)]
 
 
-def decoded(model: type[models.Request]) -> Any:
+def decoded(model: type[models.Request], *, also_csv: bool = False) -> Any:
     """Marks the parameter of an endpoint that is its body."""
-    return Depends(Decoder(model))
+    return Depends(Decoder(model, Form(model) if also_csv else None))
 
 
 @dataclass(frozen=True)
 class Decoder:
     model: type[models.Request]
-    media_types: tuple[str, ...] = (json.MEDIA_TYPE, npz.MEDIA_TYPE)
+    csv_form: Form | None = None
+
+    @property
+    def media_types(self) -> list[str]:
+        return [json.MEDIA_TYPE, npz.MEDIA_TYPE] + [csv.MEDIA_TYPE] * bool(self.csv_form)
+
+    @property
+    def csv_parameters(self) -> dict[str, Schema]:
+        return self.csv_form.parameters if self.csv_form else {}
 
     async def __call__(self, request: Request) -> models.Request:
         allowance = await _allowance(request)
         body = await _whole_body(request, allowance)
+        media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if self.csv_form and media_type == csv.MEDIA_TYPE:
+            query = self.csv_form.read(request.query_params)
+            return await run(partial(self._from_csv, request, body, query, allowance), quick=False)
         if not body:
             return self.model.parse({})
-        media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         if media_type not in self.media_types:
             raise UnsupportedMediaError(
                 f"Found Content-Type {media_type or 'missing'},"
                 f" expected {' or '.join(self.media_types)}"
             )
+        for name in self.csv_parameters:
+            if name in request.query_params:
+                problem = f"found it with a body of {media_type}, expected it only with text/csv"
+                raise InvalidInputError.at(models.pointer_to("query", name), problem)
 
         def decode() -> models.Request:
             if media_type == npz.MEDIA_TYPE:
@@ -58,6 +75,16 @@ class Decoder:
         # A small npz may unpack to much.
         small = media_type == json.MEDIA_TYPE and len(body) < _SMALL_JSON_BYTES
         return await run(decode, quick=small)
+
+    def _from_csv(
+        self, request: Request, body: bytes, query: Query, allowance: Allowance
+    ) -> models.Request:
+        """Leaves the origin of the fields in `request.state`, for the route to point back to."""
+        # Arrow is slow to load and large, and most services never see a table.
+        from retcert.wire.csv import reader
+
+        fields, request.state.origin = reader.decode(body, query, allowance.reserve)
+        return self.model.parse(fields)
 
 
 async def run(work: Callable[[], Result], *, quick: bool) -> Result:

@@ -15,8 +15,9 @@ from pydantic.json_schema import models_json_schema
 from retcert.api.access import OPEN_PATHS
 from retcert.api.answers import BINARY
 from retcert.api.bodies import Decoder
-from retcert.api.routing import parts_of
-from retcert.wire import npz, problem
+from retcert.api.routing import decoder_of
+from retcert.wire import csv, npz, problem
+from retcert.wire.csv.origin import LINES_HEADER
 
 _REFERENCE = "#/components/schemas/{model}"
 _ERRORS = {
@@ -31,6 +32,16 @@ _ERRORS = {
     422: "A field or a parameter is wrong; `errors` says which and why.",
     503: "The service is overloaded or its database is away. Retry after `Retry-After` seconds.",
 }
+_CSV = {
+    "type": "string",
+    "description": "A header that names the columns, then a row for each observation. The other"
+    " fields go in the query string.",
+}
+_CSV_LINES = {
+    "description": "With `text/csv`: the lines of the file that were read as rows 0, 1, ...,"
+    " such as `3-10,12-240`.",
+    "schema": {"type": "string"},
+}
 _SECURITY = {
     "bearer": {"type": "http", "scheme": "bearer", "description": "One of RETCERT_API_KEYS."},
     "basic": {"type": "http", "scheme": "basic", "description": "The same, as the password."},
@@ -42,14 +53,12 @@ def describe(app: FastAPI, routers: Iterable[APIRouter]) -> dict[str, Any]:
         title=app.title, version=app.version, description=app.description, routes=app.routes
     )
     decoders = {
-        route.unique_id: part.call
+        route.unique_id: decoder_of(route)
         for router in routers
         for route in router.routes
         if isinstance(route, APIRoute)
-        for part in parts_of(route.dependant)
-        if isinstance(part.call, Decoder)
     }
-    models: list[type[BaseModel]] = [problem.Problem, *(d.model for d in decoders.values())]
+    models: list[type[BaseModel]] = [problem.Problem, *(d.model for d in decoders.values() if d)]
     references, schemas = models_json_schema(
         [(model, "validation") for model in models], ref_template=_REFERENCE
     )
@@ -57,7 +66,10 @@ def describe(app: FastAPI, routers: Iterable[APIRouter]) -> dict[str, Any]:
         for method, operation in operations.items():
             if (decoder := decoders.get(operation["operationId"])) is not None:
                 operation["requestBody"] = _body(decoder, references[decoder.model, "validation"])
-            operation["responses"] |= _errors(path, operation)
+                if decoder.csv_form:
+                    _add_csv_terms(operation, decoder)
+            responses = operation["responses"] | _errors(path, operation)
+            operation["responses"] = dict(sorted(responses.items()))
             operation["x-codeSamples"] = [
                 {"lang": "shell", "source": _curl(method, path, operation)}
             ]
@@ -84,8 +96,36 @@ def _body(decoder: Decoder, schema: dict[str, Any]) -> dict[str, Any]:
         "application/json": {"schema": schema, "example": described["examples"][0]},
         npz.MEDIA_TYPE: BINARY,
     }
-    content = {media_type: forms[media_type] for media_type in decoder.media_types}
-    return {"required": "required" in described, "content": content}
+    if decoder.csv_form:
+        table = _as_table(described["examples"][0], described["required"])
+        forms[csv.MEDIA_TYPE] = {"schema": _CSV, "example": table}
+    return {"required": "required" in described, "content": forms}
+
+
+def _as_table(example: dict[str, Any], fields: list[str]) -> str:
+    columns: dict[str, Any] = {}
+    for name in fields:
+        if isinstance(example[name][0], list):
+            parts = enumerate(zip(*example[name], strict=True), start=1)
+            columns |= {f"{name}{number}": column for number, column in parts}
+        else:
+            columns[name] = example[name]
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def _add_csv_terms(operation: dict[str, Any], decoder: Decoder) -> None:
+    operation["parameters"] += [
+        {
+            "name": name,
+            "in": "query",
+            "description": f"With `text/csv` only. {schema['description']}".strip(),
+            "schema": {key: value for key, value in schema.items() if key != "description"},
+            "explode": False,
+        }
+        for name, schema in decoder.csv_parameters.items()
+    ]
+    operation["responses"]["200"]["headers"] = {LINES_HEADER: _CSV_LINES}
 
 
 def _errors(path: str, operation: dict[str, Any]) -> dict[str, Any]:
@@ -97,9 +137,10 @@ def _errors(path: str, operation: dict[str, Any]) -> dict[str, Any]:
     if any(parameter["name"] == "If-Match" for parameter in operation.get("parameters", ())):
         statuses.add(412)
     content = {problem.MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}}
-    return {
-        str(code): {"description": _ERRORS[code], "content": content} for code in sorted(statuses)
-    }
+    # A route lists the errors that are its own, and their descriptions, in `responses=`.
+    own = {code: answer for code, answer in operation["responses"].items() if code >= "400"}
+    common = {str(code): {"description": _ERRORS[code]} for code in statuses}
+    return {code: answer | {"content": content} for code, answer in (own | common).items()}
 
 
 def _curl(method: str, path: str, operation: dict[str, Any]) -> str:

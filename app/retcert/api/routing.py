@@ -7,14 +7,21 @@ from fastapi import APIRouter, Request, Response
 from fastapi.dependencies.models import Dependant
 from fastapi.routing import APIRoute
 
+from retcert.api.bodies import Decoder
 from retcert.errors import InvalidInputError
+from retcert.wire.csv.origin import LINES_HEADER
 from retcert.wire.models import pointer_to
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
 class StrictRoute(APIRoute):
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+    def get_route_handler(self) -> Handler:
         handle = super().get_route_handler()
         known = [field.alias for part in parts_of(self.dependant) for field in part.query_params]
+        if (decoder := decoder_of(self)) and decoder.csv_form:
+            known += decoder.csv_parameters
+            handle = _pointing_to_lines(handle)
 
         async def handle_strictly(request: Request) -> Response:
             if request.scope["query_string"]:
@@ -38,6 +45,28 @@ def parts_of(dependant: Dependant) -> Iterator[Dependant]:
     yield dependant
     for dependency in dependant.dependencies:
         yield from parts_of(dependency)
+
+
+def decoder_of(route: APIRoute) -> Decoder | None:
+    calls = (part.call for part in parts_of(route.dependant))
+    return next((call for call in calls if isinstance(call, Decoder)), None)
+
+
+def _pointing_to_lines(handle: Handler) -> Handler:
+    """Past the decoder a row has only an index, and the sender of a file needs its line."""
+
+    async def handle_and_point(request: Request) -> Response:
+        try:
+            response = await handle(request)
+        except InvalidInputError as error:
+            if origin := getattr(request.state, "origin", None):
+                raise origin.locate(error) from None
+            raise
+        if origin := getattr(request.state, "origin", None):
+            response.headers[LINES_HEADER] = origin.line_ranges()
+        return response
+
+    return handle_and_point
 
 
 def _require_known(request: Request, known: list[str]) -> None:

@@ -97,7 +97,7 @@ def submit_update(
 )
 def submit_observations(
     session_id: SessionId,
-    body: Annotated[wire.Observe, decoded(wire.Observe)],
+    body: Annotated[wire.Observe, decoded(wire.Observe, also_csv=True)],
     sessions: LinearSessions,
     terms: ToDecide,
     allowance: Allowed,

@@ -62,7 +62,7 @@ def create_session(
 )
 def submit_observations(
     session_id: SessionId,
-    body: Annotated[wire.Observe, decoded(wire.Observe)],
+    body: Annotated[wire.Observe, decoded(wire.Observe, also_csv=True)],
     sessions: SplineSessions,
     terms: ToDecide,
     allowance: Allowed,
