@@ -1,0 +1,77 @@
+"""The commands that only a spline session has."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from retcert.cli import options
+from retcert.cli.exits import fail
+from retcert.cli.terminal import show, show_csv, show_json, table, worded
+
+
+def protect(
+    session_id: options.SessionId,
+    interval: Annotated[tuple[float, float], typer.Argument(metavar="A B", help="Its two ends.")],
+    tolerance: Annotated[
+        float | None, typer.Option(help="How far the curve may yet move there. By default 0.")
+    ] = None,
+    dry_run: options.DryRun = False,
+    if_match: options.IfMatch = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """Hold a curve as it is now on an interval. Only a fork can undo this."""
+    from retcert.cli import views
+
+    with options.connect(url) as client:
+        protection = client.spline.session(session_id).protect(
+            interval, tolerance=tolerance, dry_run=dry_run, if_match=if_match
+        )
+    if as_json:
+        show_json(protection)
+    else:
+        heading = "Would protect" if dry_run else "Protected"
+        show(f"{heading} {worded(interval)}.", *views.protection(protection))
+
+
+def predict(
+    session_id: options.SessionId,
+    x: Annotated[list[float] | None, typer.Argument(help="Where to evaluate the curve.")] = None,
+    grid: Annotated[
+        tuple[float, float, int] | None,
+        typer.Option(metavar="A B N", help="Instead, N evenly spaced x from A to B."),
+    ] = None,
+    file: Annotated[Path | None, typer.Option(help="Instead, x as .npy, npz or JSON.")] = None,
+    slope: Annotated[bool, typer.Option("--slope", help="The derivative, not the value.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with every digit.")] = False,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """Evaluate a curve, and say at which x it is protected."""
+    import numpy as np
+
+    from retcert.cli import files
+    from retcert.wire.spline import Predict
+
+    if sum(map(bool, (x, grid, file))) != 1:
+        fail("Say where to predict in exactly one way: as numbers, with --grid, or with --file.")
+    if as_csv and as_json:
+        fail("Choose one of --csv and --json.")
+    if grid and grid[2] < 1:
+        fail(f"--grid: found {grid[2]} points, expected at least one")
+    chosen = np.linspace(*grid) if grid else x or None
+    fields = files.request(Predict, file, "x", x=chosen, derivative=1 if slope else None)
+    with options.connect(url) as client:
+        prediction = client.spline.session(session_id).predict(**fields)
+    columns = {
+        "x": np.asarray(fields["x"], np.float64).tolist(),
+        "slope" if slope else "y": prediction.y.tolist(),
+        "protected": prediction.protected.tolist(),
+    }
+    if as_json:
+        show_json(prediction)
+    elif as_csv:
+        show_csv(columns)
+    else:
+        show(table(list(columns), zip(*columns.values(), strict=True)))

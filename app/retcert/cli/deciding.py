@@ -1,0 +1,131 @@
+"""The commands that ask a session for a decision."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from retcert.cli import options
+from retcert.cli.exits import REFUSED, fail
+from retcert.cli.terminal import show, show_json
+
+if TYPE_CHECKING:
+    from retcert.wire.linear import LinearDecision
+    from retcert.wire.spline import SplineDecision
+
+_COLUMNS = "Columns of a CSV file"
+
+
+def observe(
+    session_id: options.SessionId,
+    file: Annotated[Path, typer.Argument(help="The rows: CSV, or a request as .npz or .json.")],
+    x: Annotated[
+        list[str] | None,
+        typer.Option(
+            "-x", "--x", help="The heading of x; of each feature in turn.", rich_help_panel=_COLUMNS
+        ),
+    ] = None,
+    y: Annotated[
+        list[str] | None,
+        typer.Option("-y", "--y", help="The heading of y.", rich_help_panel=_COLUMNS),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=HEADING",
+            help="The heading of sigma, factor, derivative or validation.",
+            rich_help_panel=_COLUMNS,
+        ),
+    ] = None,
+    protect: options.Protect = None,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            help="Spline: auto, smooth, sparse or one_atom. Linear: optimal, scalar_budget,"
+            " robust_null or nominal_null. By default the first."
+        ),
+    ] = None,
+    sigma: Annotated[float | None, typer.Option(help="Spline: the noise of every row.")] = None,
+    min_gain: Annotated[
+        float | None, typer.Option(help="Spline: the share of the square error that must go.")
+    ] = None,
+    max_error: Annotated[
+        float | None, typer.Option(help="Spline: the largest RMS error to accept.")
+    ] = None,
+    ridge: Annotated[float | None, typer.Option(help="Linear: the penalty on the update.")] = None,
+    dry_run: options.DryRun = False,
+    if_match: options.IfMatch = None,
+    idempotency_key: options.IdempotencyKey = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """Learn from observations. Exits 0 if they are accepted, 1 if not, 2 on an error."""
+    from retcert.cli import files
+    from retcert.client.bodies import given
+    from retcert.wire import linear, spline
+
+    chosen = given(
+        protect=protect,
+        method=method,
+        sigma=sigma,
+        min_gain=min_gain,
+        max_error=max_error,
+        ridge=ridge,
+    )
+    columns = given(x=x, y=y) | options.pairs("--column", column)
+    terms = _terms(dry_run, if_match, idempotency_key)
+    with options.connect(url) as client:
+        session = client.session(session_id)
+        model = linear.Observe if session.kind == "linear" else spline.Observe
+        for name in chosen.keys() - model.model_fields.keys():
+            fail(f"--{name.replace('_', '-')} does not apply to a {session.kind} session.")
+        if file.suffix.lower() not in (".json", ".npz"):
+            decision = session.observe_csv(file, columns=columns, **chosen, **terms)
+        elif columns:
+            fail(f"Only a CSV file has headings to choose from, and {file} is not one.")
+        else:
+            decision = session.observe(**files.request(model, file, **chosen), **terms)
+    _conclude(decision, dry_run, as_json)
+
+
+def update(
+    session_id: options.SessionId,
+    file: Annotated[
+        Path,
+        typer.Argument(help="A request as JSON or npz; for a linear session, also a bare .npy."),
+    ],
+    on_excess: options.OnExcess = None,
+    protect: options.Protect = None,
+    dry_run: options.DryRun = False,
+    if_match: options.IfMatch = None,
+    idempotency_key: options.IdempotencyKey = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """Add an update to a session. Exits 0 if it is accepted, 1 if not, 2 on an error."""
+    from retcert.cli import files
+    from retcert.wire import linear, spline
+
+    with options.connect(url) as client:
+        session = client.session(session_id)
+        model, bare = (
+            (linear.Update, "update") if session.kind == "linear" else (spline.Update, None)
+        )
+        fields = files.request(model, file, bare, on_excess=on_excess, protect=protect)
+        decision = session.update(**fields, **_terms(dry_run, if_match, idempotency_key))
+    _conclude(decision, dry_run, as_json)
+
+
+def _terms(dry_run: bool, if_match: int | None, idempotency_key: str | None) -> dict[str, Any]:
+    return {"dry_run": dry_run, "if_match": if_match, "idempotency_key": idempotency_key}
+
+
+def _conclude(decision: "LinearDecision | SplineDecision", dry_run: bool, as_json: bool) -> None:
+    from retcert.cli import views
+
+    if as_json:
+        show_json(decision)
+    else:
+        show(*views.decision(decision, dry_run=dry_run))
+    if not decision.accepted:
+        raise typer.Exit(REFUSED)

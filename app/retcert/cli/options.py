@@ -1,0 +1,80 @@
+"""The arguments and options that several commands share, and the client that they lead to."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from retcert.cli.exits import fail
+
+if TYPE_CHECKING:
+    from retcert.client import Client
+
+_SERVICE = "Service"
+_TERMS = "Conditions"
+
+SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
+RequestFile = Annotated[
+    Path | None,
+    typer.Argument(help="The request's fields, as JSON or npz. Options take precedence."),
+]
+Url = Annotated[
+    str | None,
+    typer.Option(
+        help="By default RETCERT_URL, or else http://127.0.0.1:8000. The key is RETCERT_API_KEY.",
+        rich_help_panel=_SERVICE,
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+Name = Annotated[str | None, typer.Option(help="A name for people to know the session by.")]
+Version = Annotated[int | None, typer.Option(min=0, help="By default the present version.")]
+
+Operators = Annotated[Path | None, typer.Option(help="B0..Bm as .npy, of shape (m + 1, r, p).")]
+Coefficients = Annotated[Path | None, typer.Option(help="Where to start, as .npy; else zeros.")]
+Rho = Annotated[float | None, typer.Option(help="The radius of the ball of shifts.")]
+Tau = Annotated[float | None, typer.Option(help="How far the retained responses may move.")]
+Eta = Annotated[float | None, typer.Option(help="The norm of an operator that is not modelled.")]
+Protect = Annotated[
+    tuple[float, float] | None,
+    typer.Option(metavar="A B", help="Spline: protect this interval if the change is accepted."),
+]
+OnExcess = Annotated[
+    Literal["reject", "scale", "project"] | None,
+    typer.Option(help="What to do with an update that is too large. By default, reject it."),
+]
+
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Decide, but store nothing.", rich_help_panel=_TERMS)
+]
+IfMatch = Annotated[
+    int | None,
+    typer.Option(
+        metavar="VERSION",
+        help="Fail unless the session is at this version.",
+        rich_help_panel=_TERMS,
+    ),
+]
+IdempotencyKey = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KEY", help="A rerun with this key gets the first answer.", rich_help_panel=_TERMS
+    ),
+]
+
+
+def connect(url: str | None) -> "Client":
+    from retcert.client import Client
+
+    # Few retries, so that someone who forgot to start the service hears within a second.
+    return Client(url, retries=2)
+
+
+def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
+    """What a repeated option gave as NAME=VALUE."""
+    found = {}
+    for text in texts or []:
+        name, equals, value = text.partition("=")
+        if not equals or name in found:
+            fail(f"{option}: found {text!r}, expected NAME=VALUE, with each name once")
+        found[name] = value
+    return found

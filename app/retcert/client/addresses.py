@@ -1,0 +1,30 @@
+"""Where the service and its resources are."""
+
+import ipaddress
+from contextlib import suppress
+from urllib.parse import quote
+
+import httpx
+
+from retcert.errors import RetcertError
+
+
+def step(identifier: str) -> str:
+    """An id as one step of a path, whatever is in it."""
+    if not identifier.strip("."):
+        raise RetcertError(f"Found {identifier!r}, expected an id.")
+    return quote(identifier, safe="")
+
+
+def service_url(url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL):
+        parsed = httpx.URL(url if "://" in url else f"http://{url}")
+        if parsed.scheme in ("http", "https") and parsed.host:
+            return parsed
+    raise RetcertError("Expected the service's URL in a form such as http://127.0.0.1:8000.")
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"

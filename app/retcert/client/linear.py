@@ -1,0 +1,113 @@
+"""Linear certificates and sessions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias, Unpack
+
+from numpy.typing import ArrayLike
+
+from retcert.client.bodies import flat
+from retcert.client.connection import File
+from retcert.client.sessions import SessionHandle, Sessions, Terms
+from retcert.wire import linear as wire
+from retcert.wire.sessions import OnExcess
+
+Method: TypeAlias = Literal["optimal", "scalar_budget", "robust_null", "nominal_null"]
+
+
+class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.LinearEntry]):
+    kind = "linear"
+    _state_model = wire.LinearSession
+    _decision_model = wire.LinearDecision
+    _history_model = wire.LinearHistory
+
+    def update(
+        self, update: ArrayLike, *, on_excess: OnExcess | None = None, **terms: Unpack[Terms]
+    ) -> wire.LinearDecision:
+        """Add `update` to the coefficients, if all change since creation stays within budget."""
+        return self._decide("updates", flat(update=update, on_excess=on_excess), terms)
+
+    def observe(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        *,
+        method: Method | None = None,
+        ridge: float | None = None,
+        **terms: Unpack[Terms],
+    ) -> wire.LinearDecision:
+        """Fit an update to rows `x` [n, p] and targets `y` [n] or [n, k], within the budget."""
+        return self._decide("observations", flat(x=x, y=y, method=method, ridge=ridge), terms)
+
+    def observe_csv(
+        self,
+        file: File,
+        *,
+        columns: Mapping[str, str | Sequence[str]] | None = None,
+        method: Method | None = None,
+        ridge: float | None = None,
+        **terms: Unpack[Terms],
+    ) -> wire.LinearDecision:
+        """As `observe`, from a file sent as it is. `columns` gives the headings of `x` and `y`."""
+        return self._observe_csv(file, columns, terms, method=method, ridge=ridge)
+
+    def screen(self, updates: ArrayLike) -> wire.Screening:
+        """Judge each of `updates` [n, p] alone against the present state. Stores nothing."""
+        return self._connection.ask(f"{self._path}/screen", wire.Screening, flat(updates=updates))
+
+    def fork(
+        self,
+        *,
+        version: int | None = None,
+        forget: bool = False,
+        name: str | None = None,
+        if_match: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> "LinearHandle":
+        """A new session from any version. It inherits the baseline, and the budget used."""
+        return self._fork(if_match, idempotency_key, version=version, forget=forget, name=name)
+
+
+class Linear(Sessions[LinearHandle]):
+    _handle = LinearHandle
+
+    def certify(
+        self,
+        operators: ArrayLike,
+        update: ArrayLike,
+        *,
+        rho: float,
+        tau: float,
+        eta: float | None = None,
+    ) -> wire.ScaledLinearCertificate:
+        """The worst change that `update` [p] or [p, k] causes under `operators` [m + 1, r, p]."""
+        body = flat(operators=operators, update=update, rho=rho, tau=tau, eta=eta)
+        return self._connection.ask(f"{self._path}/certify", wire.ScaledLinearCertificate, body)
+
+    def analyze(self, operators: ArrayLike, *, basis: bool = False) -> wire.Analysis:
+        """How much freedom is left to updates that move nothing under any shift."""
+        body = flat(operators=operators, basis=basis)
+        return self._connection.ask(f"{self._path}/analyze", wire.Analysis, body)
+
+    def closure(
+        self, baseline: ArrayLike, transitions: ArrayLike, *, update: ArrayLike | None = None
+    ) -> wire.Closure:
+        """What `baseline` [r, p] observes once `transitions` [q, p, p] follow one another."""
+        body = flat(baseline=baseline, transitions=transitions, update=update)
+        return self._connection.ask(f"{self._path}/closure", wire.Closure, body)
+
+    def create(
+        self,
+        operators: ArrayLike,
+        *,
+        rho: float,
+        tau: float,
+        eta: float | None = None,
+        coefficients: ArrayLike | None = None,
+        name: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> LinearHandle:
+        """Start a budget, against which all change to `coefficients` is counted together."""
+        body = flat(
+            operators=operators, rho=rho, tau=tau, eta=eta, coefficients=coefficients, name=name
+        )
+        return self._create(body, idempotency_key)

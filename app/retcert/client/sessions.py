@@ -1,0 +1,126 @@
+"""What both kinds of session can do."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypedDict, TypeVar
+
+import numpy as np
+
+from retcert.client.addresses import step
+from retcert.client.bodies import Body, given, nested
+from retcert.client.connection import Connection, File
+from retcert.client.errors import NotFoundError
+from retcert.wire import sessions as wire
+
+State = TypeVar("State", bound=wire.SessionSummary)
+Decision = TypeVar("Decision", bound=wire.Decision)
+Entry = TypeVar("Entry", bound=wire.Entry)
+Handle = TypeVar("Handle", bound="SessionHandle[Any, Any, Any]")
+
+
+class Terms(TypedDict, total=False):
+    """The conditions that any write to a session takes."""
+
+    dry_run: bool
+    """Decide, but store nothing."""
+    if_match: int | None
+    """Raise `ConflictError` unless the session is still at this version."""
+    idempotency_key: str | None
+    """By default new for each call. Give one to make a repeat of the call itself harmless."""
+
+
+class SessionHandle(Generic[State, Decision, Entry]):
+    """Names a session. It holds no state, so it is never out of date."""
+
+    kind: ClassVar[str]
+    _state_model: type[State]
+    _decision_model: type[Decision]
+    _history_model: type[wire.Page[Entry]]
+
+    def __init__(self, connection: Connection, session_id: str) -> None:
+        self.id = session_id
+        self._connection = connection
+        self._path = f"/v1/{self.kind}/sessions/{step(session_id)}"
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} session {self.id}>"
+
+    def exists(self) -> bool:
+        try:
+            # Unlike the state, one entry of history takes no computing.
+            self._connection.send("GET", f"{self._path}/history", query={"limit": 1})
+        except NotFoundError:
+            return False
+        return True
+
+    def state(self, *, version: int | None = None) -> State:
+        """As it is now, or as it was at `version`."""
+        return self._connection.get(self._path, self._state_model, version=version)
+
+    def history(self, *, page_size: int | None = None) -> Iterator[Entry]:
+        """Every decision, rejected ones too, oldest first."""
+        return self._connection.pages(f"{self._path}/history", self._history_model, page_size)
+
+    def export(self, file: File) -> Path:
+        """Save the state, the history and the certificates as one zip file."""
+        return self._connection.download(f"{self._path}/export", file)
+
+    def delete(self, *, if_match: int | None = None) -> None:
+        self._connection.delete(self._path, if_match)
+
+    def _fork(self, if_match: int | None, idempotency_key: str | None, **fields: Any) -> Self:
+        fork = self._connection.write(
+            f"{self._path}/fork",
+            wire.SessionSummary,
+            nested(**fields),
+            if_match=if_match,
+            idempotency_key=idempotency_key,
+        )
+        return type(self)(self._connection, fork.id)
+
+    def _decide(
+        self, route: str, body: Body, terms: Terms, query: Mapping[str, str] | None = None
+    ) -> Decision:
+        path = f"{self._path}/{route}"
+        return self._connection.write(path, self._decision_model, body, query, **terms)
+
+    def _observe_csv(
+        self, file: File, columns: Mapping[str, Any] | None, terms: Terms, **fields: Any
+    ) -> Decision:
+        fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
+        query = {name: _listed(value) for name, value in given(**fields).items()}
+        return self._decide("observations", Body(Path(file).read_bytes(), "text/csv"), terms, query)
+
+
+class Sessions(Generic[Handle]):
+    """The sessions of one kind."""
+
+    _handle: type[Handle]
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._path = f"/v1/{self._handle.kind}"
+
+    def session(self, session_id: str) -> Handle:
+        """A handle, made without asking the service."""
+        return self._handle(self._connection, session_id)
+
+    def sessions(self, *, page_size: int | None = None) -> Iterator[wire.SessionSummary]:
+        """Oldest first."""
+        return self._connection.pages(f"{self._path}/sessions", wire.SessionPage, page_size)
+
+    def import_session(self, file: File, *, idempotency_key: str | None = None) -> Handle:
+        """Store an exported session under a new id, once the service has replayed it."""
+        body = Body(Path(file), "application/octet-stream")
+        return self._create(body, idempotency_key, "sessions/import")
+
+    def _create(self, body: Body, idempotency_key: str | None, route: str = "sessions") -> Handle:
+        created = self._connection.write(
+            f"{self._path}/{route}", wire.SessionSummary, body, idempotency_key=idempotency_key
+        )
+        return self.session(created.id)
+
+
+def _listed(value: Any) -> str:
+    """A query string gives several values with commas between them."""
+    return ",".join(map(str, np.ravel(value).tolist()))

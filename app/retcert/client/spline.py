@@ -1,0 +1,183 @@
+"""Spline certificates and sessions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, Unpack
+
+from numpy.typing import ArrayLike
+
+from retcert.client.bodies import flat, nested
+from retcert.client.connection import File
+from retcert.client.sessions import SessionHandle, Sessions, Terms
+from retcert.wire import spline as wire
+from retcert.wire.sessions import OnExcess
+
+Method: TypeAlias = Literal["auto", "one_atom", "sparse", "smooth"]
+Interval: TypeAlias = Sequence[float]
+
+
+class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.SplineEntry]):
+    kind = "spline"
+    _state_model = wire.SplineSession
+    _decision_model = wire.SplineDecision
+    _history_model = wire.SplineHistory
+
+    def observe(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        *,
+        sigma: ArrayLike | None = None,
+        factor: ArrayLike | None = None,
+        derivative: ArrayLike | None = None,
+        validation: ArrayLike | None = None,
+        method: Method | None = None,
+        protect: Interval | None = None,
+        min_gain: float | None = None,
+        max_error: float | None = None,
+        **terms: Unpack[Terms],
+    ) -> wire.SplineDecision:
+        """Learn from rows y = factor * f^(derivative)(x) + noise, and on acceptance `protect`."""
+        body = flat(
+            x=x,
+            y=y,
+            sigma=sigma,
+            factor=factor,
+            derivative=derivative,
+            validation=validation,
+            method=method,
+            protect=protect,
+            min_gain=min_gain,
+            max_error=max_error,
+        )
+        return self._decide("observations", body, terms)
+
+    def observe_csv(
+        self,
+        file: File,
+        *,
+        columns: Mapping[str, str] | None = None,
+        sigma: float | None = None,
+        factor: float | None = None,
+        derivative: int | None = None,
+        method: Method | None = None,
+        protect: Interval | None = None,
+        min_gain: float | None = None,
+        max_error: float | None = None,
+        **terms: Unpack[Terms],
+    ) -> wire.SplineDecision:
+        """As `observe`, from a file sent as it is. `columns` maps fields to its headings."""
+        return self._observe_csv(
+            file,
+            columns,
+            terms,
+            sigma=sigma,
+            factor=factor,
+            derivative=derivative,
+            method=method,
+            protect=protect,
+            min_gain=min_gain,
+            max_error=max_error,
+        )
+
+    def update(
+        self,
+        indices: ArrayLike,
+        values: ArrayLike,
+        *,
+        on_excess: OnExcess | None = None,
+        protect: Interval | None = None,
+        x: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        sigma: ArrayLike | None = None,
+        factor: ArrayLike | None = None,
+        derivative: ArrayLike | None = None,
+        validation: ArrayLike | None = None,
+        min_gain: float | None = None,
+        **terms: Unpack[Terms],
+    ) -> wire.SplineDecision:
+        """Add `values` to the coefficients at `indices`. Rows, if given, must show a gain."""
+        body = flat(
+            indices=indices,
+            values=values,
+            on_excess=on_excess,
+            protect=protect,
+            x=x,
+            y=y,
+            sigma=sigma,
+            factor=factor,
+            derivative=derivative,
+            validation=validation,
+            min_gain=min_gain,
+        )
+        return self._decide("updates", body, terms)
+
+    def protect(
+        self, interval: Interval, *, tolerance: float | None = None, **terms: Unpack[Terms]
+    ) -> wire.Protection:
+        """Hold the curve as it is now on `interval`: bit for bit, or within `tolerance`."""
+        body = flat(interval=interval, tolerance=tolerance)
+        return self._connection.write(f"{self._path}/protection", wire.Protection, body, **terms)
+
+    def protection(self) -> wire.Protection:
+        """What is protected, and what room is left to learn in."""
+        return self._connection.get(f"{self._path}/protection", wire.Protection)
+
+    def predict(self, x: ArrayLike, *, derivative: ArrayLike | None = None) -> wire.Prediction:
+        """The whole model at each of `x` [n], or with `derivative=1` its slope."""
+        body = flat(x=x, derivative=derivative)
+        return self._connection.ask(f"{self._path}/predict", wire.Prediction, body)
+
+    def statistics(self) -> wire.Statistics:
+        """The banded normal equations of all the rows that accepted fits have used."""
+        return self._connection.get(f"{self._path}/statistics", wire.Statistics)
+
+    def fork(
+        self,
+        *,
+        version: int | None = None,
+        forget: bool = False,
+        release: Sequence[Interval] | None = None,
+        name: str | None = None,
+        if_match: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> "SplineHandle":
+        """A new session from any version, with all its protected intervals but `release`."""
+        return self._fork(
+            if_match, idempotency_key, version=version, forget=forget, release=release, name=name
+        )
+
+
+class Spline(Sessions[SplineHandle]):
+    _handle = SplineHandle
+
+    def certify(
+        self,
+        indices: ArrayLike,
+        values: ArrayLike,
+        *,
+        domain: Interval,
+        cells: int,
+        protected: Sequence[Mapping[str, Any] | wire.Protect],
+    ) -> wire.ScaledSplineCertificate:
+        """The largest change on each of `protected`: `{"interval": [a, b], "tolerance": t}`."""
+        body = nested(
+            domain=domain, cells=cells, indices=indices, values=values, protected=protected
+        )
+        return self._connection.ask(f"{self._path}/certify", wire.ScaledSplineCertificate, body)
+
+    def create(
+        self,
+        domain: Interval,
+        *,
+        cells: int | None = None,
+        coefficients: ArrayLike | None = None,
+        carrier: Mapping[str, Any] | wire.Carrier | None = None,
+        name: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> SplineHandle:
+        """A curve on `domain`. `carrier` is its known part, such as `{"formula": "x/2"}`."""
+        encode = flat if carrier is None else nested
+        body = encode(
+            domain=domain, cells=cells, coefficients=coefficients, carrier=carrier, name=name
+        )
+        return self._create(body, idempotency_key)
