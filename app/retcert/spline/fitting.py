@@ -23,8 +23,6 @@ from retcert.spline.update import Update
 Method: TypeAlias = Literal["auto", "one_atom", "sparse", "smooth"]
 
 LEAST_ROWS = 4
-SELECTION_BIAS = 0.5
-"""The share of a fit's charge that its cross-validation is taken to owe to having chosen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +78,7 @@ def propose_curve(
 
     reach = Reach.of(state, observed, protect)
     fit = alone
-    if state.statistics.band[0, reach.span].any():
+    if state.statistics.band[0, reach.span][~state.protection.mask[reach.span]].any():
         problem = Problem(batch, reach.span, pooled=True)
         pooled = _choose(method, problem, None if method == "sparse" else fit_smooth(problem))
         if pooled is None:
@@ -92,13 +90,9 @@ def propose_curve(
 
 
 def _choose(method: Method, problem: Problem, smooth: Fit | None) -> Fit | None:
-    if method == "smooth":
-        return smooth
-    sparse = fit_sparse(problem)
-    if method == "sparse" or smooth is None or sparse is None:
-        return sparse if method == "sparse" else smooth or sparse
-    handicap = SELECTION_BIAS * (sparse.charge - smooth.charge) * smooth.variance
-    return sparse if sparse.loss + handicap < smooth.loss else smooth
+    fits = [] if smooth is None or method == "sparse" else [smooth]
+    fits += [] if method == "smooth" else fit_sparse(problem)
+    return min(fits, key=lambda fit: fit.loss, default=None)
 
 
 def _settle(batch: Batch, reach: Reach, problem: Problem, fit: Fit, ebic: float) -> Proposal:
@@ -106,7 +100,8 @@ def _settle(batch: Batch, reach: Reach, problem: Problem, fit: Fit, ebic: float)
     state, window = batch.state, reach.window
     margins = (reach.span.start - window.start, window.stop - reach.span.stop)
     variance, drawn = fit.variance, fit.change + fit.replaced[reach.span]
-    wanted = reach.carried_on(drawn, variance * fit.covariance) - fit.replaced[window]
+    spacing = problem.size / np.count_nonzero(problem.evidence.counts)
+    wanted = reach.carried_on(drawn, variance * fit.covariance, spacing) - fit.replaced[window]
     gram = np.pad(problem.evidence.band, ((0, 0), margins))
     down, up = seams.room(state, window)
     held, taper, change = np.isfinite(up), reach.taper(), np.zeros(state.grid.size)

@@ -20,7 +20,7 @@ def check_coverage(batch: Batch, protect: Interval) -> Objection | None:
         batch.observations.x[batch.positions],
         edges[:-1][settled],
         edges[1:][settled],
-        protect,
+        np.array(protect),
     ]
     points = np.sort(np.clip(np.concatenate(marks), a, b))
     lengths = np.diff(points)

@@ -81,7 +81,7 @@ def _isolated(sizes: Floats, suspects: Mask) -> Indices:
     lengths = np.bincount(runs)[runs]
     lone = (lengths == 1) & (where > 0) & (where < sizes.size - 1) & (beside <= ORDINARY * usual)
     bar = np.where(lone, FAR * scatter, UNMISTAKABLE * np.maximum(scatter, beside))
-    far = (lengths <= 2) & (sizes[where] > bar)
+    far: Mask = (lengths <= 2) & (sizes[where] > bar)
     outlying, others = sizes[where[far]], np.append(rest, sizes[where[lone & ~far]])
     if outlying @ outlying > others @ others:
         return where[far]

@@ -1,5 +1,6 @@
 """What the `smooth` and `sparse` fits are given, and what they hand back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,28 +17,38 @@ CANCELLATION = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Estimate:
     """A change to the coefficients of a problem's span, and how well it predicts unseen rows."""
 
-    method: Literal["smooth", "sparse"]
     change: Floats
-    replaced: Floats
-    """On the whole grid: the part of the coefficients that the fit redraws instead of adding to."""
     covariance: Floats
     """The band of that of `change`, in units of the noise's variance."""
     held_out: Floats
     """Each row's residual under the fit made without it."""
     spread: Floats
-    """The variance of each of those, in units of the noise's."""
-    charge: float
-    """What the extended BIC asks for the choices that the rows were used to make."""
-    loss: float
-    """The held-out sum of squares, plus what the change adds to that of the accepted rows."""
+    """The variance of each of those, in the same unit."""
+
+    @staticmethod
+    def average(estimates: Sequence["Estimate"], weights: Floats) -> "Estimate":
+        shares = weights / weights.sum()
+        parts = zip(*(vars(estimate).values() for estimate in estimates), strict=True)
+        return Estimate(*(np.tensordot(shares, part, 1) for part in parts))
 
     @property
     def variance(self) -> float:
         """Of the noise."""
         return float(np.mean(self.held_out**2 / self.spread))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(Estimate):
+    method: Literal["smooth", "sparse"]
+    replaced: Floats
+    """On the whole grid: the part of the coefficients that the fit redraws instead of adding to."""
+    charge: float
+    """What the extended BIC asks for the choices that the rows were used to make."""
+    loss: float
+    """What fits are compared by."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,21 +105,27 @@ class Problem:
         pull = self.evidence.pull + banded.multiply(self.evidence.band, replaced)
         return self.start(np.linalg.solve(self.gram_of(line), line @ pull) @ line - replaced)
 
-    def assess(
-        self,
-        method: Literal["smooth", "sparse"],
-        change: Floats,
-        replaced: Floats,
-        covariance: Floats,
-        charge: float,
-    ) -> Fit:
-        """Cross-validates a linear fit, given the band of its covariance."""
+    def cross_validate(self, change: Floats, covariance: Floats) -> Estimate:
         freedom = banded.trace_of_product(covariance, self._batch.band)
         held_out, spread = self.rows.held_out(change, covariance, self._fitted, freedom)
-        heard = held_out if self._ignored is None else held_out[~self._ignored]
-        loss = float(heard @ heard) + self.history.harm(change)
-        change = self._levelled(change)
-        return Fit(method, change, replaced, covariance, held_out, spread, charge, loss)
+        return Estimate(self._levelled(change), covariance, held_out, spread)
+
+    def loss(self, estimate: Estimate) -> float:
+        """The held-out sum of squares, plus what the change adds to that of the accepted rows."""
+        heard = estimate.held_out if self._ignored is None else estimate.held_out[~self._ignored]
+        return float(heard @ heard) + self.history.harm(estimate.change)
+
+    def fit(
+        self,
+        method: Literal["smooth", "sparse"],
+        estimate: Estimate,
+        replaced: Floats,
+        charge: float,
+        optimism: float = 0.0,
+    ) -> Fit:
+        """`optimism`, in noise variances, is what the held-out loss owes to the fit's choices."""
+        loss = self.loss(estimate) + (optimism and optimism * estimate.variance)
+        return Fit(**vars(estimate), method=method, replaced=replaced, charge=charge, loss=loss)
 
     def _levelled(self, change: Floats) -> Floats:
         """An undetermined level stays as it is where rows were accepted, or else at the ends."""
@@ -119,6 +136,11 @@ class Problem:
 
     def gram_of(self, curves: Floats) -> Floats:
         return curves @ np.array([banded.multiply(self.evidence.band, c) for c in curves]).T
+
+
+def head_start(rows: int) -> float:
+    """In noise variances, for a fit that vanishes at both ends: 1% of the loss at most."""
+    return min(rows / 100, 15)
 
 
 def _independent(gram: Floats) -> int:

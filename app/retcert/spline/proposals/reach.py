@@ -6,14 +6,13 @@ from typing import Self
 import numpy as np
 
 from retcert.arrays import Floats, Indices
-from retcert.spline.grid import ORDER, Interval
+from retcert.spline.grid import Interval
 from retcert.spline.state import SplineState
 
 FADE = 0.25
 """The length of the fade on either side, as a share of what the fit reaches over."""
 SIGNIFICANT = 2.5
-SEAM = ORDER - 2
-"""This many frozen coefficients set the value and the slope that a neighbour has to meet."""
+TRUSTED_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,11 @@ class Reach:
         span, full, window = (slice(a, b + 1) for a, b in zip(left, right, strict=True))
         return cls(span, full, window, fade)
 
-    def carried_on(self, curve: Floats, covariance: Floats) -> Floats:
-        """A curve on `span`, over `window`.
+    def carried_on(self, curve: Floats, covariance: Floats, spacing: float) -> Floats:
+        """A curve on `span` whose rows are `spacing` cells apart, over `window`.
 
-        An end's slope is followed as far as it stands out from its own error, and a steep one
-        levels off instead of running away.
+        An end's slope is followed for a few rows' distance, and on from there as far as it stands
+        out from its own error. A steep one levels off instead of running away.
         """
         doubts = covariance[0, :-1] + covariance[0, 1:] - 2 * covariance[1, :-1]
         span, full, window = self.span, self.full, self.window
@@ -56,26 +55,33 @@ class Reach:
         ):
             slope = inward[0] - inward[1]
             noise = SIGNIFICANT**2 * max(doubt, 0)
-            slope = slope - noise / slope if slope**2 > noise else 0
+            sure = slope - noise / slope if slope**2 > noise else 0
+            steps = np.arange(1.0, length + 1)
+            rise = sure * steps + (slope - sure) * _levelling(steps, TRUSTED_ROWS * spacing)
             limit = np.ptp(curve) * min(FADE + 1.5 * applied / curve.size, 1.25)
-            rise = slope / (limit or 1) * np.arange(1, length + 1)
-            sides.append(inward[0] + limit * rise / (1 + rise**8) ** (1 / 8))
+            sides.append(inward[0] + _levelling(rise, limit))
         return np.concatenate([sides[0][::-1], curve, sides[1]])
 
     def taper(self) -> Floats:
         """Over `window`: 1 on `full`, and from there smoothly down to 0."""
         index = np.arange(self.window.start, self.window.stop)
         beyond = np.maximum(np.maximum(self.full.start - index, index - self.full.stop + 1), 0)
-        left = 1 - beyond / (self.fade + 1)
+        left: Floats = 1 - beyond / (self.fade + 1)
         return left * left * (3 - 2 * left)
+
+
+def _levelling(values: Floats, limit: float) -> Floats:
+    """All but equal to `values` up to half of `limit`, and never larger than it."""
+    return values / (1 + (values / limit) ** 8) ** (1 / 8) if limit else np.zeros(values.size)
 
 
 def _ends(state: SplineState, outward: Indices, wanted: int) -> tuple[int, int, int]:
     """The last coefficients of span, full and window, along `outward` from the last observed."""
     frozen = np.flatnonzero(state.protection.mask[outward])
     if frozen.size:
-        outward = outward[: frozen[0] + SEAM]
-    accepted = np.flatnonzero(state.statistics.band[0, outward])
+        outward = outward[: frozen[0] + 1]
+    # A protected neighbour is met by bending the fit, so its rows need not be fitted again.
+    accepted = np.flatnonzero(state.statistics.band[0, outward] * ~state.protection.mask[outward])
     span = accepted[-1] if accepted.size else 0
     # The gap up to a neighbour is bridged in full, or the two fades would leave a notch in it.
     full = outward.size - 1 if frozen.size else max(wanted, accepted[0] if accepted.size else 0)

@@ -9,10 +9,8 @@ from retcert.arrays import Floats, Mask
 from retcert.spline import banded
 from retcert.spline.state import SplineState
 
-STIFFNESSES = 16.0 ** np.arange(-2, 10)
+STIFFNESSES = 8.0 ** np.arange(-1, 8)
 """In units of one row's weight. Even the least keeps a coefficient that rows barely see in hand."""
-LONGEST = 1000
-"""A bend dies away within about this many cells, which bounds the condition of its equations."""
 ALLOWANCE = 2.0
 """What a gentler bend may add to the sum of squares, in noise variances for each seam."""
 USABLE_TOLERANCE = 0.999
@@ -46,9 +44,8 @@ def bend(held: Mask, offsets: Floats, gram: Floats, rows: int, variance: float) 
     offsets = np.where(held, offsets, 0)
     if not offsets.any():
         return offsets
-    penalty = banded.roughness(held.size, 2)
-    penalty[0] += LONGEST**-4
-    penalty *= gram[0].sum() / rows
+    # A penalty on curvature would carry a mismatch of slope on as an overshoot.
+    penalty = banded.roughness(held.size, 1) * (gram[0].sum() / rows)
     allowance = ALLOWANCE * variance * np.count_nonzero(np.diff(held))
     gentlest, least = offsets, None
     for stiffness in STIFFNESSES:

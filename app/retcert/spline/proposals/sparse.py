@@ -7,27 +7,38 @@ import numpy as np
 from retcert.arrays import Floats, Mask
 from retcert.spline import banded
 from retcert.spline.grid import ORDER
-from retcert.spline.proposals.problem import Fit, Problem, Start
+from retcert.spline.proposals.problem import Fit, Problem, Start, head_start
 
 MOST_ATOMS = 64
 PATIENCE = 3
 """Atoms that overlap may pay only together, so the search goes this far past its best."""
-LEAST_ROWS = 2.0
+LEAST_ROWS = 4.0
 """How many rows at its peak an atom's rows must add up to."""
 LEAST_NOVELTY = 1e-4
 """The share of an atom that the chosen ones must leave unexplained, lest they cancel wildly."""
 PRECISION = 1e-11
 
 
-def fit_sparse(problem: Problem) -> Fit | None:
-    """None if the rows see no atom well enough."""
-    learned = problem.state.statistics.learned
-    replaced, start, baseline = np.zeros(learned.size), problem.start(np.zeros(problem.size)), 0
-    from_line = problem.start_from_line(learned)
-    if from_line.squares < start.squares / 4:
-        replaced, start, baseline = learned, from_line, len(problem.line)
+def fit_sparse(problem: Problem) -> list[Fit]:
+    """A fit by atoms that lie wholly among the rows, and one by any, if the rows see some.
 
-    selection = _Selection(problem, start)
+    The first suits a local defect: it leaves the ends of the range exactly as they are.
+    """
+    learned = problem.state.statistics.learned
+    nothing = np.zeros(learned.size)
+    present, line = problem.start(nothing[problem.span]), problem.start_from_line(learned)
+    fits = [_fit(problem, present, nothing, baseline=0, whole=True)]
+    if line.squares < present.squares / 4:
+        fits.append(_fit(problem, line, learned, baseline=len(problem.line), whole=False))
+    else:
+        fits.append(_fit(problem, present, nothing, baseline=0, whole=False))
+    return [fit for fit in fits if fit is not None]
+
+
+def _fit(
+    problem: Problem, start: Start, replaced: Floats, baseline: int, whole: bool
+) -> Fit | None:
+    selection = _Selection(problem, start, whole)
     chosen = selection.search(min(MOST_ATOMS, problem.evidence.rows // 3))
     if not chosen and not baseline:
         return None
@@ -45,7 +56,19 @@ def fit_sparse(problem: Problem) -> Fit | None:
         covariance[offset, :stop] = np.einsum("kj,kj->j", curves[:, :stop], duals[:, offset:])
     charge = selection.charge(len(chosen)) + baseline * log(len(problem.rows))
     change = _bridged(problem, change + replaced[problem.span]) - replaced[problem.span]
-    return problem.assess("sparse", change, replaced, covariance, charge)
+    estimate = problem.cross_validate(change, covariance)
+    optimism = _optimism(len(chosen), problem.evidence.rows, whole)
+    return problem.fit("sparse", estimate, replaced, charge, optimism)
+
+
+def _optimism(atoms: int, rows: int, whole: bool) -> float:
+    """Rows left out one at a time still had a say in which atoms were chosen.
+
+    The figures are empirical. Whole atoms have a head start, since what they spare the ends of
+    the range does not show on the rows.
+    """
+    crowding = atoms**2 / rows
+    return 30 * crowding - head_start(rows) if whole else 200 * crowding + 8 * atoms + 20
 
 
 def _bridged(problem: Problem, curve: Floats) -> Floats:
@@ -64,12 +87,15 @@ class _Selection:
     Adding or dropping one atom changes both by a term of rank one.
     """
 
-    def __init__(self, problem: Problem, start: Start) -> None:
+    def __init__(self, problem: Problem, start: Start, whole: bool) -> None:
         self._pyramid, self._rows = problem.pyramid, problem.evidence.rows
         self._firsts = np.cumsum([0, *self._pyramid.sizes])
         self._norms = np.concatenate([gram[0] for gram in self._pyramid.grams])
         self._pull = np.concatenate(self._pyramid.project(start.pull))
         self._eligible = self._well_seen(problem) & (self._norms > 0)
+        if whole:
+            inside = self._pyramid.project(np.ones(problem.size))
+            self._eligible &= np.concatenate([a > (1 - 1e-12) * 2**k for k, a in enumerate(inside)])
         self._choices = int(self._eligible.sum())
         self._floor = PRECISION * start.squares + np.finfo(float).tiny
 
