@@ -22,7 +22,8 @@ class Series:
     label: str
     x: Floats
     y: Floats
-    style: Literal["points", "line", "reference"] = "line"
+    style: Literal["points", "cloud", "line", "reference"] = "line"
+    """A cloud is many points, with their mean marked."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,7 +68,7 @@ def _margin(estimate: Measure | Published) -> float:
 
 def _within_sampling_error(ours: Measure, theirs: Published) -> bool:
     margin = math.hypot(_margin(ours), _margin(theirs) or _margin(ours))
-    return math.isclose(ours.value, theirs.value, rel_tol=PRINTING, abs_tol=margin + ROUNDING)
+    return math.isclose(ours.value, theirs.value, rel_tol=PRINTING, abs_tol=margin)
 
 
 def _within(factor: float) -> Callable[[Measure, Published], bool]:

@@ -1,9 +1,11 @@
 """The parameters of the studies, whose defaults are the papers', and what a study finds."""
 
+from collections.abc import Iterator
 from itertools import product
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from annotated_types import GroupedMetadata
+from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from retcert.errors import InvalidInputError
 from retcert.wire.arrays import Flag, NonNegative, Whole
@@ -11,13 +13,35 @@ from retcert.wire.models import Answer, Request
 
 Level = TypeVar("Level", bound=int | str)
 
+MOST_LEVELS = 64
 MOST_TASKS = 2048
-MOST_WORK = 2**32
+MOST_WORK = 2**36
 """In units of `Configuration.work`."""
 MOST_NUMBERS = 2**22
+LEAST_SIZE = 1e-9
+"""A positive rho or tau far below this would measure nothing but rounding."""
+
+
+class _Between(GroupedMetadata):
+    """Bounds on a `Whole`. Pydantic's own, coming after a validator, would miss the schema."""
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least, self.most = least, most
+
+    def __iter__(self) -> Iterator[object]:
+        yield Field(ge=self.least, le=self.most)
+        yield WithJsonSchema({"type": "integer", "minimum": self.least, "maximum": self.most})
+
+
+def _zero_or_measurable(size: float) -> float:
+    if 0 < size < LEAST_SIZE:
+        raise InvalidInputError.at("", f"found {size}, expected 0 or at least {LEAST_SIZE}")
+    return size
 
 
 def _distinct_and_sorted(levels: list[Level]) -> list[Level]:
+    if not 1 <= len(levels) <= MOST_LEVELS:
+        raise InvalidInputError.at("", f"found {len(levels)} values, expected 1 to {MOST_LEVELS}")
     for position, level in enumerate(levels):
         if level in levels[:position]:
             raise InvalidInputError.at(
@@ -28,9 +52,13 @@ def _distinct_and_sorted(levels: list[Level]) -> list[Level]:
 
 Axis = Annotated[
     list[Level],
-    Field(min_length=1, max_length=64, json_schema_extra={"uniqueItems": True}),
+    Field(
+        fail_fast=True,
+        json_schema_extra={"minItems": 1, "maxItems": MOST_LEVELS, "uniqueItems": True},
+    ),
     AfterValidator(_distinct_and_sorted),
 ]
+Size = Annotated[NonNegative, Field(le=100), AfterValidator(_zero_or_measurable)]
 Family: TypeAlias = Literal["aligned", "bump", "off_grid", "three_atoms"]
 
 
@@ -48,8 +76,8 @@ class Configuration(NamedTuple):
 
     @property
     def work(self) -> int:
-        """Roughly the operations of one task: its factorisations, and the nearest point's dual."""
-        return (self.n + 4 * self.p) * self.p**2 + 8 * self.p * (self.m + 1) ** 4
+        """What one task's factorisations cost: about a nanosecond for each unit."""
+        return (self.n + 4 * self.p) * self.p**2
 
     @property
     def numbers(self) -> int:
@@ -64,18 +92,18 @@ class StructuredShift(Request):
     """One task for each seed and each combination of p, n, r and m."""
 
     seeds: Axis[Whole] = Field(default=list(range(16)))
-    p: Axis[Annotated[Whole, Field(ge=1, le=256)]] = Field(default=[64, 128])
+    p: Axis[Annotated[Whole, _Between(1, 256)]] = Field(default=[64, 128])
     """Features."""
-    n: Axis[Annotated[Whole, Field(ge=1, le=4096)]] = Field(default=[96, 256])
+    n: Axis[Annotated[Whole, _Between(1, 4096)]] = Field(default=[96, 256])
     """Training rows."""
-    r: Axis[Annotated[Whole, Field(ge=1, le=16)]] = Field(default=[2, 4])
+    r: Axis[Annotated[Whole, _Between(1, 16)]] = Field(default=[2, 4])
     """Retained responses; at most p."""
-    m: Axis[Annotated[Whole, Field(le=16)]] = Field(default=[2, 4])
+    m: Axis[Annotated[Whole, _Between(0, 16)]] = Field(default=[2, 4])
     """Shift operators."""
-    rho: Annotated[NonNegative, Field(le=100)] = 0.25
-    """The radius of the ball of shifts."""
-    tau: Annotated[NonNegative, Field(le=100)] = 0.03
-    """The budget."""
+    rho: Size = 0.25
+    """The radius of the ball of shifts: 0, or from 1e-9."""
+    tau: Size = 0.03
+    """The budget: 0, or from 1e-9."""
     noise: Annotated[NonNegative, Field(le=10)] = 0.1
     """The standard deviation of the noise on a signal of size 1."""
     exhaustion: Flag = True
@@ -132,7 +160,7 @@ class SplineMismatch(SplineStream):
     seeds: Axis[Whole] = Field(default=list(range(20261011, 20261019)))
     families: Axis[Family] = Field(default=["aligned", "bump", "off_grid", "three_atoms"])
     """The shapes of the defects. The paper's are `aligned`."""
-    cells: Annotated[Whole, Field(ge=8, le=2048)] = 944
+    cells: Annotated[Whole, _Between(118, 2048)] = 944
     """The grid of `auto`. `one_atom` keeps the paper's 118 cells."""
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from retcert.arrays import Floats
@@ -45,7 +45,8 @@ def draw(chart: Chart) -> str:
         else:
             figure.set_figheight(1.2 + len(chart.measures) * (0.22 + 0.06 * len(chart.columns)))
             _compare(axes, chart)
-        figure.legend(loc="outside upper center", ncols=4)
+        entries = len(axes.get_legend_handles_labels()[1])
+        figure.legend(loc="outside upper center", ncols=entries if entries <= 4 else 3)
         document = io.StringIO()
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(document, format="svg", metadata=metadata)
@@ -64,7 +65,11 @@ def _plot(axes: Axes, plot: Plot) -> None:
         x, y = _floored(series.x, plot.x), _floored(series.y, plot.y)
         match series.style:
             case "points":
-                axes.plot(x, y, "o", ms=4, mew=0, alpha=0.6, c=next(colours), label=series.label)
+                axes.plot(x, y, "o", c=next(colours), label=series.label)
+            case "cloud":
+                colour, centre = next(colours), (x.mean(), y.mean())
+                axes.plot(x, y, "o", ms=4, mew=0, alpha=0.35, c=colour)
+                axes.plot(*centre, "D", ms=9, mec=INK, c=colour, zorder=3, label=series.label)
             case "line":
                 axes.plot(x, y, lw=1.4, c=next(colours), label=series.label)
             case "reference":
@@ -74,7 +79,7 @@ def _plot(axes: Axes, plot: Plot) -> None:
             name = None if position else label
             axes.axvspan(a, b, fc="#e9f2fa", ec="#b9d3e8", lw=0.8, zorder=0, label=name)
     for label, limit in (plot.limits or {}).items():
-        axes.axvline(float(_floored(limit, plot.x)), ls="--", lw=1, c=INK, label=label)
+        axes.axvline(float(_floored(limit, plot.x)), ls="--", lw=1, c=INK, zorder=1, label=label)
     _scale(axes, plot.x, plot.y)
 
 
@@ -119,5 +124,7 @@ def _scale(axes: Axes, x: Axis, y: Axis) -> None:
         drawn.set_label_text(axis.label)
         if axis.floor is not None:
             set_scale("log")
+            low, high = drawn.get_view_interval()
+            drawn.set_major_locator(LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5)))
             drawn.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             drawn.set_minor_formatter(NullFormatter())

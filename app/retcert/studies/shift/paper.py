@@ -1,7 +1,7 @@
 """What "Structured-shift retention: exact coverage, explicit cost" reports, and leaves open."""
 
 from retcert.studies.measures import BOOTSTRAP
-from retcert.studies.published import EXACT, SAMPLING, Figures, Published
+from retcert.studies.published import EQUAL, EXACT, ROUNDING, SAMPLING, Figures, Published
 from retcert.studies.shift.methods import BASIS, NO_CHANGE, NOMINAL, PROJECTOR, SCALAR
 
 CHOICES = {
@@ -18,6 +18,7 @@ CHOICES = {
     "solver_ms": "CPU time of the calling thread from rows to a certified decision.",
     "sampled shifts": "Uniform in the ball, and the same 64 for every method on a task.",
     "out of span": "B0 plus rho times one more independently drawn operator.",
+    "summary": "Means over the tasks of the grid, without those added to exhaust the rank.",
     "intervals": f"{BOOTSTRAP} Tasks are resampled.",
 }
 
@@ -64,8 +65,8 @@ PUBLISHED: dict[str, Figures] = {
         method: {
             "nmse": Published(nmse, SAMPLING, low, high, _OTHER_DRAWS),
             "solver_ms": Published(solver_ms, None, caveat=_TIMING),
-            "bound": Published(bound, SAMPLING, caveat=_OTHER_DRAWS),
-            "certified_share": Published(certified, EXACT, caveat=_OTHER_DRAWS),
+            "bound": Published(bound, SAMPLING if bound > ROUNDING else EQUAL),
+            "certified_share": Published(certified, EXACT),
         }
         for method, (nmse, low, high, solver_ms, bound, certified) in _POOLED.items()
     },

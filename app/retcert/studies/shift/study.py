@@ -17,7 +17,7 @@ from retcert.wire.studies import Configuration, Measures, StructuredShift, Table
 
 TASKS_PER_CHUNK = 8
 COMPARED = (NOMINAL, BASIS, SCALAR, OPTIMAL)
-LEAST_BOUND_DRAWN = 1e-3
+LEAST_NMSE_DRAWN = 1e-3
 
 
 class ShiftStudy(Study[StructuredShift]):
@@ -106,12 +106,12 @@ def _arrays(parameters: StructuredShift, trials: list[Piece]) -> dict[str, NDArr
 def _quality_against_bound(pooled: dict[str, list[Row]], tau: float) -> Plot:
     return Plot(
         "Quality against the retention bound",
-        "One point for each task and method: lower is better, and only points up to tau are"
-        f" certified. Bounds below {LEAST_BOUND_DRAWN:g} are drawn there.",
-        Axis("bound on the change of the retained responses", LEAST_BOUND_DRAWN),
-        Axis("test NMSE"),
+        "A point for each task, and a diamond for each method's mean. Lower is better, and only"
+        " bounds up to tau are certified.",
+        Axis("bound on the change of the retained responses"),
+        Axis("test NMSE", LEAST_NMSE_DRAWN),
         [
-            Series(name, column(pooled[name], "bound"), column(pooled[name], "nmse"), "points")
+            Series(name, column(pooled[name], "bound"), column(pooled[name], "nmse"), "cloud")
             for name in COMPARED
         ],
         limits={f"tau = {tau:g}": tau},

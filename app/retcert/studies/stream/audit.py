@@ -14,18 +14,20 @@ from retcert.studies.stream.learners import least_squares, solve_with_ridge
 
 
 def audit(pooled: SplineState, blocks: Sequence[Block]) -> Row:
-    """Relative differences in the Frobenius norm, and bytes for each coefficient."""
+    """Differences are relative, the gap is absolute, and bytes are for each coefficient."""
     size = pooled.grid.size
     design, y = map(np.concatenate, zip(*(least_squares(BLANK, b) for b in blocks), strict=True))
     gram, rhs = design.T @ design, design.T @ y
 
     equations = pooled.statistics.normal_equations(pooled.coefficients)
     pooled_gram = np.array([banded.multiply(equations.band, unit) for unit in np.eye(size)])
+    solution = solve_with_ridge(gram, rhs)
     kept = [field for field in vars(pooled.statistics).values() if isinstance(field, np.ndarray)]
     return {
         "gram_difference": _difference(pooled_gram, gram),
         "rhs_difference": _difference(equations.rhs, rhs),
-        "coefficient_difference": _difference(pooled.coefficients, solve_with_ridge(gram, rhs)),
+        "coefficient_difference": _difference(pooled.coefficients, solution),
+        "coefficient_gap": float(np.abs(pooled.coefficients - solution).max()),
         "band_and_rhs_bytes": (equations.band.nbytes + equations.rhs.nbytes) / size,
         "all_statistics_bytes": sum(array.nbytes for array in kept) / size,
     }

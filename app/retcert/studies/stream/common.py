@@ -27,6 +27,8 @@ CHOICES = {
     " relative to the slope of the true correction.",
     "drift": "The largest change of the predicted flux after a block was accepted: at its fitting"
     " samples (sampled), or at 401 points across its interval (protected).",
+    "summary": "A derivative error is the mean of the streams, a rollout error their median, and a"
+    " drift or a regression the largest in any.",
     "intervals": f"{BOOTSTRAP} Streams are resampled.",
 }
 SEQUENTIAL_CHOICE = (
@@ -58,7 +60,7 @@ def meets_gate(summary: Measures, method: str) -> Check:
 def error_chart(
     title: str, summary: Measures, metrics: Sequence[str], published: Figures
 ) -> Comparison:
-    caption = f"With 95% intervals. Values below {LEAST_ERROR_DRAWN:g} are drawn there."
+    caption = f"Values with their 95% intervals. Any below {LEAST_ERROR_DRAWN:g} is drawn there."
     axis = Axis("relative error", LEAST_ERROR_DRAWN)
     return Comparison(title, caption, axis, summary, metrics, published)
 
@@ -68,8 +70,8 @@ def curve_chart(title: str, law: Law, records: list[Piece]) -> Plot:
     centres = np.array([centre for _, centre in VISITS])[records[-1]["arrays"]["accepted"]]
     return Plot(
         title,
-        f"The flux less its carrier at the end of stream {records[-1]['row']['seed']}, with the"
-        f" intervals that {records[-1]['method']} protected. The rows show only the slope.",
+        f"The flux less its carrier at the end of stream {records[-1]['row']['seed']}, learnt from"
+        f" slopes alone. The protected intervals are those of {records[-1]['method']}.",
         Axis("u"),
         Axis("correction"),
         [

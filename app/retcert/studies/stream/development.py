@@ -63,9 +63,9 @@ class DevelopmentStudy(Study[SplineDevelopment]):
         audits = [piece["audit"] for piece in results]
         audited = Table(
             title="Pooled statistics against a batch solve",
-            description="Differences are relative, in the Frobenius norm, and bytes are for each"
-            " coefficient. A session also keeps local squared residuals, row counts and what it"
-            " has learnt, which the paper's five doubles leave out.",
+            description="Differences are relative, in the Frobenius norm; the gap is the largest"
+            " in any one coefficient. Bytes are for each coefficient: beside the band and the"
+            " right-hand side, a session keeps squared residuals, row counts and what it learnt.",
             rows={name: {"largest": maximum(column(audits, name))} for name in audits[0]},
         )
         drawn = [where(records, method=name)[0] for name in ("dense_protected", "sparse_protected")]
@@ -119,14 +119,14 @@ def _audit_checks(audits: list[Row]) -> list[Check]:
     return [
         check(name, column(audits, quantity).max(), "<=", threshold, description)
         for name, quantity, threshold, description in (
-            ("gram_matches_batch", "gram_difference", ROUNDING, "The pooled Gram matrix."),
-            ("rhs_matches_batch", "rhs_difference", ROUNDING, "The pooled right-hand side."),
+            ("gram_matches_batch", "gram_difference", ROUNDING, "Pooled against all rows at once."),
+            ("rhs_matches_batch", "rhs_difference", ROUNDING, "Pooled against all rows at once."),
             (
                 "coefficients_match_batch",
                 "coefficient_difference",
                 COEFFICIENT_THRESHOLD,
-                "The paper's threshold, which the paper reports failing: slopes leave the level of"
-                " the curve to the ridge, and so small a ridge amplifies rounding.",
+                "The paper reports failing this too: slopes leave the level of the curve to the"
+                " ridge, and so small a ridge amplifies rounding.",
             ),
             (
                 "statistics_are_compact",
@@ -157,8 +157,8 @@ def _error_by_block(records: list[Piece]) -> Plot:
 
 
 _OPEN_STAGES = (
-    "The errors of the three discarded stages come from coefficients that the rows barely reach, so"
-    " they depend strongly on the ridge and the profiles, neither of which the paper gives."
+    "Most of a discarded stage's error lies between the sampled ranges, on coefficients that the"
+    " rows barely reach. It is set by the ridge and the profiles, which the paper does not give."
 )
 
 SPLINE_DEVELOPMENT = DevelopmentStudy(
@@ -196,8 +196,9 @@ SPLINE_DEVELOPMENT = DevelopmentStudy(
                 "largest": Published(
                     1.5e-10,
                     MAGNITUDE,
-                    caveat="The coefficients' difference is rounding divided by the ridge, which"
-                    " the paper does not give.",
+                    caveat="The coefficients' difference is rounding divided by the ridge. The"
+                    " paper gives neither its ridge nor whether its figure is relative, like this"
+                    " one, or absolute, like coefficient_gap.",
                 )
             },
             "band_and_rhs_bytes": {"largest": Published(FIVE_DOUBLES, EXACT)},
