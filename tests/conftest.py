@@ -10,7 +10,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.harness")
 
-from tests.harness import Postgres, Server  # noqa: E402
+from tests.harness import Postgres, Server, missing  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,8 +21,7 @@ DATABASES = ["sqlite", "postgresql"]
 @pytest.fixture(scope="session")
 def postgres():
     if Postgres.programs() is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("PostgreSQL's server is not installed")
+        missing("PostgreSQL's server")
     cluster = Postgres()
     yield cluster
     cluster.remove()

@@ -16,6 +16,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 import psycopg
+import pytest
 
 ROOT = Path(__file__).parent.parent
 RETCERT = str(Path(sys.executable).with_name("retcert"))
@@ -27,6 +28,11 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited too long"
         time.sleep(0.02)
     return result
+
+
+def missing(program):
+    """Skips the test, but never in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
 
 
 def environment(**settings):

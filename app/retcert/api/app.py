@@ -7,10 +7,12 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
 from retcert.api import openapi, problems
 from retcert.api.envelope import Envelope
+from retcert.api.pages import views
 from retcert.api.routes import health, jobs, linear, spline
 from retcert.jobs.service import Jobs
 from retcert.lifeline import end_with_parent
@@ -23,7 +25,7 @@ from retcert.settings import Settings
 from retcert.store.database import Database
 from retcert.store.schema import migrate
 
-_ROUTERS = (linear.router, spline.router, jobs.router, health.router)
+_ROUTERS = (linear.router, spline.router, jobs.router, health.router, views.router)
 _DESCRIPTION = """May this update be applied without changing what must be retained?
 
 A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
@@ -33,12 +35,13 @@ Arrays travel as JSON or as `application/x-npz`, with one entry for each top-lev
 def create_app(settings: Settings | None = None) -> FastAPI:
     """The database is not touched until the app starts."""
     settings = settings or Settings()
-    app = FastAPI(
+    app: FastAPI = FastAPIOffline(
         title="retcert",
         version=version("retcert"),
         description=_DESCRIPTION,
         lifespan=_lifespan,
         redoc_url=None,
+        static_url="/docs/assets",
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.settings = settings

@@ -53,6 +53,12 @@ def following(connection: Connection, kind: str, number: int, limit: int) -> lis
     return [Head._make(row) for row in connection.execute(query.order_by("number").limit(limit))]
 
 
+def preceding(connection: Connection, number: int, limit: int) -> list[Head]:
+    """Of either kind, newest first."""
+    query = select(sessions).where(sessions.c.number < number).order_by(sessions.c.number.desc())
+    return [Head._make(row) for row in connection.execute(query.limit(limit))]
+
+
 def create(
     connection: Connection, kind: str, name: str | None, *, version: int, entries: int
 ) -> Head:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, insert, select
 from retcert.store.records import Record, unpack
 from retcert.store.tables import checkpoints, history
 
-_BATCH = 64
+_BATCH = 16
 _APPEND = insert(history)
 
 
@@ -40,6 +40,13 @@ def changes(connection: Connection, session: int, since: int, until: int) -> Ite
     query = select(made, history.c.record).where(
         history.c.session == session, made > since, made <= until
     )
+    return (unpack(record) for _, record in _streamed(connection, query.order_by(made)))
+
+
+def makers(connection: Connection, session: int, versions: list[int]) -> Iterator[Record]:
+    """The entries that made these versions."""
+    made = history.c.made_version
+    query = select(made, history.c.record).where(history.c.session == session, made.in_(versions))
     return (unpack(record) for _, record in _streamed(connection, query.order_by(made)))
 
 

@@ -1,0 +1,1 @@
+"""Read-only pages for people. Everything that they load comes from this service."""

@@ -1,0 +1,62 @@
+import csv
+import io
+import re
+
+import pytest
+
+from tests.harness import create, ok, problem
+from tests.sessions.kinds import LINEAR
+
+
+def page_of(api, session):
+    response = api.get(session.removeprefix("/v1"))
+    assert response.status_code == 200, response.text
+    return response.text
+
+
+def test_the_overview_reaches_every_session(stored_api):
+    made = [LINEAR.create(stored_api).removeprefix("/v1") for _ in range(51)]
+    first = stored_api.get("/").text
+    second = stored_api.get("/" + re.search(r"\?before=\d+", first)[0]).text
+    assert re.findall(r"/\w+/sessions/\w+", first + second)[:51] == made[::-1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("linear", {"operators": [[[1]]], "rho": 0, "tau": 0}),
+        ("linear", {"operators": [[[1]]], "rho": 0, "tau": 1e308, "coefficients": [[1, 2]]}),
+        ("spline", {"domain": [0, 1e-200], "cells": 1}),
+        ("spline", {"domain": [1.8e9, 1.8e9 + 1], "name": " "}),
+        ("spline", {"domain": [0, 1], "cells": 1, "coefficients": [1e308, -1e308, 1e308, 0]}),
+        (
+            "spline",
+            {"domain": [0, 1], "cells": 3, "carrier": {"table": {"x": [0, 1], "y": [5, 5]}}},
+        ),
+    ],
+)
+def test_a_session_at_the_extremes_has_a_page(stored_api, kind, fields):
+    assert "Decisions" in page_of(stored_api, create(stored_api, kind, **fields))
+
+
+def test_a_fork_starts_its_plot_at_the_budget_that_it_inherited(api):
+    session = LINEAR.create(api)
+    ok(api.post(f"{session}/updates", json={"update": [0.75] + [0] * 299}))
+    assert "<dd>0.75</dd>" in page_of(api, api.post(f"{session}/fork").headers["location"])
+
+
+@pytest.mark.parametrize(
+    "name", ["=1+1", "+1", "-1", "@A1", "\t=1", " =1", "007", "1-2", "\uff1d1"]
+)
+def test_no_name_is_a_formula_or_a_number_in_the_download(api, name):
+    session = create(api, "linear", **LINEAR.definition, name=name)
+    ok(api.post(f"{session}/updates", json=LINEAR.harmful))
+    (row,) = csv.reader(io.StringIO(page_of(api, f"{session}/decisions.csv").split("\n", 1)[1]))
+    assert row[0] == f"'{name}"
+
+
+@pytest.mark.parametrize(
+    "path", ["/linear/sessions/none", "/spline/sessions/none/decisions.csv", "/v1/sessions/none"]
+)
+def test_a_page_that_is_not_there_is_404(api, path):
+    problem(api.get(path), 404)
