@@ -20,7 +20,8 @@ def linear_certificates(budget: Budget, numbers: int, candidates: int = 1) -> Co
     outputs = -(-numbers // features)
     responses = count * rows * outputs
     one = 40 * responses * (features + min(count, rows * outputs)) + 100_000
-    floats = 3 * budget.operators.size + 24 * (responses + numbers) + 24 * candidates
+    at_once = max(responses + numbers, min(candidates * (responses + numbers), 2**18))
+    floats = 3 * budget.operators.size + 24 * (at_once + candidates)
     return Cost(floats, candidates * one)
 
 
@@ -74,5 +75,7 @@ def spline_prediction(state: SplineState, rows: int) -> Cost:
 
 
 def spline_decision(state: SplineState, rows: int) -> Cost:
-    floats = 200 * state.grid.cells + 400 * len(state.protection.intervals) + 20 * rows
+    # With rows there may be a fit, which keeps the statistics on several grids.
+    per_cell = 400 if rows else 100
+    floats = per_cell * state.grid.cells + 400 * len(state.protection.intervals) + 20 * rows
     return spline_prediction(state, rows).plus(Cost(floats))
