@@ -1,4 +1,4 @@
-"""Small studies, each run once for all the tests that read it."""
+"""Studies, each run once for all the tests that read it."""
 
 import json
 from copy import deepcopy
@@ -32,8 +32,12 @@ class Run:
         return self.study.conclude(self.parameters, self.pieces)
 
     @property
+    def checks(self):
+        return {check.name: check for check in (*self.findings.checks, *self.findings.claims)}
+
+    @property
     def failed(self):
-        return {check.name for check in self.findings.checks if not check.passed}
+        return {name for name, check in self.checks.items() if not check.passed}
 
     def value(self, method, metric):
         return self.findings.summary[method][metric].value
@@ -45,6 +49,10 @@ class Run:
 def run(name, **fields):
     """The small form of a study, with any of its parameters replaced."""
     return _run(name, json.dumps(SMALL[name] | fields))
+
+
+def default(name):
+    return _run(name, "{}")
 
 
 @cache

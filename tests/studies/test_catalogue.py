@@ -12,7 +12,7 @@ import pytest
 from retcert.studies.catalogue import STUDIES
 from retcert.studies.provenance import hash_of_sources
 from retcert.wire.studies import Result
-from tests.studies.running import run
+from tests.studies.running import default, run
 
 every_study = pytest.mark.parametrize("name", STUDIES)
 
@@ -83,17 +83,18 @@ def test_other_parameters_are_not_compared_with_the_paper(name):
     assert '"agrees"' not in result.model_dump_json()
 
 
-@pytest.mark.parametrize("name", ["spline_development", "spline_confirmation"])
-def test_the_papers_parameters_bring_every_published_figure(name):
-    small = run(name)
-    defaults = small.study.parameters_model.parse({})
-    result = small.study.conclude(defaults, small.pieces).result
+@pytest.mark.parametrize("name", [name for name, study in STUDIES.items() if study.published])
+def test_a_default_study_has_no_fault_and_explains_every_figure_that_differs(name):
+    result = default(name).products.result
+    assert result.protocol.as_published
+    assert not result.faults
     tables = {"summary": result.summary} | {key: t.rows for key, t in result.tables.items()}
-    for table, rows in small.study.published.items():
+    for table, rows in STUDIES[name].published.items():
         for row, figures in rows.items():
             for metric, figure in figures.items():
-                assert tables[table][row][metric].published == figure.value
-                assert tables[table][row][metric].agrees is not None
+                ours = tables[table][row][metric]
+                assert ours.published == figure.value
+                assert ours.agrees or ours.note
 
 
 def test_spelling_out_the_papers_parameters_in_any_order_keeps_the_comparison():

@@ -46,6 +46,11 @@ def test_agreement_follows_the_figures_criterion(figure, agrees):
     assert figure.beside(Measure(value=10, low=9.7, high=10.3)).agrees is agrees
 
 
+def test_a_rough_agreement_keeps_its_caveat():
+    found = Published(1, SIZE, caveat="why").beside(Measure(value=1.3))
+    assert (found.agrees, found.note) == (True, "why")
+
+
 def test_only_zero_agrees_with_no_drift_and_a_caveat_shows_only_on_disagreement():
     figure = Published(0, EXACT, caveat="why")
     same, other = (figure.beside(Measure(value=value)) for value in (0, 5e-324))

@@ -1,7 +1,7 @@
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.wire.studies import SplineMismatch, StructuredShift
+from retcert.wire.studies import SplineDevelopment, SplineMismatch, StructuredShift
 
 SEEDS = list(range(64))
 
@@ -19,6 +19,8 @@ SEEDS = list(range(64))
         (StructuredShift, {"seeds": SEEDS, "n": [1, 2, 3, 4, 5]}, "/seeds", "2560 tasks"),
         (StructuredShift, {"seeds": SEEDS, "p": [256], "n": [4096]}, "/seeds", "units of work"),
         (StructuredShift, {"seeds": SEEDS, "r": [16], "m": [15, 16]}, "/seeds", "numbers to keep"),
+        (StructuredShift, {"seeds": [0], "n": list(range(1, 18))}, "", "136 configurations"),
+        (SplineDevelopment, {"ridge": 0}, "/ridge", "at least 1e-12"),
         (SplineMismatch, {"families": ["square"]}, "/families/0", "'three_atoms'"),
         (SplineMismatch, {"cells": 10**6}, "/cells", "2048"),
         (SplineMismatch, {"noise": -1}, "/noise", "found -1"),

@@ -10,7 +10,7 @@ from retcert.studies.published import SIZE, Published
 from retcert.studies.report.drawing import draw
 from retcert.studies.report.page import render
 from retcert.wire.studies import Measure
-from tests.studies.running import run
+from tests.studies.running import default, run
 
 
 class Page(HTMLParser):
@@ -32,7 +32,7 @@ def test_a_report_shows_everything_and_refers_to_nothing_outside_itself(name):
     done = run(name)
     page = Page(done.products.report_html)
     assert page.tags.count("svg") == len(done.findings.charts) > 0
-    shown = [*done.findings.summary, *(check.name for check in done.findings.checks)]
+    shown = [*done.findings.summary, *done.checks]
     shown += [row for table in done.findings.tables.values() for row in table.rows]
     assert [each for each in [*shown, *done.study.choices.values()] if each not in page.text] == []
 
@@ -54,6 +54,19 @@ def test_a_report_says_what_differs_and_why_with_its_text_escaped():
     assert "0 of 1 published figures agree" in text
     assert figure.caveat in text
     assert "script" not in page.tags
+
+
+def test_a_report_excuses_the_papers_own_failure_at_its_top_and_still_counts_it():
+    header = Page(default("spline_development").products.report_html.split("<main>")[0]).text
+    assert "11 of 12 checks pass" in header
+    assert "no fault: coefficients_match_batch. The paper reports failing" in header
+
+
+def test_a_charts_labels_stay_text():
+    label = "<b>$5 or $\\six</b>"
+    page = Page(draw(Plot("", "", Axis(label), Axis(""), [Series(label, np.ones(2), np.ones(2))])))
+    assert page.text.count(label) == 2
+    assert "b" not in page.tags
 
 
 def test_a_chart_is_drawn_alike_in_any_thread_even_if_all_is_zero_on_a_logarithmic_axis():

@@ -9,7 +9,7 @@ from retcert.studies.shift.methods import BASIS, METHODS, NOMINAL, OPTIMAL, PROJ
 from retcert.studies.shift.paper import PUBLISHED
 from retcert.studies.shift.task import Task
 from retcert.wire.studies import Configuration, StructuredShift
-from tests.studies.running import run
+from tests.studies.running import default, run
 
 NAME = "structured_shift"
 
@@ -25,18 +25,20 @@ def test_a_task_has_orthonormal_operators_and_half_its_target_in_their_kernel():
 
 def test_the_papers_claims_hold_on_a_small_grid():
     done = run(NAME)
-    assert len(done.findings.checks) == 8
+    assert len(done.checks) == 10
     assert not done.failed
     shares = {method: done.value(method, "certified_share") for method in METHODS}
     assert shares == dict.fromkeys(METHODS, 1) | {NOMINAL: 0}
     assert done.value(OPTIMAL, "nmse") < done.value(SCALAR, "nmse") < 1
 
 
-def test_a_configuration_of_the_papers_agrees_with_it():
-    done = run(NAME, seeds=list(range(16)), p=[64], n=[96], r=[2], m=[4], exhaustion=False)
-    ours = done.findings.tables["by_configuration"].rows["p64_n96_r2_m4"]
-    for method, figure in PUBLISHED["by_configuration"]["p64_n96_r2_m4"].items():
-        assert figure.beside(ours[method]).agrees, method
+def test_the_default_study_lands_inside_the_published_intervals():
+    result = default(NAME).products.result
+    assert not default(NAME).failed
+    for method in (NOMINAL, PROJECTOR, BASIS, SCALAR):
+        nmse = result.summary[method]["nmse"]
+        assert nmse.published_low < nmse.value < nmse.published_high
+    assert False not in {m.agrees for row in result.summary.values() for m in row.values()}
 
 
 def test_there_is_a_published_row_for_each_default_configuration():
@@ -93,7 +95,7 @@ def test_degenerate_parameters_give_finite_rows_and_break_no_claim(fields):
     done = run(NAME, seeds=[0], exhaustion=False, **fields)
     numbers = [cell for row in done.findings.rows for cell in row.values() if type(cell) is float]
     assert np.isfinite(numbers).all()
-    assert not done.failed
+    assert all(check.passed for check in done.findings.checks)
     assert done.value(SCALAR, "certified_share") == done.value(OPTIMAL, "certified_share") == 1
 
 
@@ -106,12 +108,16 @@ def test_degenerate_parameters_give_finite_rows_and_break_no_claim(fields):
         (OPTIMAL, "adversary_change", 0.0301, "budget_holds_at_rho"),
         (SCALAR, "change_at_2rho", 0.03, "scalar_budget_breaks_at_2rho"),
         (PROJECTOR, "change_at_2rho", 1e-9, "kernel_holds_at_2rho"),
+        (OPTIMAL, "nmse", 100, "optimal_beats_scalar_budget"),
+        (BASIS, "change_out_of_span", 0, "kernel_moves_out_of_span"),
         (BASIS, "update_norm", 1e-300, "exhaustion_gives_no_change"),
     ],
 )
 def test_one_bad_row_fails_its_check(method, name, value, check):
     spoilt = run(NAME).copy()
-    where(spoilt.pieces[-1]["trials"][-1]["rows"], method=method)[0][name] = value
+    trials = [trial for piece in spoilt.pieces for trial in piece["trials"]]
+    exhausted = check.startswith("exhaustion")
+    where(trials[-1 if exhausted else 0]["rows"], method=method)[0][name] = value
     assert check in spoilt.failed
 
 

@@ -74,14 +74,21 @@ def test_forgetting_one_defect_shows_in_every_score(blocks):
     assert row["sampled_drift"] == pytest.approx(lost * 2 / 3, rel=0.01)
 
 
+def test_an_error_between_the_regions_is_not_a_sampled_error(blocks):
+    stray = replace(TRUTH, coefficients=TRUTH.coefficients + 0.01 * np.eye(GRID.size)[3])
+    row = score("", 1, PAPER_LAW, blocks, [Step(stray)] * 13)["row"]
+    assert row["derivative_error"] > 0.1
+    assert row["sampled_error"] == pytest.approx(0, abs=1e-12)
+
+
 def test_a_refused_block_promises_nothing(blocks):
     row = score("", 1, PAPER_LAW, blocks, [Step(BLANK, "no_gain")] * 12 + [Step(TRUTH)])["row"]
     assert (row["protected_drift"], row["sampled_drift"], row["accepted_blocks"]) == (0, 0, 1)
 
 
 def test_the_audit_sees_a_block_that_pooling_missed(blocks):
-    *_, incomplete = pooled(blocks[1:])
-    found = audit(incomplete.curve, blocks)
+    *_, incomplete = pooled(blocks[1:], ridge=1e-8)
+    found = audit(incomplete.curve, blocks, ridge=1e-8)
     assert min(found["gram_difference"], found["rhs_difference"]) > 0.01
 
 

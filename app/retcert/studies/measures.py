@@ -78,6 +78,11 @@ def check(name: str, value: float, relation: Relation, threshold: float, descrip
     )
 
 
+def excused(found: Check, why: str) -> Check:
+    """The same verdict, marked as no fault if it is a failure."""
+    return found.model_copy(update={"required": False, "note": None if found.passed else why})
+
+
 def check_all(
     name: str, values: Floats, relation: Relation, threshold: float, description: str
 ) -> list[Check]:

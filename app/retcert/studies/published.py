@@ -17,12 +17,15 @@ ROUNDING = 1e-12
 PRINTING = 5e-6
 """The papers print six digits at most."""
 FACTOR = 1.6
+"""For the sparse rule's derivative error, this admits 3e-4 to 8e-4."""
 
 
 @dataclass(frozen=True)
 class Criterion:
     description: str
     holds: Callable[[Measure, "Published"], bool]
+    rough: bool = False
+    """Meeting it leaves a difference that still wants explaining."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Published:
 
     def beside(self, ours: Measure) -> Measure:
         agrees = self.criterion.holds(ours, self) if self.criterion else None
+        settled = self.criterion and agrees and not self.criterion.rough
         return Measure(
             value=ours.value,
             low=ours.low,
@@ -46,7 +50,7 @@ class Published:
             published_high=self.high,
             agrees=agrees,
             criterion=self.criterion.description if self.criterion else None,
-            note=None if agrees else self.caveat,
+            note=None if settled else self.caveat,
         )
 
 
@@ -83,9 +87,15 @@ SAMPLING = Criterion(
 SIZE = Criterion(
     f"within a factor of {FACTOR}, as the figure depends on choices that the paper leaves open",
     _within(FACTOR),
+    rough=True,
 )
 MAGNITUDE = Criterion("within a factor of 10, as the figure is a rounding error", _within(10))
 EQUAL = Criterion(
     f"equal to within {ROUNDING:g}", lambda ours, theirs: abs(ours.value - theirs.value) <= ROUNDING
+)
+NEGLIGIBLE = Criterion(
+    f"below {ROUNDING:g}, as the figure is a zero with rounding errors",
+    lambda ours, _: ours.value <= ROUNDING,
+    rough=True,
 )
 EXACT = Criterion("exactly equal", _within(1))

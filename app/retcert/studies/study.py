@@ -3,7 +3,7 @@
 import csv
 import io
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from retcert.studies import provenance
 from retcert.studies.charts import Chart
-from retcert.studies.measures import Row
+from retcert.studies.measures import Row, excused
 from retcert.studies.published import Figures, compared
 from retcert.wire import npz
 from retcert.wire.models import Request
@@ -22,15 +22,23 @@ Parameters = TypeVar("Parameters", bound=Request)
 Piece: TypeAlias = dict[str, Any]
 """Holds only what MessagePack keeps: scalars, None, lists, dicts by name, and arrays."""
 
+_OTHER_PARAMETERS = (
+    "This is a finding of the default study and no guarantee. With other seeds or settings it"
+    " need not hold."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     summary: Measures
     tables: dict[str, Table]
     checks: list[Check]
+    """What must hold whatever the parameters."""
     rows: list[Row]
     arrays: Mapping[str, NDArray[Any]]
     charts: list[Chart]
+    claims: Sequence[Check] = ()
+    """What the experiment is meant to show, which only its default parameters have to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +78,9 @@ class Study(ABC, Generic[Parameters]):
 
         findings = self.examine(parameters, results)
         published = self.figures_for(parameters)
+        claims = findings.claims
+        if not self._are_defaults(parameters):
+            claims = [excused(claim, _OTHER_PARAMETERS) for claim in claims]
         result = Result(
             protocol=Protocol(
                 study=self.name,
@@ -86,15 +97,17 @@ class Study(ABC, Generic[Parameters]):
                 )
                 for name, table in findings.tables.items()
             },
-            checks=findings.checks,
+            checks=[*findings.checks, *claims],
         )
         report = render(result, findings.charts, self.description, self.papers)
         return Products(result, _as_csv(findings.rows), npz.encode(findings.arrays), report)
 
     def figures_for(self, parameters: Parameters) -> dict[str, Figures]:
         """The published figures if these are the parameters that they were made with, else none."""
-        defaults = self.parameters_model.parse({})
-        return self.published if parameters.model_dump() == defaults.model_dump() else {}
+        return self.published if self._are_defaults(parameters) else {}
+
+    def _are_defaults(self, parameters: Parameters) -> bool:
+        return parameters.model_dump() == self.parameters_model.parse({}).model_dump()
 
 
 def _as_csv(rows: list[Row]) -> bytes:

@@ -14,12 +14,15 @@ from retcert.wire.models import Answer, Request
 Level = TypeVar("Level", bound=int | str)
 
 MOST_LEVELS = 64
+MOST_CONFIGURATIONS = 128
 MOST_TASKS = 2048
 MOST_WORK = 2**36
 """In units of `Configuration.work`."""
 MOST_NUMBERS = 2**22
 LEAST_SIZE = 1e-9
 """A positive rho or tau far below this would measure nothing but rounding."""
+LEAST_RIDGE = 1e-12
+"""Slopes leave the level of a curve open, so without a ridge the Gram matrix is singular."""
 
 
 class _Between(GroupedMetadata):
@@ -37,6 +40,12 @@ def _zero_or_measurable(size: float) -> float:
     if 0 < size < LEAST_SIZE:
         raise InvalidInputError.at("", f"found {size}, expected 0 or at least {LEAST_SIZE}")
     return size
+
+
+def _solvable(ridge: float) -> float:
+    if ridge < LEAST_RIDGE:
+        raise InvalidInputError.at("", f"found {ridge}, expected at least {LEAST_RIDGE}")
+    return ridge
 
 
 def _distinct_and_sorted(levels: list[Level]) -> list[Level]:
@@ -124,18 +133,19 @@ class StructuredShift(Request):
                 "/r", f"found {self.r[-1]}, expected at most the smallest p, {self.p[0]}"
             )
         seeds = len(self.seeds)
-        tasks = seeds * len(self.p) * len(self.n) * len(self.r) * len(self.m)
-        _require_at_most(tasks, MOST_TASKS, "tasks")
+        configurations = len(self.p) * len(self.n) * len(self.r) * len(self.m)
+        _require_at_most(configurations, MOST_CONFIGURATIONS, "configurations", "")
+        _require_at_most(seeds * configurations, MOST_TASKS, "tasks")
         _require_at_most(seeds * sum(c.work for c in self.grid), MOST_WORK, "units of work")
         _require_at_most(seeds * sum(c.numbers for c in self.grid), MOST_NUMBERS, "numbers to keep")
         return self
 
 
-def _require_at_most(found: int, most: int, what: str) -> None:
+def _require_at_most(found: int, most: int, what: str, pointer: str = "/seeds") -> None:
     if found > most:
         raise InvalidInputError.at(
-            "/seeds",
-            f"found seeds and axes that make {found} {what}, expected at most {most}:"
+            pointer,
+            f"found a grid of {found} {what}, expected at most {most}:"
             " take fewer or smaller values, or split the grid over several jobs",
         )
 
@@ -150,6 +160,8 @@ class SplineStream(Request):
 
 class SplineDevelopment(SplineStream):
     seeds: Axis[Whole] = Field(default=list(range(20260911, 20260919)))
+    ridge: Annotated[NonNegative, Field(le=1), AfterValidator(_solvable)] = 1e-8
+    """Of the three dense stages, as a share of the mean Gram diagonal: from 1e-12."""
 
 
 class SplineConfirmation(SplineStream):
@@ -186,7 +198,7 @@ class Measure(Answer):
     criterion: str | None = _left_out_if_none()
     """What agreement means for this figure."""
     note: str | None = _left_out_if_none()
-    """Why the figure may differ, where it does not agree."""
+    """Why the figures differ, where they do not agree, or agree only roughly."""
 
 
 Measures: TypeAlias = dict[str, dict[str, Measure]]
@@ -208,6 +220,11 @@ class Check(Answer):
     relation: Relation
     threshold: float
     description: str
+    required: bool = True
+    """Whether a failure is a fault. It is not where the paper reports the same failure, nor for
+    an empirical finding tried with other parameters than those it was made with."""
+    note: str | None = _left_out_if_none()
+    """Why this failure is no fault."""
 
 
 class Protocol(Answer):
@@ -229,3 +246,8 @@ class Result(Answer):
     tables: dict[str, Table]
     checks: list[Check]
     """A check that no task of the grid bears on is left out."""
+
+    @property
+    def faults(self) -> list[Check]:
+        """The checks that had to pass and did not."""
+        return [check for check in self.checks if check.required and not check.passed]

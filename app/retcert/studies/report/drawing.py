@@ -1,8 +1,10 @@
 """Charts as SVG elements, drawn without pyplot."""
 
 import io
+import math
 import re
 import threading
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -14,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from retcert.arrays import Floats
 from retcert.studies.charts import Axis, Chart, Comparison, Plot
+from retcert.studies.report.numbers import number
 
 WIDTH = 9.0
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -21,6 +24,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 INK = "#30343a"
 STYLE = {
     "svg.fonttype": "none",
+    "text.parse_math": False,
     "font.size": 10,
     "axes.edgecolor": "#9aa0a8",
     "axes.grid": True,
@@ -86,7 +90,6 @@ def _plot(axes: Axes, plot: Plot) -> None:
 def _compare(axes: Axes, chart: Comparison) -> None:
     count = len(chart.columns)
     offsets = (np.arange(count) - (count - 1) / 2) * 0.7 / count
-    rings = []
     for column, offset, colour in zip(chart.columns, offsets, cycle(COLOURS)):
         measures = [row[column] for row in chart.measures.values()]
         places = np.arange(len(measures)) + offset
@@ -96,12 +99,9 @@ def _compare(axes: Axes, chart: Comparison) -> None:
             if measure.low is not None and measure.high is not None:
                 axes.plot(_floored([measure.low, measure.high], chart.x), [place] * 2, c=colour)
             if figure := chart.published.get(name, {}).get(column):
-                rings.append((figure.value, place))
-    if rings:
-        values, places = np.transpose(rings)
-        axes.plot(
-            _floored(values, chart.x), places, "o", ms=8, c=INK, mfc="none", label="published"
-        )
+                axes.plot(_floored(figure.value, chart.x), place, "o", ms=9, c=colour, mfc="none")
+    if chart.published:
+        axes.plot([], [], "o", ms=9, c=INK, mfc="none", label="published")
     _scale(axes, chart.x, Axis(""))
     lines = len(chart.measures)
     axes.set_yticks(range(lines), list(chart.measures))
@@ -117,14 +117,21 @@ def _floored(values: ArrayLike, axis: Axis) -> Floats:
 
 
 def _scale(axes: Axes, x: Axis, y: Axis) -> None:
-    for axis, drawn, set_scale in (
-        (x, axes.xaxis, axes.set_xscale),
-        (y, axes.yaxis, axes.set_yscale),
-    ):
+    for name, axis, drawn in (("x", x, axes.xaxis), ("y", y, axes.yaxis)):
         drawn.set_label_text(axis.label)
-        if axis.floor is not None:
-            set_scale("log")
-            low, high = drawn.get_view_interval()
-            drawn.set_major_locator(LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5)))
-            drawn.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-            drawn.set_minor_formatter(NullFormatter())
+        if axis.floor is None:
+            continue
+        # Matplotlib's own limits collapse when every value is the same power of ten.
+        low, high = drawn.get_data_interval()
+        margin = max((high / low) ** 0.05, 1.5)
+        axes.set(**{f"{name}lim": (low / margin, high * margin)})
+        axes.set(**{f"{name}scale": "log"})
+        drawn.set_major_locator(LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5)))
+        drawn.set_major_formatter(FuncFormatter(partial(_tick, floor=axis.floor)))
+        drawn.set_minor_formatter(NullFormatter())
+
+
+def _tick(value: float, _position: int, floor: float) -> str:
+    if math.isclose(value, floor):
+        return f"\N{LESS-THAN OR EQUAL TO} {number(floor)}"
+    return number(value) if value > floor else ""

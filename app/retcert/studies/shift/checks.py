@@ -3,10 +3,10 @@
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.studies.measures import Row, check_all, column, where
+from retcert.studies.measures import Row, check, check_all, column, where
 from retcert.studies.published import ROUNDING
 from retcert.studies.shift.methods import BASIS, METHODS, OPTIMAL, PROJECTOR, SCALAR
-from retcert.wire.studies import Check, StructuredShift
+from retcert.wire.studies import Check, Measures, StructuredShift
 
 CLOSE = 1e-10
 
@@ -14,7 +14,7 @@ CLOSE = 1e-10
 def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) -> list[Check]:
     """`updates` has one array [methods, p] for each task."""
     projector, basis = (list(METHODS).index(method) for method in (PROJECTOR, BASIS))
-    kernel_rows = [row for row in rows if row["method"] in {PROJECTOR, BASIS}]
+    kernel_rows = _kernel_rows(rows)
     shifting = parameters.rho > 0
     scaled = [row for row in where(rows, method=SCALAR, reason="scaled") if row["m"] and shifting]
     budgeted = [row for row in rows if row["method"] in {SCALAR, OPTIMAL}]
@@ -30,7 +30,8 @@ def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) 
             np.array([np.abs(task[projector] - task[basis]).max() for task in updates]),
             "<=",
             CLOSE,
-            "The largest difference between a coefficient of the dense projector and of the basis.",
+            "The largest difference between a coefficient of the dense projector and of the basis."
+            " The paper's is 2.445e-14.",
         ),
         *check_all(
             "adversary_attains_bound",
@@ -82,3 +83,27 @@ def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) 
             "The longest kernel update in a task whose operators leave no kernel.",
         ),
     ]
+
+
+def claims(parameters: StructuredShift, rows: list[Row], summary: Measures) -> list[Check]:
+    exposed = [row for row in _kernel_rows(rows) if row["nullity"] and parameters.rho]
+    return [
+        *check_all(
+            "kernel_moves_out_of_span",
+            column(exposed, "change_out_of_span"),
+            ">",
+            ROUNDING,
+            "The smallest change of a kernel update under an operator that no method was told of.",
+        ),
+        check(
+            "optimal_beats_scalar_budget",
+            summary[OPTIMAL]["nmse"].value,
+            "<=",
+            summary[SCALAR]["nmse"].value,
+            "The pooled NMSE of optimal, against that of the paper's best certified method.",
+        ),
+    ]
+
+
+def _kernel_rows(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row["method"] in {PROJECTOR, BASIS}]

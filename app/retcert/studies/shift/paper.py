@@ -1,7 +1,7 @@
 """What "Structured-shift retention: exact coverage, explicit cost" reports, and leaves open."""
 
 from retcert.studies.measures import BOOTSTRAP
-from retcert.studies.published import EQUAL, EXACT, ROUNDING, SAMPLING, Figures, Published
+from retcert.studies.published import EXACT, NEGLIGIBLE, ROUNDING, SAMPLING, Figures, Published
 from retcert.studies.shift.methods import BASIS, NO_CHANGE, NOMINAL, PROJECTOR, SCALAR
 
 CHOICES = {
@@ -15,7 +15,8 @@ CHOICES = {
     " scalar-budget and optimal methods on what a session commits.",
     "bound": "The certificate's: the exact worst case with its rounding enclosed, which for an"
     " update in the kernel of B0 is the paper's sum.",
-    "solver_ms": "CPU time of the calling thread from rows to a certified decision.",
+    "solver_ms": "CPU time of the calling thread from rows to a certified decision. Methods share"
+    " no factorisation, and drawing the task is not timed.",
     "sampled shifts": "Uniform in the ball, and the same 64 for every method on a task.",
     "out of span": "B0 plus rho times one more independently drawn operator.",
     "summary": "Means over the tasks of the grid, without those added to exhaust the rank.",
@@ -23,8 +24,13 @@ CHOICES = {
 }
 
 _TIMING = (
-    "Timings are not judged: the paper's are of a bare solve on another machine, and ours include"
-    " the certificate and the decision."
+    "Timings are not judged. The paper's are of a bare solve on another machine. Ours include the"
+    " certificate and the decision and, for every fit but the dense projector's, a session's"
+    " statistics, so they do not show the paper's saving of the basis over the projector."
+)
+_ENCLOSED = (
+    "Both bounds are rounding errors about a true zero. Ours is larger because it is proved: it"
+    " encloses the rounding of its own arithmetic, where the paper's is a floating-point value."
 )
 _OTHER_DRAWS = (
     "The paper's seeds are unknown, so these are other draws of the tasks, and about one"
@@ -65,7 +71,9 @@ PUBLISHED: dict[str, Figures] = {
         method: {
             "nmse": Published(nmse, SAMPLING, low, high, _OTHER_DRAWS),
             "solver_ms": Published(solver_ms, None, caveat=_TIMING),
-            "bound": Published(bound, SAMPLING if bound > ROUNDING else EQUAL),
+            "bound": Published(bound, NEGLIGIBLE, caveat=_ENCLOSED)
+            if 0 < bound < ROUNDING
+            else Published(bound, SAMPLING, caveat=_OTHER_DRAWS),
             "certified_share": Published(certified, EXACT),
         }
         for method, (nmse, low, high, solver_ms, bound, certified) in _POOLED.items()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from retcert.studies.charts import Axis, Comparison, Plot, Series
 from retcert.studies.measures import Row, column, grouped, mean, share, where
 from retcert.studies.published import LINEAR_PAPER
-from retcert.studies.shift.checks import checks
+from retcert.studies.shift.checks import checks, claims
 from retcert.studies.shift.methods import BASIS, METHODS, NOMINAL, OPTIMAL, SCALAR
 from retcert.studies.shift.paper import CHOICES, PUBLISHED
 from retcert.studies.shift.trial import run_trial
@@ -32,7 +32,7 @@ class ShiftStudy(Study[StructuredShift]):
         trials = [trial for piece in results for trial in piece["trials"]]
         rows = [row for trial in trials for row in trial["rows"]]
         pooled = grouped(where(rows, pooled=True), "method")
-        by_configuration = _by_configuration(rows)
+        summary, by_configuration = _summary(pooled), _by_configuration(rows)
         error_chart = Comparison(
             "Error by configuration",
             "Test NMSE with its 95% interval. Making no change scores about 1.",
@@ -42,12 +42,13 @@ class ShiftStudy(Study[StructuredShift]):
             self.figures_for(parameters).get("by_configuration", {}),
         )
         return Findings(
-            summary=_summary(pooled),
+            summary=summary,
             tables={
                 "by_configuration": by_configuration,
                 "stress": _stress(pooled, parameters.tau),
             },
             checks=checks(parameters, rows, [trial["arrays"]["updates"] for trial in trials]),
+            claims=claims(parameters, rows, summary),
             rows=rows,
             arrays=_arrays(parameters, trials),
             charts=[_quality_against_bound(pooled, parameters.tau), error_chart],

@@ -26,9 +26,9 @@ CHOICES = {
     "derivative_error": "The L2 error of the slope over the whole domain, at 4,001 points,"
     " relative to the slope of the true correction.",
     "drift": "The largest change of the predicted flux after a block was accepted: at its fitting"
-    " samples (sampled), or at 401 points across its interval (protected).",
-    "summary": "A derivative error is the mean of the streams, a rollout error their median, and a"
-    " drift or a regression the largest in any.",
+    " samples (sampled), or at 401 points across its interval (protected). A method that protects"
+    " nothing is measured at the same places.",
+    "summary": "A derivative error is the mean of the streams, and a drift the largest in any.",
     "intervals": f"{BOOTSTRAP} Streams are resampled.",
 }
 SEQUENTIAL_CHOICE = (
@@ -60,7 +60,7 @@ def meets_gate(summary: Measures, method: str) -> Check:
 def error_chart(
     title: str, summary: Measures, metrics: Sequence[str], published: Figures
 ) -> Comparison:
-    caption = f"Values with their 95% intervals. Any below {LEAST_ERROR_DRAWN:g} is drawn there."
+    caption = "Lower is better. Bars are 95% intervals."
     axis = Axis("relative error", LEAST_ERROR_DRAWN)
     return Comparison(title, caption, axis, summary, metrics, published)
 

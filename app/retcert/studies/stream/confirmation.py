@@ -53,7 +53,11 @@ class ConfirmationStudy(Study[SplineConfirmation]):
         return Findings(
             summary=summary,
             tables={"decisions": _count(decisions)},
-            checks=_checks(rows, summary, decisions),
+            checks=[
+                common.no_drift(rows, SPARSE, "protected_drift"),
+                common.no_drift(rows, SPARSE, "sampled_drift"),
+            ],
+            claims=_claims(summary, decisions),
             rows=rows,
             arrays=stacked(records),
             charts=[
@@ -106,7 +110,7 @@ def _count(decisions: list[Row]) -> Table:
     )
 
 
-def _checks(rows: list[Row], summary: Measures, decisions: list[Row]) -> list[Check]:
+def _claims(summary: Measures, decisions: list[Row]) -> list[Check]:
     def accepted(*kinds: str) -> int:
         return sum(len(where(decisions, kind=kind, outcome="accepted")) for kind in kinds)
 
@@ -120,8 +124,6 @@ def _checks(rows: list[Row], summary: Measures, decisions: list[Row]) -> list[Ch
         )
 
     return [
-        common.no_drift(rows, SPARSE, "protected_drift"),
-        common.no_drift(rows, SPARSE, "sampled_drift"),
         common.meets_gate(summary, SPARSE),
         beats("sequential", "derivative_error"),
         beats("carrier_only", "rollout_error"),
@@ -150,6 +152,10 @@ def _checks(rows: list[Row], summary: Measures, decisions: list[Row]) -> list[Ch
 
 
 _OPEN_PROFILES = "The error follows from the profiles, of which the paper gives only the kind."
+_NOISE_FLOOR = (
+    "What is left is the noise in six coefficients, each fitted to 1,024 rows. Its size follows"
+    " from the profiles and from how many rows are fitted, and would be a fifth lower on all 1,536."
+)
 _OPEN_STARTS = "Rollout errors depend strongly on the six starts, which the paper does not give."
 
 SPLINE_CONFIRMATION = ConfirmationStudy(
@@ -160,6 +166,8 @@ SPLINE_CONFIRMATION = ConfirmationStudy(
     papers=(SPLINE_PAPER,),
     choices=common.CHOICES
     | {
+        "summary": "A derivative error is the mean of the streams, a rollout error their median,"
+        " and a drift the largest in any.",
         "sequential": common.SEQUENTIAL_CHOICE,
         "rollouts": "Spectral and in conservative form, from centre + 0.14 sin(x + i) + 0.03 sin 2x"
         " at the six centres, i = 0 to 5.",
@@ -169,7 +177,7 @@ SPLINE_CONFIRMATION = ConfirmationStudy(
     published={
         "summary": {
             SPARSE: {
-                "derivative_error": Published(0.0004988, SIZE, caveat=_OPEN_PROFILES),
+                "derivative_error": Published(0.0004988, SIZE, caveat=_NOISE_FLOOR),
                 "rollout_error": Published(0.0001442, SIZE, caveat=_OPEN_STARTS),
                 "sampled_drift": Published(0, EXACT),
                 "protected_drift": Published(0, EXACT),

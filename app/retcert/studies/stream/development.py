@@ -1,17 +1,17 @@
 """The study `spline_development`: four stages of ever stronger protection, and two controls."""
 
+from functools import partial
+
 import numpy as np
 
 from retcert.studies.charts import Axis, Plot, Series
 from retcert.studies.measures import Row, by_method, check, column, grouped, maximum, mean, where
-from retcert.studies.published import EXACT, MAGNITUDE, ROUNDING, SIZE, SPLINE_PAPER, Published
-from retcert.studies.stream import common
-from retcert.studies.stream.audit import audit
+from retcert.studies.published import EXACT, SIZE, SPLINE_PAPER, Published
+from retcert.studies.stream import audit, common
 from retcert.studies.stream.blocks import VISITS, draw_blocks
 from retcert.studies.stream.controls import fourier, sequential
 from retcert.studies.stream.law import PAPER_LAW
 from retcert.studies.stream.learners import (
-    RIDGE,
     Learner,
     dense_protected,
     pooled,
@@ -22,22 +22,12 @@ from retcert.studies.stream.scoring import score, stacked
 from retcert.studies.study import Findings, Piece, Study
 from retcert.wire.studies import Check, Measures, SplineDevelopment, Table
 
-LEARNERS: dict[str, Learner] = {
-    "pooled": pooled,
-    "sample_protected": sample_protected,
-    "dense_protected": dense_protected,
-    "sparse_protected": served,
-    "sequential": sequential,
-    "fourier": fourier,
-}
 METRICS = {
     "derivative_error": mean,
     "region_regression": maximum,
     "sampled_drift": maximum,
     "protected_drift": maximum,
 }
-COEFFICIENT_THRESHOLD = 1e-11
-FIVE_DOUBLES = 40
 
 
 class DevelopmentStudy(Study[SplineDevelopment]):
@@ -47,13 +37,13 @@ class DevelopmentStudy(Study[SplineDevelopment]):
     def run(self, parameters: SplineDevelopment, chunk: int) -> Piece:
         seed = parameters.seeds[chunk]
         blocks = draw_blocks(PAPER_LAW, seed, parameters.noise)
-        *_, last = pooled(blocks)
+        *_, last = pooled(blocks, parameters.ridge)
         return {
             "records": [
                 score(method, seed, PAPER_LAW, blocks, list(learn(blocks)))
-                for method, learn in LEARNERS.items()
+                for method, learn in _learners(parameters.ridge).items()
             ],
-            "audit": audit(last.curve, blocks),
+            "audit": audit.audit(last.curve, blocks, parameters.ridge),
         }
 
     def examine(self, parameters: SplineDevelopment, results: list[Piece]) -> Findings:
@@ -61,18 +51,17 @@ class DevelopmentStudy(Study[SplineDevelopment]):
         rows = [record["row"] for record in records]
         summary = by_method(rows, METRICS)
         audits = [piece["audit"] for piece in results]
-        audited = Table(
-            title="Pooled statistics against a batch solve",
-            description="Differences are relative, in the Frobenius norm; the gap is the largest"
-            " in any one coefficient. Bytes are for each coefficient: beside the band and the"
-            " right-hand side, a session keeps squared residuals, row counts and what it learnt.",
-            rows={name: {"largest": maximum(column(audits, name))} for name in audits[0]},
-        )
         drawn = [where(records, method=name)[0] for name in ("dense_protected", "sparse_protected")]
         return Findings(
             summary=summary,
-            tables={"audit": audited},
-            checks=[*_stage_checks(rows, summary), *_audit_checks(audits)],
+            tables={"error": _where_the_error_lies(rows), "audit": audit.audit_table(audits)},
+            checks=[
+                common.no_drift(rows, "sample_protected", "sampled_drift"),
+                common.no_drift(rows, "dense_protected", "protected_drift"),
+                common.no_drift(rows, "sparse_protected", "protected_drift"),
+                *audit.audit_checks(audits),
+            ],
+            claims=_claims(summary),
             rows=rows,
             arrays=stacked(records) | {f"audit_{name}": column(audits, name) for name in audits[0]},
             charts=[
@@ -88,7 +77,18 @@ class DevelopmentStudy(Study[SplineDevelopment]):
         )
 
 
-def _stage_checks(rows: list[Row], summary: Measures) -> list[Check]:
+def _learners(ridge: float) -> dict[str, Learner]:
+    return {
+        "pooled": partial(pooled, ridge=ridge),
+        "sample_protected": partial(sample_protected, ridge=ridge),
+        "dense_protected": partial(dense_protected, ridge=ridge),
+        "sparse_protected": served,
+        "sequential": sequential,
+        "fourier": fourier,
+    }
+
+
+def _claims(summary: Measures) -> list[Check]:
     def regresses(method: str) -> Check:
         return check(
             f"{method}_regresses",
@@ -100,9 +100,7 @@ def _stage_checks(rows: list[Row], summary: Measures) -> list[Check]:
 
     return [
         regresses("pooled"),
-        common.no_drift(rows, "sample_protected", "sampled_drift"),
         regresses("sample_protected"),
-        common.no_drift(rows, "dense_protected", "protected_drift"),
         check(
             "dense_protected_misses_accuracy_gate",
             summary["dense_protected"]["derivative_error"].value,
@@ -110,32 +108,17 @@ def _stage_checks(rows: list[Row], summary: Measures) -> list[Check]:
             common.ACCURACY_GATE,
             "The mean derivative error: the paper finds that a dense fit freezes too much noise.",
         ),
-        common.no_drift(rows, "sparse_protected", "protected_drift"),
         common.meets_gate(summary, "sparse_protected"),
     ]
 
 
-def _audit_checks(audits: list[Row]) -> list[Check]:
-    return [
-        check(name, column(audits, quantity).max(), "<=", threshold, description)
-        for name, quantity, threshold, description in (
-            ("gram_matches_batch", "gram_difference", ROUNDING, "Pooled against all rows at once."),
-            ("rhs_matches_batch", "rhs_difference", ROUNDING, "Pooled against all rows at once."),
-            (
-                "coefficients_match_batch",
-                "coefficient_difference",
-                COEFFICIENT_THRESHOLD,
-                "The paper reports failing this too: slopes leave the level of the curve to the"
-                " ridge, and so small a ridge amplifies rounding.",
-            ),
-            (
-                "statistics_are_compact",
-                "band_and_rhs_bytes",
-                FIVE_DOUBLES,
-                "Bytes of band and right-hand side for each coefficient.",
-            ),
-        )
-    ]
+def _where_the_error_lies(rows: list[Row]) -> Table:
+    return Table(
+        title="Where the error lies",
+        description="The derivative error over the whole domain, and over only the ranges of u"
+        " that the fitting rows of the six first visits span.",
+        rows=by_method(rows, {"derivative_error": mean, "sampled_error": mean}),
+    )
 
 
 def _error_by_block(records: list[Piece]) -> Plot:
@@ -158,7 +141,8 @@ def _error_by_block(records: list[Piece]) -> Plot:
 
 _OPEN_STAGES = (
     "Most of a discarded stage's error lies between the sampled ranges, on coefficients that the"
-    " rows barely reach. It is set by the ridge and the profiles, which the paper does not give."
+    " rows barely reach. Its size is set by the ridge and the profiles, which the paper does not"
+    " give, and moves by orders of magnitude with the ridge. Only the pattern is reproduced."
 )
 
 SPLINE_DEVELOPMENT = DevelopmentStudy(
@@ -169,9 +153,11 @@ SPLINE_DEVELOPMENT = DevelopmentStudy(
     papers=(SPLINE_PAPER,),
     choices=common.CHOICES
     | {
+        "summary": "A derivative error is the mean of the streams, and a regression or a drift the"
+        " largest in any.",
         "region_regression": "The largest rise of the relative derivative error on a task's"
         " interval, from the end of its first block.",
-        "ridge": f"{RIDGE:g} times the mean Gram diagonal of the coefficients being fitted.",
+        "ridge": "The parameter, times the mean Gram diagonal of the coefficients being fitted.",
         "dense stages": "sample_protected and dense_protected fit one block at a time, and need"
         " the same 5% gain on the validation rows as the sparse rule. pooled takes every block.",
         "sequential": common.SEQUENTIAL_CHOICE,
@@ -189,19 +175,6 @@ SPLINE_DEVELOPMENT = DevelopmentStudy(
                 "protected_drift": Published(0, EXACT),
             },
         },
-        "audit": {
-            "gram_difference": {"largest": Published(1e-15, MAGNITUDE)},
-            "rhs_difference": {"largest": Published(1e-15, MAGNITUDE)},
-            "coefficient_difference": {
-                "largest": Published(
-                    1.5e-10,
-                    MAGNITUDE,
-                    caveat="The coefficients' difference is rounding divided by the ridge. The"
-                    " paper gives neither its ridge nor whether its figure is relative, like this"
-                    " one, or absolute, like coefficient_gap.",
-                )
-            },
-            "band_and_rhs_bytes": {"largest": Published(FIVE_DOUBLES, EXACT)},
-        },
+        "audit": audit.PUBLISHED,
     },
 )

@@ -16,9 +16,6 @@ from retcert.spline.state import SplineState
 from retcert.studies.stream.blocks import Block
 from retcert.studies.stream.law import BLANK, CARRIER, GRID, Curve
 
-RIDGE = 1e-8
-"""As a share of the mean Gram diagonal of the coefficients that are fitted."""
-
 Learnt_co = TypeVar("Learnt_co", bound=Curve, covariant=True)
 
 
@@ -49,25 +46,25 @@ def offer(state: SplineState, block: Block, method: Method) -> Step[SplineState]
     )
 
 
-def pooled(blocks: Sequence[Block]) -> Iterator[Step[SplineState]]:
+def pooled(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]:
     """Ridge regression on the banded statistics of every block so far. Nothing is protected."""
     state = BLANK
     for block in blocks:
         statistics = state.statistics + block.fitting.rows(state).statistics(GRID.size)
         equations = statistics.normal_equations(state.coefficients)
         band = equations.band.copy()
-        band[0] += ridge_for(band[0])
+        band[0] += _penalty(band[0], ridge)
         coefficients = np.asarray(solveh_banded(band, equations.rhs, lower=True), float)
         statistics = statistics.after_fit(coefficients - state.coefficients)
         state = replace(state, coefficients=coefficients, statistics=statistics)
         yield Step(state)
 
 
-def sample_protected(blocks: Sequence[Block]) -> Iterator[Step[SplineState]]:
+def sample_protected(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]:
     """A dense fit of the coefficients that reach no sample of an accepted block."""
     step, frozen = Step(BLANK), np.zeros(GRID.size, bool)
     for block in blocks:
-        update = as_update(_dense_fit(step.curve, block, ~frozen))
+        update = as_update(_dense_fit(step.curve, block, ~frozen, ridge))
         step = _as_step(decide_update(step.curve, update, evidence=block.observations))
         if step.refusal is None:
             # Between knots a B-spline's slope is nonzero wherever its value is.
@@ -75,12 +72,12 @@ def sample_protected(blocks: Sequence[Block]) -> Iterator[Step[SplineState]]:
         yield step
 
 
-def dense_protected(blocks: Sequence[Block]) -> Iterator[Step[SplineState]]:
+def dense_protected(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]:
     """A dense fit of the coefficients that reach no protected interval."""
     step = Step(BLANK)
     for block in blocks:
         state = step.curve
-        update = as_update(_dense_fit(state, block, ~state.protection.mask))
+        update = as_update(_dense_fit(state, block, ~state.protection.mask, ridge))
         step = _as_step(
             decide_update(state, update, protect=block.interval, evidence=block.observations)
         )
@@ -95,21 +92,21 @@ def least_squares(state: SplineState, block: Block) -> tuple[Floats, Floats]:
     return design, rows.residual
 
 
-def ridge_for(diagonal: Floats) -> float:
-    return RIDGE * float(diagonal[diagonal > 0].mean())
+def ridged(gram: Floats, ridge: float) -> Floats:
+    return gram + _penalty(gram.diagonal(), ridge) * np.eye(len(gram))
 
 
-def solve_with_ridge(gram: Floats, rhs: Floats) -> Floats:
-    ridged = gram + ridge_for(gram.diagonal()) * np.eye(len(gram))
-    return np.asarray(np.linalg.solve(ridged, rhs))
+def _penalty(diagonal: Floats, ridge: float) -> float:
+    """`ridge` is a share of the mean Gram diagonal of the coefficients that the rows reach."""
+    return ridge * float(diagonal[diagonal > 0].mean())
 
 
-def _dense_fit(state: SplineState, block: Block, free: Mask) -> Floats:
+def _dense_fit(state: SplineState, block: Block, free: Mask, ridge: float) -> Floats:
     design, residual = least_squares(state, block)
     change = np.zeros(state.grid.size)
     if (fitted := free & design.any(axis=0)).any():
         design = design[:, fitted]
-        change[fitted] = solve_with_ridge(design.T @ design, design.T @ residual)
+        change[fitted] = np.linalg.solve(ridged(design.T @ design, ridge), design.T @ residual)
     return change
 
 

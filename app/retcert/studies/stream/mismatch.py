@@ -60,8 +60,8 @@ class MismatchStudy(Study[SplineMismatch]):
         return Findings(
             summary=summary,
             tables={},
-            checks=drift
-            + [each for name in parameters.families for each in _checks(summary, name)],
+            checks=drift,
+            claims=[each for name in parameters.families for each in _claims(summary, name)],
             rows=rows,
             arrays=stacked(records),
             charts=[
@@ -71,7 +71,7 @@ class MismatchStudy(Study[SplineMismatch]):
         )
 
 
-def _checks(summary: Measures, family: Family) -> list[Check]:
+def _claims(summary: Measures, family: Family) -> list[Check]:
     accurate = common.meets_gate(summary, f"{family}/auto")
     if family == "aligned":
         return [common.meets_gate(summary, "aligned/one_atom"), accurate]

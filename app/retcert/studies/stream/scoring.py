@@ -40,6 +40,7 @@ def score(method: str, seed: int, law: Law, blocks: list[Block], steps: list[Ste
         "seed": seed,
         "method": method,
         "derivative_error": float(errors[-1]),
+        "sampled_error": float(_derivative_errors(curves[-1:], law, _sampled(blocks))[0]),
         "region_regression": regression,
         "sampled_drift": sampled,
         "protected_drift": protected,
@@ -62,6 +63,12 @@ def stacked(records: list[Piece]) -> dict[str, NDArray[Any]]:
         for method, group in grouped(records, "method").items()
         for name in group[0]["arrays"]
     }
+
+
+def _sampled(blocks: Sequence[Block]) -> Floats:
+    """The points of `EVERYWHERE` that the fitting rows of some region's first visit span."""
+    spans = [block.u[FITTING] for block in blocks if block.kind == "novel"]
+    return EVERYWHERE[np.any([(u.min() <= EVERYWHERE) & (u.max() >= EVERYWHERE) for u in spans], 0)]
 
 
 def _derivative_errors(curves: Sequence[Curve], law: Law, u: Floats) -> Floats:
