@@ -3890,6 +3890,20 @@ components:
         description:
           type: string
           title: Description
+        required:
+          type: boolean
+          title: Required
+          description: 'Whether a failure is a fault. It is not where the paper reports the same failure,
+            nor for
+
+            an empirical finding tried with other parameters than those it was made with.'
+          default: true
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+          description: Why this failure is no fault.
       type: object
       required:
       - name
@@ -3898,6 +3912,7 @@ components:
       - relation
       - threshold
       - description
+      - required
       title: Check
     Circuit:
       properties:
@@ -4563,7 +4578,7 @@ components:
           - type: string
           - type: 'null'
           title: Note
-          description: Why the figure may differ, where it does not agree.
+          description: Why the figures differ, where they do not agree, or agree only roughly.
       type: object
       required:
       - value

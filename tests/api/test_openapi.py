@@ -1,5 +1,4 @@
 import json
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.harness import ROOT, ok, retcert
+from tests.harness import ROOT, ok, retcert, wait_until
 from tests.manual import shell
 
 DOCUMENT = yaml.safe_load((ROOT / "openapi.yaml").read_text())
@@ -24,20 +23,40 @@ def test_the_committed_description_is_the_one_that_is_served(api):
     assert yaml.safe_load(retcert("openapi").stdout) == DOCUMENT, advice
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
-def test_an_operation_has_a_summary_its_errors_and_an_example_that_works(server, name, tmp_path):
-    def run_example(operation_id, session_id=""):
-        command = OPERATIONS[operation_id]["x-codeSamples"][0]["source"]
-        variables = f"RETCERT_URL={server.url} ID={shlex.quote(session_id)}"
-        return shell(f"{variables}; {command} -sS --fail-with-body", tmp_path)
+def run_example(server, name, folder, subject=""):
+    command = OPERATIONS[name]["x-codeSamples"][0]["source"]
+    variables = f"RETCERT_URL={server.url} ID={subject}"
+    status = shell(
+        f"{variables}; {command} -sS -w '%{{http_code}}' > answer; tail -c3 answer", folder
+    )
+    answer = (folder / "answer").read_bytes()[:-3]
+    assert status.startswith("2"), answer
+    assert status in OPERATIONS[name]["responses"]
+    return answer
 
-    operation, session_id = OPERATIONS[name], ""
+
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+def test_an_operation_has_a_summary_and_declares_its_errors(operation):
     assert operation["summary"]
     assert "application/problem+json" in operation["responses"]["422"]["content"]
-    if (kind := operation["tags"][0]) in ("linear", "spline"):
-        session_id = json.loads(run_example(f"{kind}_create_session"))["id"]
-        run_example(f"{kind}_export_session", session_id)
-    assert '"accepted":false' not in run_example(name, session_id)
+
+
+@pytest.mark.parametrize("name", [name for name in OPERATIONS if not name.startswith("jobs_")])
+def test_an_example_works(server, name, tmp_path):
+    session_id = ""
+    if (kind := OPERATIONS[name]["tags"][0]) in ("linear", "spline"):
+        session_id = json.loads(run_example(server, f"{kind}_create_session", tmp_path))["id"]
+        run_example(server, f"{kind}_export_session", tmp_path, session_id)
+    assert b'"accepted":false' not in run_example(server, name, tmp_path, session_id)
+
+
+def test_the_examples_of_jobs_work(launch, tmp_path):
+    server = launch(job_workers=1).ready()
+    job_id = json.loads(run_example(server, "jobs_create_job", tmp_path))["id"]
+    wait_until(lambda: ok(server.api.get(f"/v1/jobs/{job_id}"))["finished_at"])
+    names = [name for name in OPERATIONS if name.startswith("jobs_")]
+    for name in sorted(names, key=lambda name: name == "jobs_delete_job"):
+        run_example(server, name, tmp_path, job_id)
 
 
 def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(launch, tmp_path):
