@@ -46,6 +46,7 @@ def _host(entry: str) -> str:
 
 Item = TypeVar("Item")
 Listed = Annotated[tuple[Item, ...], NoDecode, BeforeValidator(_split)]
+_Pause = Annotated[float, Field(gt=0, le=30 * 24 * 3600)]
 
 
 class Settings(BaseSettings):
@@ -69,10 +70,10 @@ class Settings(BaseSettings):
 
     job_workers: NonNegativeInt = Field(default_factory=_default_job_workers)
     max_unfinished_jobs: PositiveInt = 100
-    takeover_seconds: PositiveFloat = 15
+    takeover_seconds: Annotated[float, Field(ge=1, le=3600)] = 15
     webhook_hosts: Listed[Annotated[str, AfterValidator(_host)]] = ()
     webhook_secret: SecretStr = SecretStr("")
-    webhook_retry_seconds: Listed[PositiveFloat] = (1, 5, 30, 300, 1800, 7200, 21600, 54000)
+    webhook_retry_seconds: Listed[_Pause] = (1, 5, 30, 300, 1800, 7200, 21600, 54000)
 
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 

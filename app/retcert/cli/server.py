@@ -32,14 +32,13 @@ def serve(
 
     from retcert import logs
     from retcert.api.access import is_loopback
-    from retcert.jobs.supervisor import supervised_workers
 
     settings = _read_settings()
     if not settings.has_keys and not is_loopback(host):
         fail(f"Set RETCERT_API_KEYS to listen on {host}: without keys, anyone there could write.")
     _prepare(settings)
     with (
-        supervised_workers(settings.job_workers),
+        _job_workers(settings.job_workers),
         TemporaryDirectory(prefix="retcert-metrics-") if workers > 1 else nullcontext() as folder,
     ):
         if folder is not None:
@@ -66,12 +65,9 @@ def worker(
     ] = None,
 ) -> None:
     """Run jobs from the database that RETCERT_DATABASE_URL names, and serve no requests."""
-    from retcert.jobs.supervisor import supervised_workers
-
     settings = _read_settings()
     _prepare(settings)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), supervised_workers(processes or settings.job_workers or 1):
+    with _job_workers(processes or settings.job_workers or 1):
         threading.Event().wait()
 
 
@@ -108,6 +104,16 @@ def _prepare(settings: "Settings") -> None:
         migrate(database)
         typer.echo(f"State is kept in {database.url.set(query={})}", err=True)
     logging.config.dictConfig(logs.configuration(settings.log_level))
+
+
+@contextmanager
+def _job_workers(count: int) -> Iterator[None]:
+    """SIGTERM ends the block like Ctrl-C, so that the workers first hand back their tasks."""
+    from retcert.jobs.supervisor import supervised_workers
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), supervised_workers(count):
+        yield
 
 
 @contextmanager

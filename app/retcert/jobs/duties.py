@@ -8,6 +8,8 @@ import logging
 import time
 from typing import Any
 
+from sqlalchemy.exc import DBAPIError
+
 from retcert.errors import RetcertError, UnavailableError
 from retcert.jobs import webhooks
 from retcert.jobs.engine import Engine
@@ -17,12 +19,15 @@ from retcert.settings import Settings
 from retcert.store import jobs
 from retcert.store.database import Database
 from retcert.store.jobs import Job
+from retcert.store.records import Record
+from retcert.studies import provenance
 from retcert.studies.catalogue import STUDIES
 from retcert.studies.study import Study
 from retcert.wire import json
 from retcert.wire.models import Request
 
 _MOST_ERROR_CHARACTERS = 1000
+_LONGEST_PAUSE_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +37,20 @@ class Duties:
         self._database = database
         self._engine = engine
         self._settings = settings
+        self._maker: Record = {"source": provenance.source_hash(), **provenance.versions()}
 
     def perform(self, task: Task) -> None:
-        """Outwaits the database: an outage is not the job's fault."""
+        """Outwaits the database. DBOS would drop a task that raised, and its job would hang."""
+        pause = 1
         while True:
             try:
                 return self._attempt(task)
             except UnavailableError:
-                time.sleep(1)
+                pass
+            except Exception:
+                log.exception("Cannot record a task", extra={"fields": {"task": task.id}})
+            time.sleep(pause)
+            pause = min(pause + 1, _LONGEST_PAUSE_SECONDS)
 
     def _attempt(self, task: Task) -> None:
         with self._database.reading() as connection:
@@ -57,8 +68,8 @@ class Duties:
                 self._run_chunk(job, task.number)
             else:
                 self._conclude(job)
-        except UnavailableError:
-            raise
+        except (UnavailableError, DBAPIError):
+            raise  # Not the job's fault.
         except Exception as error:
             log.exception("A task failed", extra={"fields": {"task": task.id}})
             self._fail(task, error)
@@ -69,20 +80,25 @@ class Duties:
                 if (now := locked_if_unfinished(connection, job.id)) and now.status == "queued":
                     jobs.change(connection, now, status="running", started_at=time.time())
         study, parameters = _study_of(job)
-        piece = study.run(parameters, chunk)
+        record = {"maker": self._maker, "piece": study.run(parameters, chunk)}
         with self._database.writing() as connection:
             now = locked_if_unfinished(connection, job.id)
             if now is None or jobs.has_piece(connection, now, chunk):
                 return
-            if jobs.add_piece(connection, now, chunk, piece).done == job.total:
+            if jobs.add_piece(connection, now, chunk, record).done == job.total:
                 self._engine.enqueue(connection, Task(job.id, "conclusion"))
 
     def _conclude(self, job: Job) -> None:
         with self._database.reading() as connection:
-            pieces = jobs.pieces(connection, job)
-        if not pieces:
+            records = jobs.pieces(connection, job)
+        if not records:
             return  # The job has just ended.
         study, parameters = _study_of(job)
+        # The result names one source and one set of libraries, even if they changed under the job.
+        pieces = [
+            record["piece"] if record["maker"] == self._maker else study.run(parameters, chunk)
+            for chunk, record in enumerate(records)
+        ]
         products = study.conclude(parameters, pieces)
         files: dict[FileName, bytes] = {
             "result": json.encode(products.result.model_dump()),
@@ -131,7 +147,8 @@ def _awaits(job: Job, attempt: int) -> bool:
 
 
 def _study_of(job: Job) -> tuple[Study[Any], Request]:
-    study = STUDIES[job.study]
+    if (study := STUDIES.get(job.study)) is None:
+        raise RetcertError(f"the worker runs a release that has no study {job.study!r}")
     parameters = study.parameters_model.parse(job.parameters)
     if study.chunks(parameters) != job.total:
         raise RetcertError("the job was started by a release that divides this study differently")

@@ -67,12 +67,10 @@ class Engine:
     @outages_translated()
     def begun(self) -> dict[Task, str]:
         """The tasks that were begun and not finished, and by which worker."""
-        pending = self._client.list_workflows(status="PENDING", load_output=False)
-        return {
-            Task(*workflow.input["args"]): workflow.executor_id
-            for workflow in pending
-            if workflow.input and workflow.executor_id
-        }
+        pending = self._client.list_workflows(
+            name=_WORKFLOW, status="PENDING", load_input=False, load_output=False
+        )
+        return {Task.with_id(begun.workflow_id): str(begun.executor_id) for begun in pending}
 
     @outages_translated()
     def resume(self, task: Task) -> None:

@@ -5,6 +5,7 @@ that commits need. So it runs only while there is work.
 """
 
 import logging
+import os
 import secrets
 import socket
 import threading
@@ -20,14 +21,13 @@ from retcert.settings import Settings
 from retcert.store import roster
 from retcert.store.database import Database
 
-_LINGER_SECONDS = 2
-
 log = logging.getLogger(__name__)
 
 
 class Shifts:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
+        self._linger_seconds = settings.takeover_seconds
         self._round_seconds = settings.takeover_seconds / SILENT_ROUNDS
         self._engine = Engine(database)
         self._duties = Duties(database, self._engine, settings)
@@ -38,16 +38,16 @@ class Shifts:
     def work_one(self) -> None:
         """Returns when no task has come for a while.
 
-        Every shift has a new name. Whatever was left under the old one, by a stop or by an outage
-        at the wrong moment, is then taken over like the tasks of any worker that has gone.
+        It does so even with jobs waiting, and every shift has a new name. So whatever an outage
+        has left stuck under the old one is taken over, like the tasks of any worker that has gone.
         """
-        name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(4)}"
         try:
             self._beat(name)
             with self._engine.launched(name, self._perform):
                 log.info("On shift", extra={"fields": {"worker": name}})
                 self._last_busy = time.monotonic()
-                while self._busy_threads or time.monotonic() < self._last_busy + _LINGER_SECONDS:
+                while self._busy_threads or self._idle_seconds() < self._linger_seconds:
                     with suppress(UnavailableError):
                         self._beat(name)
                         self._lookout.make_round()
@@ -56,6 +56,9 @@ class Shifts:
             with suppress(UnavailableError), self._database.writing() as connection:
                 roster.strike_off(connection, name)
         log.info("Off shift", extra={"fields": {"worker": name}})
+
+    def _idle_seconds(self) -> float:
+        return time.monotonic() - self._last_busy
 
     def _beat(self, name: str) -> None:
         with self._database.writing() as connection:

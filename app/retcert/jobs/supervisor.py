@@ -8,7 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-_NICENESS = 10
+# Not more: a worker that starves while it holds SQLite's lock holds up the API too.
+_NICENESS = 5
 _RESTART_SECONDS = 1
 _ONE_BLAS_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"

@@ -1,6 +1,6 @@
 """The unit of work that a worker takes from the queue."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias, cast
 
 Kind: TypeAlias = Literal["chunk", "conclusion", "callback"]
 
@@ -10,6 +10,11 @@ class Task(NamedTuple):
     kind: Kind
     number: int = 0
     """Of the chunk, or of the attempt to call back."""
+
+    @classmethod
+    def with_id(cls, task_id: str) -> Self:
+        job, kind, number = task_id.split("/")
+        return cls(job, cast(Kind, kind), int(number))
 
     @property
     def id(self) -> str:

@@ -2,10 +2,14 @@
 
 import logging.config
 import os
+import pickle
 import signal
+import sys
 import time
 from functools import cache
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from sqlalchemy import Pool, event
 
 from retcert import logs
 from retcert.errors import UnavailableError
@@ -27,11 +31,15 @@ log = logging.getLogger("retcert.jobs.worker")
 def main() -> NoReturn:
     settings = Settings()
     logging.config.dictConfig(logs.configuration(settings.log_level))
+    sys.addaudithook(_refuse_pickles)
     status = 0
     try:
         signal.signal(signal.SIGTERM, _stop)
         end_with_input()
-        _work(Database(settings.database_url), settings)
+        database = Database(settings.database_url)
+        if database.url.get_backend_name() == "postgresql":
+            _lose_locks_after(settings.takeover_seconds / 2)
+        _work(database, settings)
     except Exception:
         log.exception("The worker failed")
         status = 1
@@ -57,6 +65,21 @@ def _work(database: Database, settings: Settings) -> NoReturn:
             time.sleep(_LOOK_SECONDS)
         except UnavailableError:
             time.sleep(_OUTAGE_SECONDS)
+
+
+def _lose_locks_after(silent_seconds: float) -> None:
+    """Else a machine that is lost in mid-transaction would keep its job locked for hours."""
+
+    @event.listens_for(Pool, "connect")
+    def limit(connection: Any, _: object) -> None:
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{silent_seconds}s'")
+        connection.commit()
+
+
+def _refuse_pickles(action: str, _: object) -> None:
+    """Whatever serializer it is given, DBOS would load a row that is labelled as a pickle."""
+    if action == "pickle.find_class":
+        raise pickle.UnpicklingError("a worker loads no pickled objects")
 
 
 def _stop(*_: object) -> NoReturn:
