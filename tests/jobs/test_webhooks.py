@@ -1,0 +1,101 @@
+import time
+
+import pytest
+from pydantic import ValidationError
+
+from retcert.errors import InvalidInputError
+from retcert.jobs.webhooks import announce, require_allowed
+from retcert.settings import Settings
+from retcert.wire.jobs import Job
+from tests.harness import ok, problem
+from tests.jobs.fleet import TINY, grid, once, start
+from tests.jobs.receiver import SECRET
+
+
+def settled(api, path):
+    return once(api, path, lambda job: job["callback"]["status"] != "pending")
+
+
+def test_a_callback_is_signed_and_retried_and_follows_no_redirect(site, receiver):
+    api = site.api
+    flaky, moved = receiver.url(503, None), receiver.url(307, 308, 307)
+    succeeding = start(api, callback_url=flaky)
+    cancelled = start(api, grid(32), callback_url=moved)
+    ok(api.post(f"{cancelled}/cancel"))
+
+    job = settled(api, succeeding)
+    assert job.pop("callback") == {"status": "delivered", "attempts": 3}
+    messages = receiver.sent_to(flaky)
+    assert [message.is_signed for message in messages] == [True] * 3
+    assert len({(message.headers["webhook-id"], message.body) for message in messages}) == 1
+    assert abs(int(messages[0].headers["webhook-timestamp"]) - time.time()) < 300
+    expected = {"type": "job.succeeded", "timestamp": job["finished_at"], "data": job}
+    assert messages[0].content == expected
+
+    assert settled(api, cancelled)["callback"] == {"status": "abandoned", "attempts": 3}
+    sent = [(m.content["type"], moved.endswith(m.path)) for m in receiver.sent_to(moved)]
+    assert sent == [("job.cancelled", True)] * 3
+    assert "/hook-" not in site.supervisor.log.read_text() + api.get("/v1/jobs").text
+
+
+def test_no_host_is_allowed_by_default(api, receiver):
+    refusal = problem(api.post("/v1/jobs", json=TINY | {"callback_url": receiver.url()}), 422)
+    assert refusal["errors"][0]["pointer"] == "/callback_url"
+    assert "RETCERT_WEBHOOK_HOSTS" in refusal["detail"]
+
+
+def test_a_host_that_has_left_the_list_gets_no_message(receiver):
+    times = dict.fromkeys(["created_at", "started_at", "finished_at"], 0)
+    fields = {"id": "1", "study": "s", "parameters": {}, "error": None, "callback": None}
+    job = Job(status="succeeded", progress={"done": 1, "total": 1}, **times, **fields)
+    url = receiver.url()
+    assert "RETCERT_WEBHOOK_HOSTS" in announce(job, url, Settings(webhook_hosts=""))
+    assert announce(job, url, Settings(webhook_hosts=receiver.host, webhook_secret=SECRET)) is None
+    assert len(receiver.sent_to(url)) == 1
+
+
+# These URLs are only parsed.
+LISTED = Settings(webhook_hosts="Any.invalid, one.invalid:443, [::1]:9", webhook_secret=SECRET)
+
+
+@pytest.mark.parametrize(
+    "url", ["http://ANY.invalid:81/a?b", "https://user:word@one.invalid/", "http://[::1]:9"]
+)
+def test_a_listed_host_is_allowed(url):
+    assert require_allowed(url, LISTED) == url
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "any.invalid/no-scheme",
+        "ftp://any.invalid/",
+        "http://one.invalid/",
+        "http://sub.any.invalid/",
+        "http://any.invalid.other.invalid/",
+        "http://any.invalid@other.invalid/",
+        "http://other.invalid#@any.invalid/",
+        "http://any.invalid:99999/",
+        "http://any.invalid/\r\nHost: other.invalid",
+        "http://xn--/",
+    ],
+)
+def test_any_other_url_is_refused(url):
+    with pytest.raises(InvalidInputError, match="/callback_url"):
+        require_allowed(url, LISTED)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"webhook_hosts": "any.invalid"},
+        {"webhook_hosts": "any.invalid", "webhook_secret": "whsec_short"},
+        {"webhook_hosts": "*", "webhook_secret": SECRET},
+        {"webhook_hosts": "https://any.invalid", "webhook_secret": SECRET},
+        {"webhook_retry_seconds": "1,inf"},
+    ],
+)
+def test_webhook_settings_that_cannot_work_are_refused(settings):
+    with pytest.raises(ValidationError):
+        Settings(**settings)
