@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from retcert.studies.counterexamples import ETA
+from retcert.studies.counterexamples.cases import ETA
 from tests.studies.running import run
 
 NAME = "counterexamples"
@@ -9,7 +9,9 @@ NAME = "counterexamples"
 
 def test_every_counterexample_comes_out_as_published():
     result = run(NAME).products.result
-    verdicts = [row["value"].agrees for row in result.tables["quantities"].rows.values()]
+    verdicts = [
+        row["value"].agrees for table in result.tables.values() for row in table.rows.values()
+    ]
     assert (verdicts.count(True), verdicts.count(False)) == (11, 0)
     assert not run(NAME).failed
     assert result.summary == {}

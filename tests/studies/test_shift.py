@@ -108,7 +108,7 @@ def test_degenerate_parameters_give_finite_rows_and_break_no_claim(fields):
         (OPTIMAL, "adversary_change", 0.0301, "budget_holds_at_rho"),
         (SCALAR, "change_at_2rho", 0.03, "scalar_budget_breaks_at_2rho"),
         (PROJECTOR, "change_at_2rho", 1e-9, "kernel_holds_at_2rho"),
-        (OPTIMAL, "nmse", 100, "optimal_beats_scalar_budget"),
+        (OPTIMAL, "nmse", 100, "optimal_is_no_worse"),
         (BASIS, "change_out_of_span", 0, "kernel_moves_out_of_span"),
         (BASIS, "update_norm", 1e-300, "exhaustion_gives_no_change"),
     ],

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from retcert.studies.counterexamples import COUNTEREXAMPLES
+from retcert.studies.counterexamples.study import COUNTEREXAMPLES
 from retcert.studies.shift.study import STRUCTURED_SHIFT
 from retcert.studies.stream.confirmation import SPLINE_CONFIRMATION
 from retcert.studies.stream.development import SPLINE_DEVELOPMENT

@@ -38,7 +38,8 @@ def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) 
             relative(np.abs(bound - column(rows, "adversary_change")), rows),
             "<=",
             CLOSE,
-            "The largest gap between a bound and the change that its adversary causes.",
+            "The largest gap between a bound and the change that its adversary causes, divided by"
+            " (1 + rho) times the update's length where that exceeds 1.",
         ),
         *check_all(
             "adversary_inside_ball",
@@ -73,7 +74,8 @@ def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) 
             relative(column(kernel_rows, "change_at_2rho"), kernel_rows),
             "<=",
             ROUNDING,
-            "The largest worst case at twice the radius, among updates in the common kernel.",
+            "The largest worst case at twice the radius, among updates in the common kernel,"
+            " divided in the same way as the adversary's gap.",
         ),
         *check_all(
             "exhaustion_gives_no_change",
@@ -96,7 +98,7 @@ def claims(parameters: StructuredShift, rows: list[Row], summary: Measures) -> l
             "The smallest change of a kernel update under an operator that no method was told of.",
         ),
         check(
-            "optimal_beats_scalar_budget",
+            "optimal_is_no_worse",
             summary[OPTIMAL]["nmse"].value,
             "<=",
             summary[SCALAR]["nmse"].value,

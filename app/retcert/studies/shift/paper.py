@@ -14,7 +14,7 @@ CHOICES = {
     "updates": "The null-space methods are scored on their proposal, certified or not; the"
     " scalar-budget and optimal methods on what a session commits.",
     "bound": "The certificate's: the exact worst case with its rounding enclosed, which for an"
-    " update in the kernel of B0 is the paper's sum.",
+    " update in the kernel of B0 is the paper's sum. Only a zero is certified for a tau of 0.",
     "solver_ms": "CPU time of the calling thread from rows to a certified decision. Methods share"
     " no factorisation, and drawing the task is not timed.",
     "sampled shifts": "Uniform in the ball, and the same 64 for every method on a task.",

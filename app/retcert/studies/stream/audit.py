@@ -31,9 +31,9 @@ PUBLISHED: Figures = {
         "largest": Published(
             1.5e-10,
             MAGNITUDE,
-            caveat="The coefficients' difference is rounding divided by the ridge. The paper gives"
-            " neither its ridge nor whether its figure is relative, like this one, or absolute,"
-            " like coefficient_gap.",
+            caveat="The audit's coefficient_difference is rounding divided by the ridge. The paper"
+            " gives neither its ridge nor whether its figure is relative, like this one, or"
+            " absolute, like coefficient_gap.",
         )
     },
     "band_and_rhs_bytes": {"largest": Published(FIVE_DOUBLES, EXACT)},

@@ -20,6 +20,9 @@ CHOICES = {
     "rows": "y = -u_x f'(u) + noise, from u_t + f(u)_x = 0.04 u_xx with the viscous term known.",
     "profiles": "centre + a sin(x + p) + b sin(2x + q), with a uniform in [0.12, 0.16], b in"
     " [0.02, 0.04] and uniform phases, so that u stays within the protected radius.",
+    "noise": "Gaussian, and sized from the signal of all six profiles of its block.",
+    "regions": "Profiles and protection are centred on a defect's nominal place, before"
+    " it is snapped to the grid.",
     "null block": "Centred at 0, between the third defect and the fourth.",
     "sparse rule": "The service's one_atom: extended BIC n ln(RSS1 / RSS0) + ln n + 2 ln M, a 5%"
     " gain on the validation rows, and only atoms that reach 0.3 on a fitting row.",

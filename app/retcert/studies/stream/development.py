@@ -160,6 +160,7 @@ SPLINE_DEVELOPMENT = DevelopmentStudy(
         "ridge": "The parameter, times the mean Gram diagonal of the coefficients being fitted.",
         "dense stages": "sample_protected and dense_protected fit one block at a time, and need"
         " the same 5% gain on the validation rows as the sparse rule. pooled takes every block.",
+        "protected samples": "The fitting rows of the accepted blocks.",
         "sequential": common.SEQUENTIAL_CHOICE,
         "fourier": "The sequential control on 121 Fourier functions of period 3.",
     },

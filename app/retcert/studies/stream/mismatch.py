@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import product
 
 from retcert.spline.fitting import Method
-from retcert.spline.grid import Grid
 from retcert.studies.measures import by_method, check, check_all, column, maximum, mean, where
 from retcert.studies.published import SPLINE_PAPER
 from retcert.studies.stream import common
@@ -15,6 +14,7 @@ from retcert.studies.stream.scoring import score, stacked
 from retcert.studies.study import Findings, Piece, Study
 from retcert.wire.studies import Check, Family, Measures, SplineMismatch
 
+METHODS: tuple[Method, ...] = ("one_atom", "auto")
 METRICS = {"derivative_error": mean, "protected_drift": maximum}
 
 
@@ -26,15 +26,12 @@ class MismatchStudy(Study[SplineMismatch]):
         family, seed = list(product(parameters.families, parameters.seeds))[chunk]
         law = LAWS[family]
         blocks = draw_blocks(law, seed, parameters.noise)
-        grids: dict[Method, Grid] = {
-            "one_atom": GRID,
-            "auto": replace(GRID, cells=parameters.cells),
-        }
+        grids = (GRID, replace(GRID, cells=parameters.cells))
         return {
             "family": family,
             "records": [
                 score(f"{family}/{method}", seed, law, blocks, [*served(blocks, method, grid)])
-                for method, grid in grids.items()
+                for method, grid in zip(METHODS, grids, strict=True)
             ],
         }
 
@@ -57,6 +54,12 @@ class MismatchStudy(Study[SplineMismatch]):
             )
             for family in parameters.families
         ]
+        by_family: Measures = {
+            family: {
+                method: summary[f"{family}/{method}"]["derivative_error"] for method in METHODS
+            }
+            for family in parameters.families
+        }
         return Findings(
             summary=summary,
             tables={},
@@ -65,7 +68,7 @@ class MismatchStudy(Study[SplineMismatch]):
             rows=rows,
             arrays=stacked(records),
             charts=[
-                common.error_chart("Error by family", summary, ["derivative_error"], {}),
+                common.error_chart("Derivative error by family", by_family, METHODS, {}),
                 *curves,
             ],
         )
@@ -93,6 +96,8 @@ SPLINE_MISMATCH = MismatchStudy(
     papers=(SPLINE_PAPER,),
     choices=common.CHOICES
     | {
+        "grids": "one_atom keeps the paper's 118 cells. auto gets the parameter, by default eight"
+        " times as many, on which the aligned and three_atoms defects are exact too.",
         "aligned": "The paper's defects: one B-spline of its grid each.",
         "bump": "Gaussians with a standard deviation of 0.035.",
         "off_grid": "The paper's, moved by six even steps from half a cell left to half right.",

@@ -1,0 +1,1 @@
+"""Four assurances that look sufficient, and are not."""
