@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from tests.harness import ok, retcert
+from tests.harness import ok
 from tests.sessions.kinds import SPLINE
 
 LINEAR = {"operators": [[[1, 2]], [[0, 1]]], "update": [0.3, -0.1], "rho": 0.25, "tau": 0.2}
@@ -17,12 +17,12 @@ CURVE = {
 
 
 @pytest.fixture
-def verify(tmp_path):
-    def run(*documents):
+def verify(cli, tmp_path):
+    def run(*documents, status=0):
         files = [tmp_path / f"{number}.json" for number in range(len(documents))]
         for file, document in zip(files, documents, strict=True):
             file.write_text(json.dumps(document))
-        return retcert("verify", *files)
+        return cli("verify", *files, status=status)
 
     return run
 
@@ -34,28 +34,27 @@ def test_a_certificate_is_confirmed_beside_inside_or_apart_from_its_request(
     certificate = ok(api.post(f"/v1/{kind}/certify", json=asked))
     nested = {"request": asked, "certificate": certificate}
     for documents in ([nested], [asked | certificate], [asked, certificate]):
-        done = verify(*documents)
-        assert (done.returncode, done.stdout.startswith("Confirmed")) == (0, True), done.stderr
+        assert verify(*documents).stdout.startswith("Confirmed")
 
 
 def test_a_lowered_bound_and_an_altered_input_are_refuted(api, verify):
     certificate = ok(api.post("/v1/linear/certify", json=LINEAR))
-    assert verify(LINEAR, certificate | {"bound": certificate["attained"]}).returncode == 1
-    assert verify(LINEAR | {"update": [0.29, -0.1]}, certificate).returncode == 1
+    lowered = certificate | {"bound": certificate["attained"]}
+    for documents in ([LINEAR, lowered], [LINEAR | {"update": [0.29, -0.1]}, certificate]):
+        assert verify(*documents, status=1).stdout.startswith("Refuted")
 
 
-def test_an_npz_request_and_an_export_are_read(api, tmp_path):
+def test_an_npz_request_and_an_export_are_read(api, cli, tmp_path):
     np.savez(tmp_path / "request.npz", **LINEAR)
     (tmp_path / "answer.json").write_bytes(api.post("/v1/linear/certify", json=LINEAR).content)
-    assert retcert("verify", "request.npz", "answer.json", cwd=tmp_path).returncode == 0
+    assert cli.json("verify request.npz answer.json")["confirmed"]
 
     session = SPLINE.create(api)
     SPLINE.protect(api, session)
     (tmp_path / "session.zip").write_bytes(api.get(f"{session}/export").content)
-    assert "version 2" in retcert("verify", "session.zip", cwd=tmp_path).stdout
+    assert "version 2" in cli("verify session.zip").stdout
 
 
 @pytest.mark.parametrize("document", [[], {}, {"request": 1}])
 def test_what_cannot_be_checked_is_an_error_and_not_a_verdict(verify, document):
-    done = verify(document)
-    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert len(verify(document, status=2).stderr.splitlines()) == 1

@@ -18,6 +18,7 @@ def protect(
     ] = None,
     dry_run: options.DryRun = False,
     if_match: options.IfMatch = None,
+    idempotency_key: options.IdempotencyKey = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
@@ -26,7 +27,11 @@ def protect(
 
     with options.connect(url) as client:
         protection = client.spline.session(session_id).protect(
-            interval, tolerance=tolerance, dry_run=dry_run, if_match=if_match
+            interval,
+            tolerance=tolerance,
+            dry_run=dry_run,
+            if_match=if_match,
+            idempotency_key=idempotency_key,
         )
     if as_json:
         show_json(protection)
@@ -42,9 +47,17 @@ def predict(
         tuple[float, float, int] | None,
         typer.Option(metavar="A B N", help="Instead, N evenly spaced x from A to B."),
     ] = None,
-    file: Annotated[Path | None, typer.Option(help="Instead, x as .npy, npz or JSON.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="Instead, x in a CSV, npy, npz or JSON file.")
+    ] = None,
+    heading: Annotated[
+        str | None, typer.Option("-x", help="The heading of x.", rich_help_panel=options.CSV)
+    ] = None,
+    column: options.Columns = None,
+    delimiter: options.Delimiter = None,
+    decimal: options.DecimalMark = None,
     slope: Annotated[bool, typer.Option("--slope", help="The derivative, not the value.")] = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with every digit.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the answer as CSV.")] = False,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
@@ -60,8 +73,12 @@ def predict(
         fail("Choose one of --csv and --json.")
     if grid and grid[2] < 1:
         fail(f"--grid: found {grid[2]} points, expected at least one")
-    chosen = np.linspace(*grid) if grid else x or None
-    fields = files.request(Predict, file, "x", x=chosen, derivative=1 if slope else None)
+    reading = files.csv_reading(file, column, delimiter, decimal, x=heading)
+    if file is not None and reading is not None:
+        fields = files.table(Predict, file, **reading)
+    else:
+        fields = files.fields(file, "x", x=np.linspace(*grid) if grid else x or None)
+    fields = files.checked(Predict, fields | {"derivative": 1} if slope else fields)
     with options.connect(url) as client:
         prediction = client.spline.session(session_id).predict(**fields)
     columns = {
@@ -70,8 +87,8 @@ def predict(
         "protected": prediction.protected.tolist(),
     }
     if as_json:
-        show_json(prediction)
+        show_json({"x": columns["x"]} | prediction.model_dump())
     elif as_csv:
         show_csv(columns)
     else:
-        show(table(list(columns), zip(*columns.values(), strict=True)))
+        show(*table(list(columns), zip(*columns.values(), strict=True)))

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from retcert.wire.linear import LinearDecision
     from retcert.wire.spline import SplineDecision
 
-_COLUMNS = "Columns of a CSV file"
-
 
 def observe(
     session_id: options.SessionId,
@@ -22,21 +20,16 @@ def observe(
     x: Annotated[
         list[str] | None,
         typer.Option(
-            "-x", "--x", help="The heading of x; of each feature in turn.", rich_help_panel=_COLUMNS
+            "-x", help="The heading of x; of each feature in turn.", rich_help_panel=options.CSV
         ),
     ] = None,
     y: Annotated[
         list[str] | None,
-        typer.Option("-y", "--y", help="The heading of y.", rich_help_panel=_COLUMNS),
+        typer.Option("-y", help="The heading of y.", rich_help_panel=options.CSV),
     ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FIELD=HEADING",
-            help="The heading of sigma, factor, derivative or validation.",
-            rich_help_panel=_COLUMNS,
-        ),
-    ] = None,
+    column: options.Columns = None,
+    delimiter: options.Delimiter = None,
+    decimal: options.DecimalMark = None,
     protect: options.Protect = None,
     method: Annotated[
         str | None,
@@ -46,6 +39,8 @@ def observe(
         ),
     ] = None,
     sigma: Annotated[float | None, typer.Option(help="Spline: the noise of every row.")] = None,
+    factor: Annotated[float | None, typer.Option(help="Spline: y is this times the curve.")] = None,
+    slope: Annotated[bool, typer.Option("--slope", help="Spline: y is the derivative.")] = False,
     min_gain: Annotated[
         float | None, typer.Option(help="Spline: the share of the square error that must go.")
     ] = None,
@@ -68,21 +63,22 @@ def observe(
         protect=protect,
         method=method,
         sigma=sigma,
+        factor=factor,
+        derivative=1 if slope else None,
         min_gain=min_gain,
         max_error=max_error,
         ridge=ridge,
     )
-    columns = given(x=x, y=y) | options.pairs("--column", column)
+    reading = files.csv_reading(file, column, delimiter, decimal, x=x, y=y)
     terms = _terms(dry_run, if_match, idempotency_key)
     with options.connect(url) as client:
         session = client.session(session_id)
         model = linear.Observe if session.kind == "linear" else spline.Observe
         for name in chosen.keys() - model.model_fields.keys():
-            fail(f"--{name.replace('_', '-')} does not apply to a {session.kind} session.")
-        if file.suffix.lower() not in (".json", ".npz"):
-            decision = session.observe_csv(file, columns=columns, **chosen, **terms)
-        elif columns:
-            fail(f"Only a CSV file has headings to choose from, and {file} is not one.")
+            option = "slope" if name == "derivative" else name.replace("_", "-")
+            fail(f"--{option} does not apply to a {session.kind} session.")
+        if reading is not None:
+            decision = session.observe_csv(file, **reading, **chosen, **terms)
         else:
             decision = session.observe(**files.request(model, file, **chosen), **terms)
     _conclude(decision, dry_run, as_json)
@@ -92,7 +88,7 @@ def update(
     session_id: options.SessionId,
     file: Annotated[
         Path,
-        typer.Argument(help="A request as JSON or npz; for a linear session, also a bare .npy."),
+        typer.Argument(help="A request as JSON or npz; for a linear session, also the bare array."),
     ],
     on_excess: options.OnExcess = None,
     protect: options.Protect = None,

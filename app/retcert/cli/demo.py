@@ -9,14 +9,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import uvicorn
-from rich.console import Group, RenderableType
-from rich.padding import Padding
-from rich.text import Text
 
 from retcert.api.app import create_app
 from retcert.arrays import Floats
 from retcert.cli import views
-from retcert.cli.terminal import show, table
+from retcert.cli.terminal import bold, indented, prose, show, table
 from retcert.client import Client
 from retcert.settings import Settings
 
@@ -70,20 +67,20 @@ def _curve(client: Client) -> None:
     second = curve.observe(*measure(4, 10))
     after = curve.predict(x)
     moved = np.count_nonzero(before.y[before.protected] != after.y[before.protected])
-    rows = np.column_stack([x, np.sin(x), before.y, after.y])[100::200].tolist()
+    rows = np.column_stack([x, np.sin(x), before.y, after.y])[100::200].round(4).tolist()
     _tell(
         "4. Learning more, forgetting nothing",
         "200 more readings, on [4, 10].",
         *views.decision(second, dry_run=False),
         "",
-        table(["x", "sin x", "before", "after"], rows),
+        *table(["x", "sin x", "before", "after"], rows),
         "",
         f"Of {before.protected.sum()} predictions on [0, 4], {moved} changed in any bit.",
     )
 
 
-def _tell(title: str, *parts: RenderableType) -> None:
-    show(Text(title, "bold"), Padding.indent(Group(*parts), 3), "")
+def _tell(title: str, story: str, *lines: str) -> None:
+    show(bold(title), *indented([*prose(story), *lines]), "")
 
 
 @contextmanager

@@ -1,8 +1,11 @@
-"""Exit statuses that a pipeline can branch on."""
+"""Exit statuses that a pipeline can branch on, and errors in the command's own words."""
 
+import io
 import os
+import re
 import sys
 import traceback
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import typer
@@ -12,14 +15,29 @@ REFUSED = 1
 ERROR = 2
 INTERRUPTED = 130
 
+_QUERY_PARAMETER = re.compile(r"\b(?:column\.(?=\w+=)|(?:decimal|delimiter)=)")
+
 
 def fail(message: str, status: int = ERROR) -> NoReturn:
-    typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    with suppress(OSError):
+        typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    _leave(status)
+
+
+def _leave(status: int) -> NoReturn:
+    """Python flushes once more as it exits, and changes the status if that fails."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     raise typer.Exit(status)
 
 
 def printable(text: str) -> str:
     """Names come from other people, and a terminal obeys the control characters in them."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
@@ -27,6 +45,9 @@ class Commands(TyperGroup):
     """Python and Typer both exit with 1 on a failure, which a pipeline would take for a verdict."""
 
     def invoke(self, ctx: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A name that the locale cannot spell must not hide a decision.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except (typer.Exit, typer.TyperException):
@@ -34,18 +55,36 @@ class Commands(TyperGroup):
         except typer.Abort:
             fail("Nothing was done.")
         except BrokenPipeError:
-            # Python flushes once more as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise typer.Exit(ERROR) from None
+            _leave(ERROR)
         except Exception as error:
-            fail(_explained(error))
+            fail("\n".join(map(printable, _explained(error))))
 
 
-def _explained(error: Exception) -> str:
-    from retcert.errors import RetcertError
+def _explained(error: Exception) -> list[str]:
+    from retcert.client import errors
+    from retcert.errors import InvalidInputError, RetcertError
 
-    if isinstance(error, RetcertError):
-        return printable(str(error))
-    if isinstance(error, OSError) and error.filename:
-        return printable(f"{error.filename}: {error.strerror}")
-    return "".join(traceback.format_exception(error)).rstrip()
+    match error:
+        case InvalidInputError():
+            return _faults(error.faults, error.count)
+        case errors.InvalidRequestError() if error.problem.errors:
+            return _faults(error.problem.errors, error.problem.error_count)
+        case errors.AccessError() if error.problem.status == 401:
+            return ["The service needs a key that it knows. Put one in RETCERT_API_KEY."]
+        case errors.OccupiedError():
+            return [f"{error.args[0]} exists already. Choose another name, or add --overwrite."]
+        case RetcertError():
+            return [str(error)]
+        case OSError(strerror=str(reason)):
+            return [f"{error.filename}: {reason}" if error.filename else reason]
+    return "".join(traceback.format_exception(error)).splitlines()
+
+
+def _faults(faults: Any, count: int) -> list[str]:
+    """The service advises on a query string, which here is a set of options."""
+    lines = [
+        f"{fault.pointer.removeprefix('/query').removeprefix('/')}: ".removeprefix(": ")
+        + _QUERY_PARAMETER.sub(lambda found: f"--{found[0][:-1]} ", fault.detail)
+        for fault in faults
+    ]
+    return lines if count <= len(lines) else [*lines, f"and {count - len(lines)} more"]

@@ -1,12 +1,12 @@
-"""Requests from files, and arrays to them."""
+"""Requests from files and options."""
 
 import io
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from retcert.cli.options import pairs
 from retcert.client.bodies import given
 from retcert.errors import RetcertError, UnreadableError
 from retcert.wire import json, npz
@@ -14,31 +14,89 @@ from retcert.wire.models import Request
 
 _NPY_START = b"\x93NUMPY"
 _ZIP_START = b"PK"
+# What `numpy.savez` calls an array that is given no name.
+_UNNAMED = "arr_0"
 
 
 def request(
     model: type[Request], file: Path | None, array_as: str | None = None, /, **options: Any
 ) -> dict[str, Any]:
-    """As `fields`, once the model has passed them: they are about to become keyword arguments."""
-    found = fields(file, array_as, **options)
-    model.parse(found)
-    return found
+    return checked(model, fields(file, array_as, **options))
 
 
 def fields(file: Path | None, array_as: str | None = None, /, **options: Any) -> dict[str, Any]:
     """Those of the file, overruled by the options given. A path stands for the array in it.
 
-    With `array_as`, the file may also hold that one field and nothing else.
+    With `array_as`, the file may also hold that one array and nothing else.
     """
     found = {} if file is None else _read(file)
-    if not isinstance(found, dict):
-        if array_as is None:
-            raise UnreadableError(f"{file}: found a bare array or value, expected named fields")
+    if isinstance(found, dict) and list(found) == [_UNNAMED]:
+        found = found[_UNNAMED]
+    if array_as is not None and not isinstance(found, dict):
         found = {array_as: found}
+    if not isinstance(found, dict):
+        raise UnreadableError(f"{file}: found a bare array, expected named fields in npz or JSON")
     return found | {
-        name: _read(value) if isinstance(value, Path) else value
+        name: _array(value, name) if isinstance(value, Path) else value
         for name, value in given(**options).items()
     }
+
+
+def checked(model: type[Request], found: dict[str, Any]) -> dict[str, Any]:
+    """The fields, once the model has passed them: they are about to become keyword arguments."""
+    required = [name for name, field in model.model_fields.items() if field.is_required()]
+    if missing := [name for name in required if name not in found]:
+        raise RetcertError(
+            f"Found {', '.join(found) or 'nothing'} in the file and the options,"
+            f" expected {'also ' * bool(found)}{', '.join(missing)}. See --help."
+        )
+    parsed = dict(model.parse(found))
+    # Lists have become arrays, and need not do so twice. An array travels in its own dtype.
+    return found | {
+        name: array
+        for name, array in parsed.items()
+        if isinstance(found.get(name), list) and getattr(array, "dtype", None) == np.float64
+    }
+
+
+def csv_reading(
+    file: Path | None,
+    column: list[str] | None,
+    delimiter: str | None,
+    decimal: str | None,
+    **headings: str | list[str] | None,
+) -> dict[str, Any] | None:
+    """How to read the file, if it is a table. Benches name theirs .txt, .dat, .tsv and more."""
+    columns = given(**headings) | pairs("--column", column)
+    if file is not None and file.suffix.lower() not in (".json", ".npy", ".npz"):
+        return {"columns": columns, "delimiter": delimiter, "decimal": decimal}
+    if columns or delimiter or decimal:
+        raise RetcertError("Headings, --delimiter and --decimal apply only to a CSV file.")
+    return None
+
+
+def table(
+    model: type[Request], file: Path, columns: dict[str, str], **dialect: str | None
+) -> dict[str, Any]:
+    """For a route that takes no CSV, what the service's own reader finds in the file."""
+    from retcert.wire.csv import reader
+    from retcert.wire.csv.form import Form
+
+    query = given(**dialect) | {f"column.{field}": name for field, name in columns.items()}
+    return reader.decode(file.read_bytes(), Form(model).read(query), lambda size: None)[0]
+
+
+def _array(path: Path, name: str) -> Any:
+    """Of several entries, the one with this name."""
+    content = _read(path)
+    if not isinstance(content, dict):
+        return content
+    if len(content) == 1:
+        return next(iter(content.values()))
+    if name not in content:
+        entries = ", ".join(content) or "nothing"
+        raise UnreadableError(f"{path}: found {entries}, expected one array, or one named {name}")
+    return content[name]
 
 
 def _read(path: Path) -> Any:
@@ -46,16 +104,10 @@ def _read(path: Path) -> Any:
     content = path.read_bytes()
     try:
         if content.startswith(_NPY_START):
-            with npz.damage_reported("an npy file"):
+            with npz.damage_reported("an npy file of numbers"):
                 return np.load(io.BytesIO(content), allow_pickle=False)
         if content.startswith(_ZIP_START):
             return npz.decode(content, admit=lambda size: None)
         return json.decode(content)
     except RetcertError as error:
         raise UnreadableError(f"{path}: {str(error).replace('The body', 'this')}") from None
-
-
-def save_array(path: Path, array: NDArray[Any]) -> None:
-    # Given a name, NumPy would add its own suffix.
-    with path.open("wb") as stream:
-        np.save(stream, array)

@@ -1,5 +1,9 @@
 """The commands, gathered. Each imports what it needs when it runs, so that all start quickly."""
 
+import atexit
+import gc
+import sys
+
 import typer
 
 from retcert.cli import certify, creating, curves, deciding, server, sessions, studies, verify
@@ -17,6 +21,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _skip_needless_work() -> None:
+    # Together these are a third of the time that certifying a small file would take.
+    # httpx loads its own command line, with Click and Pygments, unless that import fails.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # Python would search every loaded module for garbage on its way out.
+    atexit.register(gc.freeze)
 
 
 @app.command()

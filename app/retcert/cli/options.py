@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _SERVICE = "Service"
 _TERMS = "Conditions"
+CSV = "Reading a CSV file"
 
 SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
 RequestFile = Annotated[
@@ -26,11 +27,12 @@ Url = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that exist.")]
 Name = Annotated[str | None, typer.Option(help="A name for people to know the session by.")]
 Version = Annotated[int | None, typer.Option(min=0, help="By default the present version.")]
 
-Operators = Annotated[Path | None, typer.Option(help="B0..Bm as .npy, of shape (m + 1, r, p).")]
-Coefficients = Annotated[Path | None, typer.Option(help="Where to start, as .npy; else zeros.")]
+Operators = Annotated[Path | None, typer.Option(help="B0..Bm, a file of shape (m + 1, r, p).")]
+Coefficients = Annotated[Path | None, typer.Option(help="A file of them; by default zeros.")]
 Rho = Annotated[float | None, typer.Option(help="The radius of the ball of shifts.")]
 Tau = Annotated[float | None, typer.Option(help="How far the retained responses may move.")]
 Eta = Annotated[float | None, typer.Option(help="The norm of an operator that is not modelled.")]
@@ -59,6 +61,25 @@ IdempotencyKey = Annotated[
     typer.Option(
         metavar="KEY", help="A rerun with this key gets the first answer.", rich_help_panel=_TERMS
     ),
+]
+
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="FIELD=HEADING", help="The heading of any field.", rich_help_panel=CSV
+    ),
+]
+Delimiter = Annotated[
+    Literal["comma", "semicolon", "tab", "bar", "space"] | None,
+    typer.Option(
+        metavar="NAME",
+        help="comma, semicolon, tab, bar or space, if the file leaves doubt.",
+        rich_help_panel=CSV,
+    ),
+]
+DecimalMark = Annotated[
+    Literal["point", "comma"] | None,
+    typer.Option(metavar="MARK", help="point or comma, which settles 1,234.", rich_help_panel=CSV),
 ]
 
 

@@ -16,7 +16,7 @@ def list_sessions(as_json: options.AsJson = False, url: options.Url = None) -> N
     from retcert.cli import views
 
     with options.connect(url) as client:
-        found = [*client.linear.sessions(page_size=1000), *client.spline.sessions(page_size=1000)]
+        found = [*client.linear.sessions(), *client.spline.sessions()]
     found.sort(key=lambda session: session.created_at)
     if as_json:
         show_json(found)
@@ -32,18 +32,23 @@ def show_session(
     save_coefficients: Annotated[
         Path | None, typer.Option(help="Write the coefficients here, as .npy.")
     ] = None,
+    overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
     """Show a session: the budget that it has used, or the intervals that it protects."""
-    from retcert.cli import files, views
+    import numpy as np
+
+    from retcert.cli import views
     from retcert.client import SplineHandle
+    from retcert.client.saving import saving
 
     with options.connect(url) as client:
         session = client.session(session_id)
         state = session.state(version=version)
         if save_coefficients is not None:
-            files.save_array(save_coefficients, state.coefficients)
+            with saving(save_coefficients, overwrite) as stream:
+                np.save(stream, state.coefficients)
         if as_json:
             show_json(state)
             return
@@ -60,7 +65,7 @@ def history(
     from retcert.cli import views
 
     with options.connect(url) as client:
-        entries = client.session(session_id).history(page_size=1000)
+        entries = client.session(session_id).history()
         if as_json:
             show_json(list(entries))
         else:
@@ -70,11 +75,12 @@ def history(
 def export(
     session_id: options.SessionId,
     file: Annotated[Path, typer.Argument(help="The zip file to write.")],
+    overwrite: options.Overwrite = False,
     url: options.Url = None,
 ) -> None:
     """Save a session, with its history and certificates, as one file."""
     with options.connect(url) as client:
-        client.session(session_id).export(file)
+        client.session(session_id).export(file, overwrite=overwrite)
 
 
 def delete(

@@ -13,7 +13,16 @@ from retcert.cli.exits import INTERRUPTED, REFUSED, fail, printable
 from retcert.cli.terminal import show, show_json
 
 if TYPE_CHECKING:
+    from retcert.client import JobHandle
     from retcert.wire.jobs import Job
+
+_SAVED = ("report.html", "rows.csv", "arrays.npz", "result.json")
+
+JobId = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
+Folder = Annotated[Path | None, typer.Option(help=f"A folder for {', '.join(_SAVED)}.")]
+Patience = Annotated[
+    float | None, typer.Option(min=0, help="Stop waiting after so many seconds. The job runs on.")
+]
 
 study = typer.Typer(help="Reproduce the papers' experiments, or vary them.", no_args_is_help=True)
 
@@ -38,37 +47,90 @@ def run(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A parameter, as in seeds=0,1,2."),
     ] = None,
-    save: Annotated[
-        Path | None,
-        typer.Option(help="A folder for report.html, rows.csv, arrays.npz and result.json."),
-    ] = None,
-    timeout: Annotated[
-        float | None, typer.Option(min=0, help="Stop waiting after this many seconds.")
-    ] = None,
+    save: Folder = None,
+    overwrite: options.Overwrite = False,
+    timeout: Patience = None,
+    idempotency_key: options.IdempotencyKey = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
     """Run a study and wait for it. Exits 0 if its checks pass, 1 if not, 2 on an error."""
-    from retcert.cli import study_views
-
     texts = options.pairs("--set", settings)
-    if save is not None:
-        save.mkdir(parents=True, exist_ok=True)
     with options.connect(url) as client:
         known = {entry.name: entry.parameters for entry in client.studies.catalogue()}
         defaults = known.get(name, {})
         parameters = {key: _parameter(text, defaults.get(key)) for key, text in texts.items()}
-        job = client.studies.start(name, parameters)
+        _make_room(save, overwrite)
+        job = client.studies.start(name, parameters, idempotency_key=idempotency_key)
         try:
-            with _progress_bar(f"Job {job.id}") as advance:
-                result = job.wait(on_progress=advance, timeout=timeout)
+            _see_through(job, save, overwrite, timeout, as_json)
         except KeyboardInterrupt:
             fail(f"Job {job.id}: {job.cancel().status}.", INTERRUPTED)
-        if save is not None:
-            job.save_report(save / "report.html")
-            job.save_rows(save / "rows.csv")
-            job.save_arrays(save / "arrays.npz")
-            (save / "result.json").write_text(result.model_dump_json(indent=2), "utf-8")
+
+
+@study.command()
+def wait(
+    job_id: JobId,
+    save: Folder = None,
+    overwrite: options.Overwrite = False,
+    timeout: Patience = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """As `run`, for a job that was started earlier."""
+    with options.connect(url) as client:
+        job = client.studies.job(job_id)
+        # No folder and no bar for a job that is not there.
+        job.state()
+        _make_room(save, overwrite)
+        _see_through(job, save, overwrite, timeout, as_json)
+
+
+@study.command()
+def jobs(as_json: options.AsJson = False, url: options.Url = None) -> None:
+    """List the jobs, oldest first."""
+    from retcert.cli import study_views
+
+    with options.connect(url) as client:
+        found = list(client.studies.jobs())
+    if as_json:
+        show_json(found)
+    else:
+        show(*study_views.jobs(found))
+
+
+@study.command()
+def cancel(job_id: JobId, url: options.Url = None) -> None:
+    """Cancel a job, unless it has ended, and print its status."""
+    with options.connect(url) as client:
+        show(client.studies.job(job_id).cancel().status)
+
+
+def _make_room(folder: Path | None, overwrite: bool) -> None:
+    """Before the wait, which may be long."""
+    from retcert.client.saving import require_room
+
+    if folder is not None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in _SAVED:
+            require_room(folder / name, overwrite)
+
+
+def _see_through(
+    job: "JobHandle", folder: Path | None, overwrite: bool, timeout: float | None, as_json: bool
+) -> None:
+    from retcert.cli import study_views
+    from retcert.client.saving import saving
+
+    with _progress_bar(f"Job {job.id}") as advance:
+        result = job.wait(on_progress=advance, timeout=timeout)
+    if folder is not None:
+        report, rows, arrays, figures = (folder / name for name in _SAVED)
+        job.save_report(report, overwrite=overwrite)
+        job.save_rows(rows, overwrite=overwrite)
+        job.save_arrays(arrays, overwrite=overwrite)
+        with saving(figures, overwrite) as stream:
+            stream.write(result.model_dump_json(indent=2).encode())
     if as_json:
         show_json(result)
     else:
@@ -92,14 +154,14 @@ def _progress_bar(title: str) -> Iterator[Callable[["Job"], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    label = TextColumn("{task.description}", markup=False)
-    with Progress(label, *columns, console=Console(stderr=True)) as bar:
-        task = bar.add_task(printable(title), total=None)
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
+    # On a line of its own the id is never cut, and a log has it at once.
+    typer.echo(printable(title), err=True)
+    with Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True)) as bar:
+        task = bar.add_task("", total=None)
 
         def advance(job: "Job") -> None:
-            description = printable(f"{title} {job.status}")
             done, total = job.progress.done, job.progress.total
-            bar.update(task, description=description, completed=done, total=total)
+            bar.update(task, description=job.status, completed=done, total=total)
 
         yield advance

@@ -4,49 +4,52 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from rich.padding import Padding
-from rich.text import Text
-
-from retcert.cli.exits import printable
-from retcert.cli.terminal import Parts, cell, facts, table, verdict, yes_or_no
-from retcert.wire.jobs import Study
+from retcert.cli.terminal import Lines, bold, facts, indented, prose, table, verdict
+from retcert.wire.jobs import Job, Study
 from retcert.wire.studies import Measure, Result
 
 _LONGEST_LIST = 4
 
 
-def catalogue(studies: Iterable[Study]) -> Parts:
+def catalogue(studies: Iterable[Study]) -> Lines:
     for study in studies:
-        yield Text(printable(study.name), "bold")
-        yield Padding.indent(cell(" ".join(study.description.split())), 2)
+        yield bold(study.name)
+        yield from indented(prose(" ".join(study.description.split())))
         defaults = {name: _as_typed(value) for name, value in study.parameters.items()}
-        yield Padding.indent(facts(defaults), 2)
+        yield from indented(facts(defaults))
         yield ""
     yield "Change a default with `retcert study run NAME --set seeds=0,1`."
 
 
-def result(found: Result) -> Parts:
+def jobs(found: Iterable[Job]) -> Lines:
+    return table(
+        ["id", "study", "status", "done", "created"],
+        [
+            (j.id, j.study, j.status, f"{j.progress.done}/{j.progress.total}", j.created_at)
+            for j in found
+        ],
+    )
+
+
+def result(found: Result) -> Lines:
     if found.summary:
         yield from _summary(found)
         yield ""
     failed = [check for check in found.checks if not check.passed]
     # A study without figures has only its checks to show.
     if listed := failed if found.summary else found.checks:
-        yield table(
+        yield from table(
             ["check", "passed", "value", "must be"],
-            [
-                (c.name, yes_or_no(c.passed), c.value, f"{c.relation} {c.threshold:.6g}")
-                for c in listed
-            ],
+            [(c.name, c.passed, c.value, f"{c.relation} {c.threshold}") for c in listed],
         )
         yield ""
     passed = len(found.checks) - len(failed)
     yield verdict(not failed, f"{passed} of {len(found.checks)} checks passed.")
 
 
-def _summary(found: Result) -> Parts:
+def _summary(found: Result) -> Lines:
     metrics = list(dict.fromkeys(metric for row in found.summary.values() for metric in row))
-    yield table(
+    yield from table(
         ["method", *(metric.replace("_", " ") for metric in metrics)],
         [
             [method, *(_figure(row[metric]) if metric in row else None for metric in metrics)]

@@ -1,46 +1,41 @@
-"""Tables and lines for a terminal. All text is shown as it is: none is taken for markup."""
+"""Lines and tables for a terminal or a pipe. Text is never markup, and a cell is never cut."""
 
 import csv
+import json
+import os
+import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import typer
-from rich import box
-from rich.console import Console, RenderableType
-from rich.table import Column, Table
-from rich.text import Text
 
 from retcert.cli.exits import printable
 
-if TYPE_CHECKING:
-    from retcert.wire.models import Answer
+Lines: TypeAlias = Iterator[str]
 
-Parts = Iterator[RenderableType]
-
-_UNBOUNDED_WIDTH = 10_000
+_GAP = "  "
 
 
-def show(*parts: RenderableType, err: bool = False) -> None:
-    console = Console(stderr=err, markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        # In a log or a pipe, a row stays on one line.
-        console.width = _UNBOUNDED_WIDTH
-    with console.capture() as captured:
-        for part in parts:
-            console.print(part)
-    # Rich would write it too, but it exits with 1 when the pipe is closed.
-    typer.echo("\n".join(line.rstrip() for line in captured.get().splitlines()), err=err)
+def show(*lines: str) -> None:
+    typer.echo("\n".join(lines))
 
 
-def show_json(answer: "Answer | Sequence[Answer]") -> None:
-    from retcert.wire import json
+def show_json(answer: Any) -> None:
+    """In ASCII, so that no name can hold a character that a terminal obeys."""
+    from retcert.wire.json import encode
 
-    if isinstance(answer, Sequence):
-        typer.echo(json.encode([item.model_dump() for item in answer]))
-    else:
-        typer.echo(json.encode(answer.model_dump()))
+    text = encode(_dumped(answer)).decode()
+    typer.echo(re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text))
+
+
+def _dumped(answer: Any) -> Any:
+    if isinstance(answer, list):
+        return list(map(_dumped, answer))
+    return answer if isinstance(answer, dict) else answer.model_dump()
 
 
 def show_csv(columns: Mapping[str, Sequence[float]]) -> None:
@@ -51,52 +46,68 @@ def show_csv(columns: Mapping[str, Sequence[float]]) -> None:
     sys.stdout.flush()
 
 
-def cell(value: Any) -> Text:
-    return value if isinstance(value, Text) else Text(printable(worded(value)))
-
-
 def worded(value: Any) -> str:
+    """Numbers keep every digit: a rounded bound is no bound, and a rounded x is another x."""
     match value:
         case None:
             return ""
         case bool():
             return "yes" if value else "no"
         case float():
-            return f"{value:.6g}"
+            return str(value).removesuffix(".0")
         case datetime():
             return f"{value.astimezone():%Y-%m-%d %H:%M:%S}"
         case tuple():
-            # In full: an interval is released by its exact ends.
-            return f"[{', '.join(str(end).removesuffix('.0') for end in value)}]"
-    return str(value)
+            return f"[{', '.join(map(worded, value))}]"
+    return printable(str(value))
 
 
-def verdict(good: bool, word: str) -> Text:
-    return Text(word, "bold green" if good else "bold red")
-
-
-def yes_or_no(good: bool) -> Text:
-    return verdict(good, worded(good))
-
-
-def facts(values: Mapping[str, Any]) -> Table:
-    """Two columns. What is None is left out."""
-    grid = Table.grid(Column(style="dim", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-    for label, value in values.items():
-        if value is not None:
-            grid.add_row(cell(label), cell(value))
-    return grid
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[Any]], *, whole: int = 1) -> Table:
-    """On a narrow terminal the first `whole` columns stay on one line, and the others fold."""
-    columns = [
-        Column(cell(heading), no_wrap=place < whole, overflow="fold")
-        for place, heading in enumerate(headings)
-    ]
-    result = Table(
-        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+def bold(text: str, colour: str | None = None) -> str:
+    return typer.style(
+        printable(text), fg=None if os.environ.get("NO_COLOR") else colour, bold=True
     )
-    for row in rows:
-        result.add_row(*map(cell, row))
-    return result
+
+
+def verdict(good: bool, text: str) -> str:
+    return bold(text, "green" if good else "red")
+
+
+def prose(text: str) -> Lines:
+    """Broken at spaces only, with room left for an indent."""
+    width = max(_width() - len(_GAP), 1)
+    yield from textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
+
+
+def indented(lines: Iterable[str]) -> Lines:
+    return (line and _GAP + line for line in lines)
+
+
+def facts(values: Mapping[str, Any]) -> Lines:
+    """Two columns. What is None is left out."""
+    yield from _aligned(
+        [[worded(label), worded(value)] for label, value in values.items() if value is not None]
+    )
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Lines:
+    """One line for each row or, on a terminal too narrow for that, one block."""
+    cells = [list(map(worded, row)) for row in [headings, *rows]]
+    head, *body = _aligned(cells)
+    if max(map(len, [head, *body])) <= _width():
+        yield bold(head)
+        yield from body
+        return
+    for place, row in enumerate(cells[1:]):
+        if place:
+            yield ""
+        yield from facts(dict(zip(headings, row, strict=True)))
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [_GAP.join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _width() -> int:
+    """In a log or a pipe, a row stays on one line."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize

@@ -7,7 +7,9 @@ from zlib import error as inflation_error
 
 import typer
 
+from retcert.cli import options
 from retcert.cli.exits import REFUSED, fail
+from retcert.cli.terminal import prose, show, show_json
 
 _MALFORMED = (
     ArithmeticError,
@@ -31,16 +33,23 @@ def verify(
         Path | None,
         typer.Argument(help="The certificate, when FILE is only its request (JSON or npz)."),
     ] = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Confirm certificates in exact arithmetic. Exits 0 if they hold, 1 if not, 2 on an error."""
     from retcert.verify.files import confirm
     from retcert.verify.refutation import RefutedError
 
     try:
-        typer.echo(f"Confirmed: {confirm(file, certificate)}.")
+        confirmed, message = True, f"Confirmed: {confirm(file, certificate)}."
     except RefutedError as error:
-        fail(f"Refuted. {error}", REFUSED)
+        confirmed, message = False, f"Refuted. {error}"
     except LookupError as error:
         fail(f"Cannot check {file}: something is missing from it: {error}")
     except _MALFORMED as error:
         fail(f"Cannot check {file}: {error}")
+    if as_json:
+        show_json({"confirmed": confirmed, "message": message})
+    else:
+        show(*prose(message))
+    if not confirmed:
+        raise typer.Exit(REFUSED)

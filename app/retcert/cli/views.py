@@ -2,61 +2,64 @@
 
 from collections.abc import Iterable
 
-from rich.text import Text
-
-from retcert.cli.terminal import Parts, cell, facts, table, verdict, worded, yes_or_no
+from retcert.cli.terminal import Lines, facts, prose, table, verdict, worded
 from retcert.wire import linear, spline
 from retcert.wire.sessions import SessionSummary
 
 
 def certificate(
     found: linear.ScaledLinearCertificate | spline.ScaledSplineCertificate, tau: float | None
-) -> Parts:
+) -> Lines:
     yield verdict(found.certified, "Certified" if found.certified else "Not certified")
-    scale = {"safe scale": None if found.certified else repr(found.scale)}
+    scale = {"safe scale": None if found.certified else found.scale}
     if isinstance(found, linear.LinearCertificate):
-        terms = {"nominal": found.nominal, "triangle bound": found.triangle_bound}
-        yield facts({"worst case": _share(found.bound, tau), **terms, **scale})
-    else:
-        yield facts({"frozen coefficients touched": len(found.blocked), **scale})
-        yield from _changes(found)
+        unshifted = f"{found.nominal:.6g}"
+        yield from facts({"worst case": _against(found.bound, tau), "unshifted": unshifted} | scale)
+        return
+    yield from facts({"frozen coefficients touched": len(found.blocked)} | scale)
+    if found.intervals:
+        yield ""
+        yield from table(
+            ["protected", "tolerance", "largest change", "at"],
+            [(i.interval, i.tolerance, i.max_change, i.at) for i in found.intervals],
+        )
 
 
-def decision(found: linear.LinearDecision | spline.SplineDecision, *, dry_run: bool) -> Parts:
+def decision(found: linear.LinearDecision | spline.SplineDecision, *, dry_run: bool) -> Lines:
     word = "accepted" if found.accepted else "rejected"
-    heading = verdict(found.accepted, f"Would be {word}" if dry_run else word.capitalize())
-    yield Text.assemble(heading, cell(f" ({found.reason}). {found.message}"))
-    fitted = found.error_before is not None and found.error_after is not None
-    errors = f"{worded(found.error_before)} before, {worded(found.error_after)} after"
+    heading = f"Would be {word}" if dry_run else word.capitalize()
+    yield verdict(found.accepted, f"{heading}: {found.reason}")
+    yield from prose(found.message)
     common = {
         "version": found.version,
         "scale": found.scale if found.reason == "scaled" else None,
         "method": found.method,
-        "rms error": errors if fitted else None,
     }
+    if found.error_before is not None and found.error_after is not None:
+        common["rms error"] = f"{found.error_before:.6g} before, {found.error_after:.6g} after"
     if isinstance(found, linear.LinearDecision):
-        yield facts(common | {"worst case": found.certificate.bound})
+        yield from facts(common | {"worst case": found.certificate.bound})
     else:
-        yield facts(common | {"now protected": found.protected and found.protected.interval})
+        protected = found.protected and found.protected.interval
+        yield from facts(common | {"would protect" if dry_run else "now protected": protected})
 
 
-def protection(found: spline.Protection) -> Parts:
-    yield facts(
+def protection(found: spline.Protection) -> Lines:
+    yield from facts(
         {
             "coefficients": f"{found.frozen} frozen, {found.free} free",
-            "can still change": ", ".join(f"[{a:.6g}, {b:.6g}]" for a, b in found.open)
-            or "nowhere",
+            "can still change": ", ".join(map(worded, found.open)) or "nowhere",
         }
     )
     if found.intervals:
         yield ""
-        yield table(
+        yield from table(
             ["protected", "tolerance", "drift", "since version"],
             [(i.interval, i.tolerance, i.drift, i.version) for i in found.intervals],
         )
 
 
-def session(state: linear.LinearSession | spline.SplineSession) -> Parts:
+def session(state: linear.LinearSession | spline.SplineSession) -> Lines:
     common = {
         "id": state.id,
         "kind": state.kind,
@@ -71,40 +74,32 @@ def session(state: linear.LinearSession | spline.SplineSession) -> Parts:
             "coefficients": " x ".join(map(str, state.coefficients.shape)),
             "rho": state.rho,
             "eta": state.eta or None,
-            "worst case": _share(state.drift.bound, state.tau),
+            "worst case": _against(state.drift.bound, state.tau),
         }
     else:
         particular = {"domain": state.domain, "cells": state.cells, "carrier": _carrier(state)}
-    yield facts(common | particular)
+    return facts(common | particular)
 
 
-def sessions(found: Iterable[SessionSummary]) -> Parts:
-    yield table(
+def sessions(found: Iterable[SessionSummary]) -> Lines:
+    return table(
         ["id", "kind", "version", "changed", "name"],
         [(s.id, s.kind, s.version, s.updated_at, s.name) for s in found],
-        whole=4,
     )
 
 
-def history(entries: Iterable[linear.LinearEntry | spline.SplineEntry]) -> Parts:
-    yield table(
+def history(entries: Iterable[linear.LinearEntry | spline.SplineEntry]) -> Lines:
+    return table(
         ["#", "at", "action", "accepted", "reason", "version"],
-        [(e.number, e.at, e.action, yes_or_no(e.accepted), e.reason, e.version) for e in entries],
+        [(e.number, e.at, e.action, e.accepted, e.reason, e.version) for e in entries],
     )
 
 
-def _share(bound: float, tau: float | None) -> str:
-    share = f" ({bound / tau:.1%} of tau = {worded(tau)})" if tau else " (tau = 0)"
-    return worded(bound) + share
-
-
-def _changes(found: spline.SplineCertificate) -> Parts:
-    if found.intervals:
-        yield ""
-        yield table(
-            ["protected", "tolerance", "largest change", "at"],
-            [(i.interval, i.tolerance, i.max_change, i.at) for i in found.intervals],
-        )
+def _against(bound: float, tau: float | None) -> str:
+    if not tau:
+        return f"{worded(bound)} (tau = 0)"
+    share = f"{bound / tau:.1%} of" if bound <= tau else "over"
+    return f"{worded(bound)} ({share} tau = {worded(float(tau))})"
 
 
 def _carrier(state: spline.SplineSession) -> str | None:

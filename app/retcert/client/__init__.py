@@ -12,6 +12,7 @@ from retcert.client.errors import (
     InvalidRequestError,
     JobError,
     NotFoundError,
+    OccupiedError,
     ProblemError,
     UnreachableError,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "JobHandle",
     "LinearHandle",
     "NotFoundError",
+    "OccupiedError",
     "ProblemError",
     "RetcertError",
     "SplineHandle",

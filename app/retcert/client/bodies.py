@@ -1,28 +1,37 @@
 """From the arguments of a call to the body of a request. The service does the validating."""
 
+import io
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from retcert.errors import RetcertError
 from retcert.wire import npz
 from retcert.wire.json import MEDIA_TYPE as JSON
 
 
 class Body(NamedTuple):
     content: bytes | Path
-    """A path is streamed, afresh for each attempt."""
     media_type: str
+
+    def open(self) -> BinaryIO:
+        """httpx sends a stream in pieces. Given bytes, it copies all the rest after each write."""
+        content = self.content
+        return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
 
 
 def flat(**fields: Any) -> Body:
     """As npz, where each field is an array or a scalar."""
     with suppress(ValueError):
-        return Body(npz.encode(given(**fields)), npz.MEDIA_TYPE)
-    # NumPy refuses dicts and ragged lists. Given JSON, the service can say which row is wrong.
+        arrays = {name: _array(value) for name, value in given(**fields).items()}
+        return Body(npz.encode(arrays), npz.MEDIA_TYPE)
+    # npz has no form for dicts, objects and ragged lists. Given JSON, the service can say which
+    # entry is wrong.
     return nested(**fields)
 
 
@@ -35,10 +44,17 @@ def given(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
+def _array(value: Any) -> NDArray[Any]:
+    # NumPy would hand over whatever lies under the mask.
+    if hasattr(value, "mask") and np.ma.is_masked(value):
+        raise RetcertError("Cannot send masked entries: leave their rows out, or fill them.")
+    return np.asarray(value)
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(exclude_none=True)
-    array = np.asarray(value)
+    array = _array(value)
     if array.dtype.kind == "f":
         return array.astype(np.float64).tolist()
     if array.dtype.kind in "biuU" or (array.dtype.kind == "O" and array.ndim):

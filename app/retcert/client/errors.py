@@ -5,6 +5,7 @@ RetcertError
     ProblemError
         InvalidRequestError, AccessError, NotFoundError, ConflictError, BusyError
     JobError
+    OccupiedError
 """
 
 import httpx
@@ -13,11 +14,21 @@ from retcert.errors import RetcertError
 from retcert.wire.problem import Problem
 
 
-class UnreachableError(RetcertError):
-    """No answer came, or none from a retcert service."""
-
+class _UnsettledError(RetcertError):
     idempotency_key: str | None = None
     """Set when a write may have been applied. Sent again with this key, it is applied once."""
+
+    def __str__(self) -> str:
+        if self.idempotency_key is None:
+            return super().__str__()
+        return (
+            f"{super().__str__()} The write may have been applied:"
+            f" repeat it with the idempotency key {self.idempotency_key}"
+        )
+
+
+class UnreachableError(_UnsettledError):
+    """No answer came, or none from a retcert service."""
 
 
 class ProblemError(RetcertError):
@@ -49,12 +60,19 @@ class ConflictError(ProblemError):
     """The session is not at the version in `if_match`, or the job is not in a state to do this."""
 
 
-class BusyError(ProblemError):
-    """The service still could not take the request when the retries ran out."""
+class BusyError(_UnsettledError, ProblemError):
+    """The service or its gateway still could not take the request when the retries ran out."""
 
 
 class JobError(RetcertError):
     """The job that was waited for failed, was cancelled, or did not end in time."""
+
+
+class OccupiedError(RetcertError):
+    """The file to be written is there already."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} exists already. Choose another name, or pass overwrite=True."
 
 
 _BY_STATUS: dict[int, type[ProblemError]] = {
@@ -62,7 +80,7 @@ _BY_STATUS: dict[int, type[ProblemError]] = {
     **dict.fromkeys((401, 403), AccessError),
     404: NotFoundError,
     **dict.fromkeys((409, 412), ConflictError),
-    **dict.fromkeys((429, 503), BusyError),
+    **dict.fromkeys((429, 502, 503, 504), BusyError),
 }
 
 

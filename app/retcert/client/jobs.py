@@ -7,8 +7,9 @@ from typing import Any
 
 from retcert.client.addresses import step
 from retcert.client.bodies import nested
-from retcert.client.connection import Connection, File
+from retcert.client.connection import Connection
 from retcert.client.errors import JobError
+from retcert.client.saving import File
 from retcert.wire import jobs as wire
 from retcert.wire.studies import Result
 
@@ -56,17 +57,17 @@ class JobHandle:
         """Raises `ConflictError` unless the job has succeeded."""
         return self._connection.get(f"{self._path}/result", Result)
 
-    def save_report(self, file: File) -> Path:
+    def save_report(self, file: File, *, overwrite: bool = False) -> Path:
         """One self-contained HTML page, with plots."""
-        return self._connection.download(f"{self._path}/report", file)
+        return self._connection.download(f"{self._path}/report", file, overwrite)
 
-    def save_rows(self, file: File) -> Path:
+    def save_rows(self, file: File, *, overwrite: bool = False) -> Path:
         """CSV, with one row for each task and method."""
-        return self._connection.download(f"{self._path}/rows.csv", file)
+        return self._connection.download(f"{self._path}/rows.csv", file, overwrite)
 
-    def save_arrays(self, file: File) -> Path:
+    def save_arrays(self, file: File, *, overwrite: bool = False) -> Path:
         """The updates and their adversaries, as npz."""
-        return self._connection.download(f"{self._path}/arrays.npz", file)
+        return self._connection.download(f"{self._path}/arrays.npz", file, overwrite)
 
     def cancel(self) -> wire.Job:
         """A job that has ended stays as it is."""
@@ -102,12 +103,8 @@ class Studies:
         return JobHandle(self._connection, job_id)
 
     def jobs(
-        self,
-        *,
-        status: wire.Status | None = None,
-        newest_first: bool = False,
-        page_size: int | None = None,
+        self, *, status: wire.Status | None = None, newest_first: bool = False
     ) -> Iterator[wire.Job]:
         return self._connection.pages(
-            "/v1/jobs", wire.JobPage, page_size, status=status, newest_first=newest_first
+            "/v1/jobs", wire.JobPage, status=status, newest_first=newest_first
         )

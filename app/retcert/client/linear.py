@@ -1,13 +1,15 @@
 """Linear certificates and sessions."""
 
+import csv
+import io
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias, Unpack
 
 from numpy.typing import ArrayLike
 
 from retcert.client.bodies import flat
-from retcert.client.connection import File
-from retcert.client.sessions import SessionHandle, Sessions, Terms
+from retcert.client.saving import File
+from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
 from retcert.wire import linear as wire
 from retcert.wire.sessions import OnExcess
 
@@ -43,12 +45,17 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         file: File,
         *,
         columns: Mapping[str, str | Sequence[str]] | None = None,
+        delimiter: Delimiter | None = None,
+        decimal: DecimalMark | None = None,
         method: Method | None = None,
         ridge: float | None = None,
         **terms: Unpack[Terms],
     ) -> wire.LinearDecision:
         """As `observe`, from a file sent as it is. `columns` gives the headings of `x` and `y`."""
-        return self._observe_csv(file, columns, terms, method=method, ridge=ridge)
+        lists = {field: _csv_row(headings) for field, headings in (columns or {}).items()}
+        return self._observe_csv(
+            file, lists, terms, delimiter=delimiter, decimal=decimal, method=method, ridge=ridge
+        )
 
     def screen(self, updates: ArrayLike) -> wire.Screening:
         """Judge each of `updates` [n, p] alone against the present state. Stores nothing."""
@@ -111,3 +118,12 @@ class Linear(Sessions[LinearHandle]):
             operators=operators, rho=rho, tau=tau, eta=eta, coefficients=coefficients, name=name
         )
         return self._create(body, idempotency_key)
+
+
+def _csv_row(headings: str | Sequence[str]) -> str:
+    """A heading may have commas of its own."""
+    row = io.StringIO()
+    csv.writer(row, lineterminator="").writerow(
+        [headings] if isinstance(headings, str) else headings
+    )
+    return row.getvalue()

@@ -1,29 +1,35 @@
 """The client's front door."""
 
 import os
+from contextlib import suppress
 from typing import Self
 from zipfile import BadZipFile, ZipFile
 
 import httpx
 
-from retcert.client.connection import Connection, File
+from retcert.client.connection import Connection
 from retcert.client.errors import BusyError, NotFoundError, UnreachableError
 from retcert.client.jobs import Studies
 from retcert.client.linear import Linear, LinearHandle
+from retcert.client.saving import File
 from retcert.client.spline import Spline, SplineHandle
 from retcert.errors import RetcertError
 from retcert.wire import json
 from retcert.wire.problem import Problem
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+DEFAULT_TIMEOUT_SECONDS = 900
+"""A large fit or import may take minutes."""
+# A socket cannot wait for infinity.
+_LONGEST_TIMEOUT_SECONDS = 2e6
 
 
 class Client:
     """A retcert service. Threads may share one client; close it, or use it in a `with`.
 
-    `url` and `api_key` default to RETCERT_URL and RETCERT_API_KEY. `timeout` bounds the wait for
-    an answer, in seconds; there is none by default, as a large fit may take minutes. A broken
-    connection, a 429 and a 503 are tried again up to `retries` times.
+    `url`, `api_key` and `timeout` default to RETCERT_URL, RETCERT_API_KEY and RETCERT_TIMEOUT.
+    `timeout` bounds the wait for an answer, in seconds. A broken connection and a busy service are
+    tried again up to `retries` times.
     """
 
     def __init__(
@@ -39,7 +45,9 @@ class Client:
             url = os.environ.get("RETCERT_URL") or DEFAULT_URL
         if api_key is None:
             api_key = os.environ.get("RETCERT_API_KEY", "")
-        self._connection = Connection(url.strip(), api_key.strip(), timeout, retries, transport)
+        self._connection = Connection(
+            url.strip(), api_key.strip(), _seconds(timeout), retries, transport
+        )
         self.url = self._connection.url
         self.linear = Linear(self._connection)
         self.spline = Spline(self._connection)
@@ -54,13 +62,17 @@ class Client:
     def close(self) -> None:
         self._connection.close()
 
+    def alive(self) -> bool:
+        """Whether the service answers at all, now or before the retries run out."""
+        return self._passes("/healthz")
+
     def ready(self) -> bool:
-        """Whether the service can serve requests, now or before the retries run out."""
-        try:
-            self._connection.send("GET", "/readyz")
-        except (UnreachableError, BusyError):
-            return False
-        return True
+        """Whether it can also reach its database."""
+        return self._passes("/readyz")
+
+    def metrics(self) -> str:
+        """In Prometheus's text format."""
+        return self._connection.send("GET", "/metrics").text
 
     def session(self, session_id: str) -> LinearHandle | SplineHandle:
         """The session with this id, whichever its kind."""
@@ -76,6 +88,22 @@ class Client:
         """Store an exported session of either kind under a new id."""
         sessions = self.linear if _kind_in(file) == "linear" else self.spline
         return sessions.import_session(file, idempotency_key=idempotency_key)
+
+    def _passes(self, probe: str) -> bool:
+        try:
+            self._connection.send("GET", probe)
+        except (UnreachableError, BusyError):
+            return False
+        return True
+
+
+def _seconds(timeout: float | None) -> float:
+    default = os.environ.get("RETCERT_TIMEOUT") or DEFAULT_TIMEOUT_SECONDS
+    found = default if timeout is None else timeout
+    with suppress(ValueError):
+        if float(found) > 0:
+            return min(float(found), _LONGEST_TIMEOUT_SECONDS)
+    raise RetcertError(f"Found a timeout of {found!r}, expected a positive number of seconds.")
 
 
 def _kind_in(export: File) -> object:

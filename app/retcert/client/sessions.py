@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypedDict, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
 from retcert.client.addresses import step
 from retcert.client.bodies import Body, given, nested
-from retcert.client.connection import Connection, File
+from retcert.client.connection import Connection
 from retcert.client.errors import NotFoundError
+from retcert.client.saving import File
 from retcert.wire import sessions as wire
 
 State = TypeVar("State", bound=wire.SessionSummary)
 Decision = TypeVar("Decision", bound=wire.Decision)
 Entry = TypeVar("Entry", bound=wire.Entry)
 Handle = TypeVar("Handle", bound="SessionHandle[Any, Any, Any]")
+
+Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "bar", "space"]
+DecimalMark: TypeAlias = Literal["point", "comma"]
 
 
 class Terms(TypedDict, total=False):
@@ -35,7 +39,7 @@ class SessionHandle(Generic[State, Decision, Entry]):
     kind: ClassVar[str]
     _state_model: type[State]
     _decision_model: type[Decision]
-    _history_model: type[wire.Page[Entry]]
+    _history_model: "type[wire.Page[Entry]]"
 
     def __init__(self, connection: Connection, session_id: str) -> None:
         self.id = session_id
@@ -57,13 +61,13 @@ class SessionHandle(Generic[State, Decision, Entry]):
         """As it is now, or as it was at `version`."""
         return self._connection.get(self._path, self._state_model, version=version)
 
-    def history(self, *, page_size: int | None = None) -> Iterator[Entry]:
+    def history(self) -> Iterator[Entry]:
         """Every decision, rejected ones too, oldest first."""
-        return self._connection.pages(f"{self._path}/history", self._history_model, page_size)
+        return self._connection.pages(f"{self._path}/history", self._history_model)
 
-    def export(self, file: File) -> Path:
+    def export(self, file: File, *, overwrite: bool = False) -> Path:
         """Save the state, the history and the certificates as one zip file."""
-        return self._connection.download(f"{self._path}/export", file)
+        return self._connection.download(f"{self._path}/export", file, overwrite)
 
     def delete(self, *, if_match: int | None = None) -> None:
         self._connection.delete(self._path, if_match)
@@ -85,7 +89,7 @@ class SessionHandle(Generic[State, Decision, Entry]):
         return self._connection.write(path, self._decision_model, body, query, **terms)
 
     def _observe_csv(
-        self, file: File, columns: Mapping[str, Any] | None, terms: Terms, **fields: Any
+        self, file: File, columns: Mapping[str, str] | None, terms: Terms, **fields: Any
     ) -> Decision:
         fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
         query = {name: _listed(value) for name, value in given(**fields).items()}
@@ -105,9 +109,9 @@ class Sessions(Generic[Handle]):
         """A handle, made without asking the service."""
         return self._handle(self._connection, session_id)
 
-    def sessions(self, *, page_size: int | None = None) -> Iterator[wire.SessionSummary]:
+    def sessions(self) -> Iterator[wire.SessionSummary]:
         """Oldest first."""
-        return self._connection.pages(f"{self._path}/sessions", wire.SessionPage, page_size)
+        return self._connection.pages(f"{self._path}/sessions", wire.SessionPage)
 
     def import_session(self, file: File, *, idempotency_key: str | None = None) -> Handle:
         """Store an exported session under a new id, once the service has replayed it."""

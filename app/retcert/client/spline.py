@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeAlias, Unpack
 from numpy.typing import ArrayLike
 
 from retcert.client.bodies import flat, nested
-from retcert.client.connection import File
-from retcert.client.sessions import SessionHandle, Sessions, Terms
+from retcert.client.saving import File
+from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
 from retcert.wire import spline as wire
 from retcert.wire.sessions import OnExcess
 
@@ -56,6 +56,8 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         file: File,
         *,
         columns: Mapping[str, str] | None = None,
+        delimiter: Delimiter | None = None,
+        decimal: DecimalMark | None = None,
         sigma: float | None = None,
         factor: float | None = None,
         derivative: int | None = None,
@@ -70,6 +72,8 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             file,
             columns,
             terms,
+            delimiter=delimiter,
+            decimal=decimal,
             sigma=sigma,
             factor=factor,
             derivative=derivative,
