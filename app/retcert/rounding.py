@@ -14,7 +14,7 @@ Exponents: TypeAlias = NDArray[np.intc]
 
 EPSILON = 2.0**-52
 SMALLEST_NORMAL = 2.0**-1022
-SMALLEST = 2.0**-1074
+SMALLEST = np.float64(2.0**-1074)
 
 NEGLIGIBLE = 2.0**-300
 """More than underflow can take from a norm of numbers scaled to at most 1, and far below an ulp."""
@@ -63,17 +63,9 @@ def gram_roundings(length: int) -> int:
 
 def exponents(values: Floats) -> Exponents:
     """The least e with |value| < 2^e, entry by entry."""
-    return np.where(values == 0, ZERO_EXPONENT, np.frexp(values)[1])
-
-
-def power_of_two_factors(exponent: Exponents) -> Floats:
-    """Two floats [2, ...] whose product is 2^exponent: multiplying is far faster than `ldexp`.
-
-    Exponents past 2046 are cut there. No number but 0 could be scaled so far and stay below 1.
-    """
-    capped = np.minimum(exponent, 2046)
-    factors: Floats = np.ldexp(1.0, np.array([capped, capped + 1]) >> 1)
-    return factors
+    found: Exponents = np.frexp(values)[1]
+    found[values == 0] = ZERO_EXPONENT
+    return found
 
 
 def ldexp_above(value: Floats, exponent: Exponents) -> Floats:

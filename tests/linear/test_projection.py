@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from retcert.errors import InvalidInputError
 from retcert.linear import interior
 from retcert.linear.certificate import certify
 from retcert.linear.design import Design
@@ -11,7 +10,7 @@ from retcert.linear.evidence import Evidence
 from retcert.linear.gate import projected
 from retcert.linear.metric import Metric
 from retcert.linear.projection import MAX_SHIFTS
-from tests.linear.sessions import random_session, session, update
+from tests.linear.sessions import observe, random_session, session, update
 
 
 def least_distance(state, candidate, movable=None, weights=None):
@@ -145,6 +144,21 @@ def test_a_solver_that_stops_early_cannot_pass_the_budget(monkeypatch, steps):
     assert certify(state.budget, following.coefficients).certified
 
 
-def test_too_many_shifts_are_refused_with_what_to_use_instead():
-    with pytest.raises(InvalidInputError, match="scalar_budget"):
-        update(session(np.ones((MAX_SHIFTS + 2, 1, 2)), 0.1), [1, 1], "project")
+def test_a_hundred_shifts_are_projected_onto():
+    rng = np.random.default_rng(6)
+    few = random_session(rng, (4, 2, 10), 0.03)
+    # An isometry of the shifts changes nothing but their number.
+    spread = np.linalg.qr(rng.normal(size=(100, 3))).Q
+    nominal, *shifts = few.budget.operators
+    many = session([nominal, *np.tensordot(spread, shifts, 1)], 0.03)
+    candidate = rng.normal(size=10)
+    distance = np.linalg.norm(update(many, candidate, "project")[0].update - candidate)
+    assert distance == pytest.approx(least_distance(few, candidate), rel=5e-7)
+
+
+def test_a_problem_too_large_to_project_is_scaled_and_says_so():
+    state = random_session(np.random.default_rng(7), (MAX_SHIFTS + 2, 1, 2), 0.03)
+    for decision, _ in update(state, [1, 1], "project"), observe(state, np.eye(2), [1, 1]):
+        assert decision.reason == "scaled"
+        assert "too many shifts" in decision.message
+        assert decision.certificate.bound == pytest.approx(0.03)

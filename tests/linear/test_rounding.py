@@ -24,12 +24,6 @@ def test_scaling_by_a_power_of_two_is_enclosed_through_underflow(value, exponent
     assert rounding.ldexp_below(value, exponent) <= truth <= rounding.ldexp_above(value, exponent)
 
 
-@given(st.floats(allow_nan=False, allow_infinity=False).filter(bool))
-def test_the_two_factors_bring_any_float_to_its_mantissa(value):
-    first, second = rounding.power_of_two_factors(-rounding.exponents(np.array([value])))
-    assert value * first * second == np.frexp(value)[0]
-
-
 @pytest.mark.parametrize("length", [1, rounding.RUN, 3 * rounding.RUN + 1])
 def test_a_gram_matrix_is_within_its_count_of_roundings(length):
     rows = np.random.default_rng(0).uniform(size=(2, length))

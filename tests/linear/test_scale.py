@@ -5,12 +5,20 @@ from retcert.errors import InvalidInputError
 from retcert.linear import scale as scale_module
 from retcert.linear.budget import Budget
 from retcert.linear.certificate import certify, certify_drift
+from retcert.linear.decision import decide_update
 from retcert.linear.enclosure import UnprovableError
-from retcert.linear.scale import certify_and_scale, largest_scale, screen
+from retcert.linear.scale import certify_and_scale, screen
+from retcert.linear.state import LinearState
 from tests.linear import problems as p
 
 DISC = Budget(np.eye(2)[None], rho=0.0, tau=1.0)
 ORIGIN = np.zeros(2)
+
+
+def largest_scale(budget, update, coefficients, baseline):
+    """As a decision reports it, also one that rejects."""
+    state = LinearState(budget, baseline, coefficients)
+    return decide_update(state, update, on_excess="reject")[0].scale
 
 
 def session(rng, shape, eta=0.0, used=0.7, size=1.0):

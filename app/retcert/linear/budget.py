@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.rounding import ZERO_EXPONENT, Exponents, exponents, power_of_two_factors
+from retcert.rounding import ZERO_EXPONENT, Exponents, exponents
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +27,16 @@ class Budget:
         return int(self.operators.shape[2])
 
     @cached_property
-    def equilibration(self) -> tuple[Floats, Exponents]:
+    def equilibration(self) -> tuple[Exponents, Exponents]:
         """Powers of two that bring the largest entry of each column of B0, rho B1, ... near 1.
 
-        First two factors for the operators [2, m + 1, 1, p], which include rho's exponent: their
-        product need not be a float. Then the exponent that each column loses [p], which an update
-        must be given in return.
+        First the exponents for the operators [m + 1, 1, p], which include rho's. Then the exponent
+        that each column loses [p], which an update must be given in return.
         """
         rho_exponent = math.frexp(self.rho)[1] if self.rho else ZERO_EXPONENT
-        weights = np.full((len(self.operators), 1), rho_exponent, dtype=np.intc)
-        weights[0] = 0
-        peaks = np.maximum(self.operators.max(axis=1), -self.operators.min(axis=1))
-        columns = (exponents(peaks) + weights).max(axis=0)
-        return power_of_two_factors((weights - columns)[:, None]), columns
+        peaks = exponents(np.maximum(self.operators.max(axis=1), -self.operators.min(axis=1)))
+        peaks[1:] += rho_exponent
+        columns = peaks.max(axis=0)
+        powers = peaks[:, None]
+        powers[0], powers[1:] = -columns, rho_exponent - columns
+        return powers, columns

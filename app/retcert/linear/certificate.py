@@ -48,13 +48,18 @@ def certify(budget: Budget, update: Floats) -> Certificate:
 
 
 def certify_drift(budget: Budget, coefficients: Floats, baseline: Floats) -> Certificate:
-    """The certificate of the exact difference: every enclosure allows for its one rounding."""
+    """The certificate of the exact difference."""
+    return issue(budget, enclose_drift(budget, coefficients, baseline))
+
+
+def enclose_drift(budget: Budget, coefficients: Floats, baseline: Floats) -> Enclosure:
+    """Every enclosure allows for the one rounding of the difference."""
     require_shape(coefficients.shape, baseline.shape, "/update")
     with np.errstate(over="ignore"):
         drift = coefficients - baseline
     if not np.isfinite(drift).all():
         raise overflow("/update")
-    return certify(budget, drift)
+    return enclose(budget, as_matrix(budget, drift))
 
 
 @np.errstate(over="ignore", under="ignore")

@@ -11,11 +11,11 @@ from retcert.linear import verdict as verdicts
 from retcert.linear.certificate import Certificate, require_shape
 from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
+from retcert.linear.excess import projecting, rejecting, scaling
 from retcert.linear.fit import estimate, ridge_step
-from retcert.linear.gate import judge, projected, scaled
+from retcert.linear.gate import judge
 from retcert.linear.kernel import row_space
 from retcert.linear.magnitude import finite, length, refusing_overflow
-from retcert.linear.metric import Metric
 from retcert.linear.projection import unread
 from retcert.linear.state import LinearState
 from retcert.linear.verdict import Reason, Verdict
@@ -34,7 +34,8 @@ LEAST_GAIN = 16 * EPSILON
 class Decision:
     """`update` is what was added to the coefficients, or would have been.
 
-    `certificate` is for the coefficients with it, and `scale` is the factor that it already has.
+    `certificate` is for the coefficients with it. `scale` is the largest safe factor of the
+    proposal, which an accepted `update` includes already.
     """
 
     accepted: bool
@@ -53,16 +54,14 @@ def decide_update(
 ) -> tuple[Decision, LinearState]:
     """Judge a caller's increment against what is left of the budget."""
     require_shape(update.shape, state.coefficients.shape, "/update")
-    budget, whole = state.budget, judge(state, update)
-    if whole.certificate.certified or on_excess == "reject":
-        verdict = verdicts.as_proposed(budget, whole, "Try on_excess 'scale' or 'project'.")
-    elif on_excess == "scale":
-        part = scaled(state, update)
-        verdict = verdicts.after_scaling(budget, whole, part, "Try on_excess 'project'.")
-    else:
+    whole = judge(state, update)
+    if on_excess == "project":
         with refusing_overflow("/update", "the projection"):
-            part = projected(state, update, np.ones(len(update), dtype=bool))
-        verdict = verdicts.after_projection(budget, whole, part)
+            verdict = projecting(state, whole, np.ones(len(update), dtype=bool))
+    elif on_excess == "scale":
+        verdict = scaling(state, whole, "Try on_excess 'project'.")
+    else:
+        verdict = rejecting(state, whole, "Try on_excess 'scale' or 'project'.")
     return _conclude(state, verdict, state.evidence)
 
 
@@ -124,11 +123,7 @@ def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) ->
         update[columns] = estimate(evidence, columns, design)
     else:
         update[columns] = ridge_step(evidence, columns, ridge, None)
-    whole = judge(state, update)
-    if whole.certificate.certified:
-        return verdicts.as_proposed(budget, whole)
-    part = projected(state, whole.update, columns, Metric.of(design))
-    return verdicts.after_projection(budget, whole, part)
+    return projecting(state, judge(state, update), columns, design)
 
 
 def _fit_null(state: LinearState, evidence: Evidence, method: Method, ridge: float) -> Verdict:
@@ -140,11 +135,11 @@ def _fit_null(state: LinearState, evidence: Evidence, method: Method, ridge: flo
     everything = np.ones(budget.features, dtype=bool)
     whole = judge(state, ridge_step(evidence, everything, ridge, forbidden))
     advice = "Try method 'optimal'."
-    if method == "scalar_budget" and not whole.certificate.certified:
-        return verdicts.after_scaling(budget, whole, scaled(state, whole.update), advice)
+    if method == "scalar_budget":
+        return scaling(state, whole, advice)
     if method == "robust_null" and budget.eta > 0:
         advice = f"Eta charges for every direction, the common kernel too. {advice}"
-    return verdicts.as_proposed(budget, whole, advice)
+    return rejecting(state, whole, advice)
 
 
 def _conclude(

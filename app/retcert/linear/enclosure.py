@@ -81,8 +81,8 @@ def enclose(budget: Budget, updates: Floats) -> Enclosure:
 def normalise(updates: Floats) -> tuple[Floats, Exponents]:
     """`updates` [..., p, k] as vectors whose largest entry is in [1/2, 1), and their units."""
     vectors = updates.reshape(*updates.shape[:-2], -1)
-    exponent = exponents(np.abs(vectors).max(axis=-1))
-    return np.ldexp(vectors, -exponent[..., None]), exponent
+    exponent = exponents(np.abs(vectors).max(axis=-1, keepdims=True))
+    return np.ldexp(vectors, -exponent), exponent[..., 0]
 
 
 def _shares(response: Response, maximum: Maximum) -> tuple[Floats, Floats]:

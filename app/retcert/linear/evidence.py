@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.linalg import qr
 
 from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError, require_all
+from retcert.linear.factors import QR
 from retcert.linear.magnitude import column_lengths, finite
 
 
@@ -55,9 +55,11 @@ class Evidence:
 
     def with_rows(self, x: Floats, residuals: Floats) -> Self:
         """The evidence with rows `x` [n, p] and their `residuals` [n, k] added."""
-        features = x.shape[1]
-        stacked = np.block([[self.factor, self.residuals], [x, residuals]])
-        triangle = finite(qr(stacked, mode="raw", check_finite=False)[1])
+        kept, features = self.factor.shape
+        stacked = np.empty((kept + len(x), features + residuals.shape[1]), order="F")
+        stacked[:kept, :features], stacked[:kept, features:] = self.factor, self.residuals
+        stacked[kept:, :features], stacked[kept:, features:] = x, residuals
+        triangle = finite(QR.of(stacked).triangle)
         beyond = np.vstack([self.unexplained, triangle[features:, features:]])
         return replace(
             self,

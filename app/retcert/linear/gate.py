@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from retcert.arrays import Floats, Mask
-from retcert.linear.certificate import Certificate, certify, certify_drift
+from retcert.linear.certificate import Certificate, certify, enclose_drift, issue
+from retcert.linear.enclosure import Enclosure
 from retcert.linear.magnitude import length
 from retcert.linear.metric import Metric
 from retcert.linear.projection import Nearest, nearest, unread
@@ -20,10 +21,14 @@ RETREATS = 5
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """An `update`, the `coefficients` that it would store, and the certificate of just those."""
+    """An `update`, the `coefficients` that it would store, and the certificate of just those.
+
+    `scale` is the largest safe factor of the proposal. A certified `update` has it already.
+    """
 
     update: Floats
     coefficients: Floats
+    enclosure: Enclosure
     certificate: Certificate
     scale: float = 1.0
 
@@ -32,14 +37,20 @@ def judge(state: LinearState, update: Floats) -> Trial:
     update = update.reshape(state.coefficients.shape)
     with np.errstate(over="ignore"):  # An infinite coefficient is refused by the certificate.
         coefficients = state.coefficients + update
-    return Trial(update, coefficients, certify_drift(state.budget, coefficients, state.baseline))
+    enclosure = enclose_drift(state.budget, coefficients, state.baseline)
+    return Trial(update, coefficients, enclosure, issue(state.budget, enclosure))
 
 
-def scaled(state: LinearState, update: Floats) -> Trial | None:
-    """The largest certified multiple of `update`, or None if that is next to nothing."""
-    scale = largest_scale(state.budget, update, state.coefficients, state.baseline)
-    trial = replace(judge(state, scale * update), scale=scale)
-    return trial if trial.certificate.certified and _uses_budget(state, trial.update) else None
+def measured(state: LinearState, whole: Trial) -> Trial:
+    """The same trial, with the largest factor of its update that would be certified."""
+    start = state.coefficients, state.baseline
+    return replace(whole, scale=largest_scale(state.budget, whole.update, *start, whole.enclosure))
+
+
+def scaled(state: LinearState, whole: Trial) -> Trial | None:
+    """That multiple of a `measured` trial, or None if it is next to nothing."""
+    trial = replace(judge(state, whole.scale * whole.update), scale=whole.scale)
+    return trial if trial.certificate.certified and _uses_budget(state, trial) else None
 
 
 def projected(
@@ -64,9 +75,9 @@ def projected(
         point = nearest(replace(budget, tau=tighter), drift, wanted, movable, metric)
         _, trial = _settled(state, drift, point)
     if not trial.certificate.certified:
-        return scaled(state, first.update)
+        return scaled(state, measured(state, first))
     moved = length(trial.update) > LEAST_SHARE * length(update)
-    return trial if moved or _uses_budget(state, trial.update) else None
+    return trial if moved or _uses_budget(state, trial) else None
 
 
 def _settled(state: LinearState, drift: Floats, point: Nearest) -> tuple[Trial, Trial]:
@@ -82,5 +93,7 @@ def _settled(state: LinearState, drift: Floats, point: Nearest) -> tuple[Trial, 
     return first, trial
 
 
-def _uses_budget(state: LinearState, update: Floats) -> bool:
-    return certify(state.budget, update).bound > LEAST_SHARE * state.budget.tau
+def _uses_budget(state: LinearState, trial: Trial) -> bool:
+    is_first = np.array_equal(state.coefficients, state.baseline)
+    step = trial.certificate if is_first else certify(state.budget, trial.update)
+    return step.bound > LEAST_SHARE * state.budget.tau

@@ -1,28 +1,24 @@
 """The point of the budget set nearest to a target. It is a proposal, and proves nothing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr
-from scipy.optimize import brentq
-from scipy.special import expit
 
 from retcert.arrays import Floats, Mask
-from retcert.errors import InvalidInputError
 from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify
-from retcert.linear.interior import OVERSHOOT, Problem, solve
+from retcert.linear.expansion import Problem
+from retcert.linear.factors import QR
+from retcert.linear.interior import OVERSHOOT, solve
 from retcert.linear.magnitude import finite, length
 from retcert.linear.metric import Metric
-from retcert.rounding import EPSILON, SMALLEST_NORMAL
+from retcert.rounding import EPSILON
 
-MAX_SHIFTS = 64
-"""The solver has (m + 1)(m + 2) / 2 unknowns, so its memory grows as m^4 and its time as m^6."""
+MAX_SHIFTS = 512
+"""Each step of the solver decomposes several matrices of order m + 1."""
 
-WIDEST_SPLIT = 19.0
-"""The log of the most lopsided split of tau that is tried: the lesser part is then 6e-9 of it."""
+MAX_SLOPES = 2**24
+"""The solver holds a gradient for each pair of operators, and factorises their Gram matrix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +44,13 @@ class _Frame:
 def unread(budget: Budget) -> Mask:
     """The features whose coefficients may change at no cost at all."""
     return np.logical_not(_reachable(budget).any(axis=(0, 1)) | (budget.eta > 0))
+
+
+def is_tractable(budget: Budget, outputs: int) -> bool:
+    """Whether `nearest` may be asked. It is told from shapes alone."""
+    count, retained, features = _reachable(budget).shape
+    width = outputs * (features if budget.eta else min(count * retained, features))
+    return count <= MAX_SHIFTS + 1 and count * (count + 1) // 2 * width <= MAX_SLOPES
 
 
 def _reachable(budget: Budget) -> Floats:
@@ -78,70 +81,56 @@ def nearest(
     offsets = operators @ held / unit
     # Zero is the middle of the budget set, unless the other rows have to offset those held.
     start = frame.locate(drift[movable]) / unit if offsets.any() else np.zeros_like(frame.target)
-    problem = Problem(frame.operators, offsets, frame.weights, frame.target / unit, start)
-    spared = held.copy()
+    spared, charged = held.copy(), np.zeros_like(target)
     spared[movable] = frame.spared
-
-    def charged(problem: Problem) -> Floats:
-        part = np.zeros_like(target)
-        if problem.target.size:
-            part[movable] = finite(frame.axes(solve(problem)) * unit)
-        return part
-
-    if budget.eta == 0:
-        return Nearest(spared, charged(problem))
-
-    @cache
-    def with_split(split: float) -> Floats:
-        return charged(_split_problem(problem, split, budget.eta / gain, length(held) / unit))
-
-    best = _best_split(budget, lambda split: spared + with_split(split))
-    return Nearest(spared, with_split(best))
+    if frame.target.size:
+        eta, held_length = budget.eta / gain, length(held) / unit if budget.eta else 0.0
+        problem = Problem(
+            frame.operators, offsets, frame.weights, frame.target / unit, start, eta, held_length
+        )
+        charged[movable] = finite(frame.axes(solve(problem)) * unit)
+    return Nearest(spared, charged)
 
 
 def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
     """B0, rho B1, ... divided by the largest of their entries and eta, and that divisor."""
     operators = _reachable(budget).copy()
-    if len(operators) - 1 > MAX_SHIFTS:
-        raise InvalidInputError.at(
-            "",
-            f"found {len(operators) - 1} shift operators, expected at most {MAX_SHIFTS} for a"
-            " projection: use on_excess 'scale' or method 'scalar_budget'",
-        )
     operators[1:] *= budget.rho
-    gain = max(np.abs(operators).max(), budget.eta)
-    return operators / gain, gain
+    gain = max(operators.max(), -operators.min(), budget.eta)
+    operators /= gain
+    return operators, gain
 
 
 def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
     """Only the operators' row space is constrained, so the rest of the target is kept whole."""
-    stack = operators.reshape(-1, operators.shape[2])
+    count, retained, features = operators.shape
+    stack = operators.swapaxes(0, 1).reshape(-1, features)
     whiten: Callable[[Floats], Floats] = np.asarray
     unwhiten = whiten
     if metric is not None:
         stack, whiten, unwhiten = metric.whiten_rows(stack), metric.whiten, metric.unwhiten
     # Pivoting sorts the axes by gain, and Cholesky loses nothing to a matrix that is only graded.
-    basis, triangle, order = qr(finite(stack).T, mode="economic", pivoting=True, check_finite=False)
-    noise = 4 * np.sqrt(len(basis)) * EPSILON * np.abs(triangle).max(axis=0)
-    used = (np.abs(triangle) > noise).any(axis=1)
-    basis = basis[:, used]
-    reduced = np.empty((len(stack), basis.shape[1]))
-    reduced[order] = triangle[used].T
+    factors = QR.revealing(finite(stack).T)
+    sizes = np.abs(factors.triangle)
+    used = np.flatnonzero((sizes > 4 * np.sqrt(features) * EPSILON * sizes.max(axis=0)).any(axis=1))
+    reduced = np.empty((len(stack), len(used)))
+    reduced[factors.order] = factors.triangle[used].T
 
-    target = whiten(target)
-    inside = basis.T @ target
-    outside = np.zeros_like(target)
-    if basis.shape[1] < len(basis):
-        outside = target - basis @ inside
-        # Once more, so that what is left in the row space is rounding of this part, not the target.
-        outside -= basis @ (basis.T @ outside)
+    def axes(point: Floats) -> Floats:
+        padded = np.zeros((features, point.shape[1]))
+        padded[used] = point
+        return unwhiten(factors.restore(padded))
+
+    outside = factors.rotate(whiten(target))
+    inside = outside[used]
+    outside[used] = 0.0
     return _Frame(
-        operators=reduced.reshape(*operators.shape[:2], -1),
+        operators=reduced.reshape(retained, count, -1).swapaxes(0, 1),
         weights=np.ones((len(inside), 1)),
         target=inside,
-        spared=unwhiten(outside),
-        axes=lambda point: unwhiten(basis @ point),
-        locate=lambda drift: basis.T @ whiten(drift),
+        spared=unwhiten(factors.restore(outside)),
+        axes=axes,
+        locate=lambda drift: factors.rotate(whiten(drift))[used],
     )
 
 
@@ -170,37 +159,3 @@ def _principal_frame(operators: Floats, target: Floats, metric: Metric) -> _Fram
         axes=lambda point: axes.T @ point,
         locate=lambda drift: axes @ drift,
     )
-
-
-def _split_problem(problem: Problem, split: float, eta: float, held: float) -> Problem:
-    """a + b <= 1 exactly when a^2 / share + b^2 / (1 - share) <= 1 for some share in (0, 1).
-
-    Here a is the worst case over the ball, b is eta ||d||, and `split` is the share's log odds.
-    """
-    root, spill = np.sqrt(expit(split)), eta**2 / expit(-split)
-    return replace(
-        problem,
-        operators=problem.operators / root,
-        offsets=problem.offsets / root,
-        spill=spill,
-        room=1 - spill * held * held,
-    )
-
-
-def _best_split(budget: Budget, drift_at: Callable[[float], Floats]) -> float:
-    """The distance is convex in the share, and least where the drift spends tau as it was split."""
-
-    def underestimate(split: float) -> float:
-        certificate = certify(budget, drift_at(split))
-        spent = certificate.bound - certificate.residual, certificate.residual
-        on_ball, on_eta = np.log(np.maximum(spent, SMALLEST_NORMAL))
-        return float(on_ball - on_eta - split)
-
-    pull = underestimate(0.0)
-    near, stride = 0.0, np.copysign(max(2 * abs(pull), 1.0), pull)
-    while abs(near) < WIDEST_SPLIT:
-        far = float(np.clip(near + stride, -WIDEST_SPLIT, WIDEST_SPLIT))
-        if underestimate(far) * pull <= 0:
-            return float(brentq(underestimate, near, far, xtol=1e-4, disp=False))
-        near, stride = far, 3 * stride
-    return near

@@ -25,9 +25,12 @@ def radial_scales(budget: Budget, updates: Floats, whole: Enclosure) -> tuple[Fl
     The mask says where that holds: where nothing comes near underflow, or nothing is left.
     """
     scale = budget.tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
-    least = np.abs(updates).min(axis=(-2, -1), where=updates != 0, initial=1.0)
-    normal = (scale * least > SMALLEST_NORMAL) & (budget.tau * SHORTFALL > SMALLEST_NORMAL)
-    return scale, normal | (scale == 0)
+    if budget.tau * SHORTFALL <= SMALLEST_NORMAL:
+        return scale, scale == 0
+    sizes = np.abs(updates)
+    sizes[sizes == 0] = 1.0
+    least = sizes.min(axis=(-2, -1), initial=1.0)
+    return scale, (scale * least > SMALLEST_NORMAL) | (scale == 0)
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,14 @@ class Rays:
 
     @property
     def start_at_origin(self) -> bool:
-        return not (self.coefficients.any() or self.baseline.any())
+        return not (np.count_nonzero(self.coefficients) or np.count_nonzero(self.baseline))
 
     @np.errstate(over="ignore")
     def drift(self, updates: Floats) -> Floats:
         """The drift of the coefficients as they would be stored."""
-        return (self.coefficients + updates) - self.baseline
+        drifts = self.coefficients + updates
+        drifts -= self.baseline
+        return drifts
 
     @np.errstate(under="ignore")
     def search(self, updates: Floats, reach: Floats) -> Floats:

@@ -39,11 +39,11 @@ def respond(budget: Budget, updates: Floats) -> Response:
     """The responses to `updates` [..., p, k], each in the unit of its own largest product."""
     *batch, features, outputs = updates.shape
     count, retained, _ = budget.operators.shape
-    factors, feature_exponents = budget.equilibration
+    powers, feature_exponents = budget.equilibration
     exponent = (exponents(updates.mT) + feature_exponents).max(axis=(-2, -1))
     scaled = np.ldexp(updates.mT, feature_exponents - exponent[..., None, None])
 
-    sums = _multiply(budget.operators, factors, scaled.reshape(-1, features))
+    sums = _multiply(budget.operators, powers, scaled.reshape(-1, features))
     sums[:, :, 1:] *= math.frexp(budget.rho)[0]
     rows, magnitudes = (
         sums.reshape(2, *batch, outputs, count, retained)
@@ -61,7 +61,7 @@ def respond(budget: Budget, updates: Floats) -> Response:
     return Response(rows, error(squares[..., 0]), error(squares[..., 1:].sum(axis=-1)), exponent)
 
 
-def _multiply(operators: Floats, factors: Floats, vectors: Floats) -> Floats:
+def _multiply(operators: Floats, powers: Exponents, vectors: Floats) -> Floats:
     """B v and |B| |v| as [2, n, m + 1, r], for the equilibrated B and `vectors` [n, p]."""
     count, retained, features = operators.shape
     sums = np.empty((2, len(vectors), count, retained))
@@ -69,9 +69,7 @@ def _multiply(operators: Floats, factors: Floats, vectors: Floats) -> Floats:
     step = max(1, BLOCK // (count * features))
     for start in range(0, retained, step):
         rows = slice(start, start + step)
-        block = operators[:, rows] * factors[0]
-        block *= factors[1]
-        block = block.reshape(-1, features)
+        block = np.ldexp(operators[:, rows], powers).reshape(-1, features)
         sums[0, ..., rows] = (vectors @ block.T).reshape(len(vectors), count, -1)
         sums[1, ..., rows] = (sizes @ np.abs(block, out=block).T).reshape(len(vectors), count, -1)
     return sums

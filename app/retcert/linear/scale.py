@@ -29,29 +29,28 @@ class Screening:
 def certify_and_scale(budget: Budget, update: Floats) -> tuple[Certificate, float]:
     """The certificate, and the largest alpha in [0, 1] for which alpha * update is certified."""
     matrix = as_matrix(budget, update)
-    whole = enclose(budget, matrix)
-    certificate = issue(budget, whole)
-    if certificate.certified:
-        return certificate, 1.0
-    scale, proved = radial_scales(budget, matrix, whole)
-    if proved:
-        return certificate, float(scale)
-    origin = np.zeros_like(update)
-    return certificate, largest_scale(budget, update, origin, origin)
+    whole, origin = enclose(budget, matrix), np.zeros(matrix.shape)
+    return issue(budget, whole), _scale(Rays(budget, origin, origin), matrix, whole)
 
 
-def largest_scale(budget: Budget, update: Floats, coefficients: Floats, baseline: Floats) -> float:
-    """The largest alpha in [0, 1] for which coefficients + alpha * update is certified."""
-    require_shape(update.shape, coefficients.shape, "/update")
-    rays = _rays(budget, coefficients, baseline)
-    matrix = as_matrix(budget, update)
-    drift = rays.drift(matrix)
-    if not np.isfinite(drift).all():
-        raise overflow("/update")
-    whole = enclose(budget, drift)
-    if issue(budget, whole).certified:
+def largest_scale(
+    budget: Budget, update: Floats, coefficients: Floats, baseline: Floats, whole: Enclosure
+) -> float:
+    """The largest alpha in [0, 1] for which coefficients + alpha * update is certified.
+
+    `whole` encloses the drift at alpha = 1.
+    """
+    return _scale(_rays(budget, coefficients, baseline), as_matrix(budget, update), whole)
+
+
+def _scale(rays: Rays, update: Floats, whole: Enclosure) -> float:
+    if whole.bound <= rays.budget.tau:
         return 1.0
-    return float(rays.search(matrix[None], rays.reach(drift, whole)[None])[0])
+    if rays.start_at_origin:
+        scale, proved = radial_scales(rays.budget, update, whole)
+        if proved:
+            return float(scale)
+    return float(rays.search(update[None], rays.reach(rays.drift(update), whole)[None])[0])
 
 
 def screen(budget: Budget, updates: Floats, coefficients: Floats, baseline: Floats) -> Screening:

@@ -1,6 +1,6 @@
 """The outcomes of a trial, and what the caller is told of each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from retcert.linear.budget import Budget
@@ -39,16 +39,18 @@ def after_scaling(budget: Budget, whole: Trial, part: Trial | None, advice: str)
     return Verdict(part, "scaled", f"Scaled by {part.scale:.6g}. {_spent(budget, part)}")
 
 
-def after_projection(budget: Budget, whole: Trial, part: Trial | None) -> Verdict:
-    if part is None:
-        advice = "Nothing nearer than the present coefficients can be certified."
-        return as_proposed(budget, whole, f"{advice} Try a new session with a larger tau.")
+def after_projection(budget: Budget, part: Trial) -> Verdict:
     if part.scale < 1:
         cause = "Rounding kept the nearest point from being certified, so the step to it"
         message = f"{cause} was scaled by {part.scale:.6g}. {_spent(budget, part)}"
         return Verdict(part, "scaled", message)
     message = f"Moved to the nearest point within the budget. {_spent(budget, part)}"
     return Verdict(part, "projected", message)
+
+
+def too_large(scaled: Verdict) -> Verdict:
+    cause = "There are too many shifts and outputs to find the nearest point within the budget."
+    return replace(scaled, message=f"{cause} {scaled.message}")
 
 
 def no_freedom(budget: Budget, unchanged: Trial, method: str) -> Verdict:
