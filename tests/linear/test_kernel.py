@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from retcert.linear.kernel import analyze, row_space
+from retcert.linear.kernel import analyze
 from tests.linear.rational import exact_rank
 
 
@@ -21,7 +21,18 @@ def test_the_rank_is_the_exact_one_however_the_rows_are_scaled():
         analysis, rank = analyze(matrix[None], basis=False), exact_rank(matrix)
         assert (analysis.rank, analysis.nullity) == (rank, matrix.shape[1] - rank)
         assert np.count_nonzero(analysis.singular_values > analysis.tolerance) == rank
-        assert len(row_space(matrix)) == rank
+
+
+def test_features_in_tiny_units_count_towards_the_rank():
+    rng = np.random.default_rng(0)
+    units = np.logspace(-40, 40, 6)
+    assert analyze(rng.normal(size=(1, 6, 6)) * units, basis=False).circuit is None
+    operators = rng.normal(size=(1, 4, 6)) * units
+    analysis = analyze(operators, basis=True)
+    assert (analysis.rank, len(analysis.circuit.support)) == (4, 5)
+    update = analysis.circuit.update
+    assert (np.abs(operators @ update) < 1e-10 * np.abs(operators) @ np.abs(update)).all()
+    assert np.abs(operators @ analysis.kernel).max() < 1e-14 * units.max()
 
 
 def test_a_circuit_is_dependent_and_no_part_of_it_is():

@@ -14,7 +14,7 @@ from retcert.linear.evidence import Evidence
 from retcert.linear.excess import projecting, rejecting, scaling
 from retcert.linear.fit import estimate, ridge_step
 from retcert.linear.gate import judge
-from retcert.linear.kernel import row_space
+from retcert.linear.kernel import Kernel
 from retcert.linear.magnitude import finite, length, refusing_overflow
 from retcert.linear.projection import unread
 from retcert.linear.state import LinearState
@@ -129,11 +129,11 @@ def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) ->
 def _fit_null(state: LinearState, evidence: Evidence, method: Method, ridge: float) -> Verdict:
     """The paper's methods: ridge regression in the kernel of B0, or of every operator."""
     budget = state.budget
-    forbidden = row_space(budget.operators if method == "robust_null" else budget.operators[0])
-    if len(forbidden) == budget.features:
+    kernel = Kernel(budget.operators if method == "robust_null" else budget.operators[0])
+    if kernel.nullity == 0:
         return verdicts.no_freedom(budget, judge(state, np.zeros_like(state.coefficients)), method)
     everything = np.ones(budget.features, dtype=bool)
-    whole = judge(state, ridge_step(evidence, everything, ridge, forbidden))
+    whole = judge(state, ridge_step(evidence, everything, ridge, kernel))
     advice = "Try method 'optimal'."
     if method == "scalar_budget":
         return scaling(state, whole, advice)

@@ -1,6 +1,7 @@
 """The observed features as a fit should see them: intercept apart, and each one's unit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy.special import polygamma
 
 from retcert.arrays import Floats, Mask
 from retcert.linear.evidence import Evidence
-from retcert.linear.magnitude import column_lengths, length
+from retcert.linear.magnitude import column_lengths, length, peak
+from retcert.linear.spectrum import Spectrum
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +29,13 @@ class Design:
     means: Floats
     units: Floats
     """[p]: the size of each feature."""
+    peaks: Floats
+    """[p]: the factor's largest entry in each column, before centring."""
 
     @classmethod
     def of(cls, evidence: Evidence, columns: Mask) -> Self:
         """The design of `columns`, none of which may be zero in all rows."""
-        factor = evidence.factor[:, columns]
+        factor = evidence.factor.compress(columns, axis=1)
         constant = (evidence.lowest == evidence.highest)[columns] & (evidence.rows > 1)
         intercept = np.where(constant, evidence.highest[columns], 0.0)
         intercept /= length(intercept) or 1.0
@@ -45,11 +49,20 @@ class Design:
             # Centring leaves rounding behind, which must not pass for a feature's spread.
             spreads = np.maximum(column_lengths(centred), 1e-6 * column_lengths(factor))
             units[~constant] = _evened(spreads[~constant], evidence.rows - constant.any())
-        return cls(evidence.rows, centred, level, intercept, means, units)
+        return cls(evidence.rows, centred, level, intercept, means, units, peak(factor, axis=0)[0])
 
     @property
     def varying(self) -> Mask:
         return np.equal(self.intercept, 0)
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        """Of the varying features, centred and standardised. The fit and the metric share it."""
+        return self.spectrum_in(self.units[self.varying])
+
+    def spectrum_in(self, units: Floats) -> Spectrum:
+        uncentred = (self.peaks[self.varying] / units).max(initial=0.0)
+        return Spectrum.of(self.centred.compress(self.varying, axis=1) / units, uncentred)
 
 
 def _evened(spreads: Floats, rows: int) -> Floats:
@@ -57,4 +70,5 @@ def _evened(spreads: Floats, rows: int) -> Floats:
     logs = np.log(spreads)
     chance = polygamma(1, rows / 2) / 4
     evened: Floats = np.exp(logs - chance / max(logs.var(), chance) * (logs - logs.mean()))
-    return evened
+    # Units that are this much alike are not worth a decomposition of their own.
+    return evened if evened.max() / 2 > evened.min() else np.full_like(evened, evened.max())

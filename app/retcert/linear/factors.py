@@ -31,7 +31,7 @@ class QR:
         panel, steps = min(size, PANEL), np.arange(size)
         reflectors, blocks, _ = dgeqrt(panel, matrix)
         scales, order = blocks[steps % panel, steps], np.arange(matrix.shape[1])
-        return cls(reflectors[:, :size], scales, np.triu(reflectors[:size]), order)
+        return cls(reflectors[:, :size], scales, np.tril(reflectors[:size].T).T, order)
 
     @classmethod
     def revealing(cls, matrix: Floats) -> Self:

@@ -1,12 +1,13 @@
 """Steps proposed from the evidence. They know nothing of tau: the decision holds them to it."""
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 from scipy.special import logsumexp, softmax
 
 from retcert.arrays import Floats, Mask
 from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
+from retcert.linear.factors import Cholesky
+from retcert.linear.kernel import Kernel
 from retcert.linear.magnitude import finite, length, peak
 from retcert.linear.spectrum import Spectrum
 from retcert.rounding import EPSILON, SMALLEST_NORMAL
@@ -18,28 +19,27 @@ NOISE_EVIDENCE = 0.5
 """Rows are taken as exact unless noise is this much likelier, in logs: one standard error."""
 
 
-def ridge_step(evidence: Evidence, columns: Mask, ridge: float, forbidden: Floats | None) -> Floats:
+def ridge_step(evidence: Evidence, columns: Mask, ridge: float, kernel: Kernel | None) -> Floats:
     """Minimise mean squared error + ridge ||d||^2 over steps [columns, k] of least norm.
 
-    The step is orthogonal to the orthonormal rows `forbidden`, if any are given.
+    The step lies in the `kernel`, if one is given.
     """
-    size = peak(evidence.factor[:, columns])
-    design = evidence.factor[:, columns] / size
+    design = evidence.factor.compress(columns, axis=1)
+    size = peak(design).item()
+    design /= size
     norm = float(np.linalg.norm(design))
-    if forbidden is not None:
-        design = design - design @ forbidden.T @ forbidden
-    penalty = (ridge / size / size).item() * evidence.rows
+    if kernel is not None:
+        design = kernel.coordinates(design.T).T
+    penalty = np.float64(ridge) / size / size * evidence.rows
     if penalty > 1e-6 * norm**2:
         # The penalty keeps the normal equations well conditioned, and they cost a tenth as much.
-        gram = design @ design.T + np.diag(np.full(len(design), penalty))
-        step = design.T @ cho_solve(cho_factor(finite(gram)), evidence.residuals)
+        gram = Cholesky.of(design.T, np.full(len(design), penalty))
+        step = design.T @ gram.solve(evidence.residuals)
     else:
         spectrum = Spectrum.of(design, norm)
         gains = spectrum.values / (spectrum.values**2 + penalty)
         step = spectrum.right.T @ (gains[:, None] * (spectrum.left.T @ evidence.residuals))
-    if forbidden is not None:
-        step -= forbidden.T @ (forbidden @ step)
-    return finite(step / size)
+    return finite((step if kernel is None else kernel.updates(step)) / size)
 
 
 def estimate(evidence: Evidence, columns: Mask, design: Design) -> Floats:
@@ -48,7 +48,7 @@ def estimate(evidence: Evidence, columns: Mask, design: Design) -> Floats:
     The prior is centred where the coefficients would be had no fit moved them. Centred on their
     present value it would count earlier rows twice, and batches would not add up to their union.
     """
-    factor, fitted = evidence.factor[:, columns], evidence.fitted[columns]
+    factor, fitted = evidence.factor.compress(columns, axis=1), evidence.fitted[columns]
     targets = finite(evidence.residuals + factor @ fitted)
     sizes = peak(np.vstack([targets, evidence.unexplained]), axis=0)
     targets, unexplained = targets / sizes, evidence.unexplained / sizes[0]
@@ -60,20 +60,19 @@ def estimate(evidence: Evidence, columns: Mask, design: Design) -> Floats:
     varying = design.varying
     rows = evidence.rows - (not varying.all())
 
-    def in_units(units: Floats) -> tuple[Floats, float]:
-        uncentred = np.abs(factor[:, varying] / units).max()
-        spectrum = Spectrum.of(design.centred[:, varying] / units, uncentred)
+    def in_units(spectrum: Spectrum, units: Floats) -> tuple[Floats, float]:
         step, log_evidence = _posterior(spectrum, targets, unexplained, rows)
         return step / units[:, None], log_evidence
 
     step = np.zeros_like(fitted)
     if varying.any():
         units = design.units[varying]
-        step[varying], plain = in_units(np.full_like(units, units.max()))
-        if units.max() / 2 > units.min():
-            standardised, log_evidence = in_units(units)
-            if log_evidence > plain + STRONG_EVIDENCE:
-                step[varying] = standardised
+        step[varying], standardised = in_units(design.spectrum, units)
+        if units.max() > units.min():
+            common = np.full_like(units, units.max())
+            plain, log_evidence = in_units(design.spectrum_in(common), common)
+            if log_evidence + STRONG_EVIDENCE >= standardised:
+                step[varying] = plain
     step += np.outer(design.intercept, offsets / level - design.means @ step)
     return finite(step * sizes - fitted)
 

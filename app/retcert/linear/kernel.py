@@ -1,13 +1,19 @@
 """Which updates no shift of the operators can see, and how few coefficients one of them needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import qr, solve_triangular
+from scipy.linalg.lapack import dtrtri
 
 from retcert.arrays import Floats, Indices
+from retcert.linear.factors import QR, succeeded
 from retcert.linear.magnitude import column_lengths, peak, unit_rows
-from retcert.linear.spectrum import Spectrum, rank_tolerance
+from retcert.linear.spectrum import rank_tolerance
+
+FAINT = 2.0**-10
+"""A column with no entry above this, in rows of length 1, is raised to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +26,7 @@ class Circuit:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`singular_values` and `tolerance` are those of the stack with each row at length 1."""
+    """`singular_values` and `tolerance` are those of the levelled stack."""
 
     rank: int
     nullity: int
@@ -31,60 +37,86 @@ class Analysis:
     kernel: Floats | None
 
 
-def row_space(operators: Floats) -> Floats:
-    """Orthonormal rows that span the operators' rows, however each of those is scaled."""
-    return Spectrum.of(_unit_stack(operators)).right
+class Kernel:
+    """The common kernel of `operators` [..., r, p], whatever the units of rows and columns.
+
+    The `stack` is levelled: each row is brought to length 1, and then each faint column is divided
+    by its entry of `faintness`.
+    """
+
+    def __init__(self, operators: Floats) -> None:
+        self.stack = unit_rows(operators.reshape(-1, operators.shape[-1]))
+        self.faintness = np.minimum(peak(self.stack, axis=0)[0] / FAINT, 1.0)
+        self.stack /= self.faintness
+        self.singular_values = np.linalg.svd(self.stack.T, compute_uv=False)
+        self.tolerance = rank_tolerance(self.stack, self.singular_values[0])
+        self.rank = int(np.count_nonzero(self.singular_values > self.tolerance))
+        self.nullity = len(self.faintness) - self.rank
+
+    def coordinates(self, columns: Floats) -> Floats:
+        """Of `columns` [p, n] in an orthonormal basis of the kernel, which is never formed."""
+        return self._factors.rotate(columns)[self.rank :]
+
+    def updates(self, coordinates: Floats) -> Floats:
+        """The updates [p, n] that have these `coordinates` [nullity, n]."""
+        padded = np.zeros((self.rank + self.nullity, coordinates.shape[1]), order="F")
+        padded[self.rank :] = coordinates
+        return self._factors.restore(padded)
+
+    @cached_property
+    def _factors(self) -> QR:
+        """The first `rank` columns of its Q span the rows."""
+        rows = self.stack
+        if 0 < self.rank < len(rows):
+            rows = np.linalg.svd(rows, full_matrices=False).Vh[: self.rank]
+        return QR.of((rows * self.faintness).T)
 
 
 def analyze(operators: Floats, *, basis: bool) -> Analysis:
     """The numerical rank of `operators` [m + 1, r, p], and their common kernel."""
-    stack = _unit_stack(operators)
-    features = stack.shape[1]
+    kernel = Kernel(operators)
+    nullity, columns = kernel.nullity, None
     if basis:
-        _, values, right = np.linalg.svd(stack, full_matrices=len(stack) < features)
-    else:
-        values = np.linalg.svd(stack, compute_uv=False)
-    tolerance = rank_tolerance(stack, values[0])
-    rank = int(np.count_nonzero(values > tolerance))
+        columns = kernel.updates(np.eye(nullity)) if nullity else np.empty((kernel.rank, 0))
     return Analysis(
-        rank=rank,
-        nullity=features - rank,
-        exhausted=rank == features,
-        singular_values=values,
-        tolerance=tolerance,
-        circuit=_circuit(stack, rank) if rank < features else None,
-        kernel=right[rank:].T.copy() if basis else None,
+        rank=kernel.rank,
+        nullity=nullity,
+        exhausted=nullity == 0,
+        singular_values=kernel.singular_values,
+        tolerance=kernel.tolerance,
+        circuit=_circuit(kernel) if nullity else None,
+        kernel=None if columns is None else np.ascontiguousarray(columns),
     )
 
 
-def _unit_stack(operators: Floats) -> Floats:
-    return unit_rows(operators.reshape(-1, operators.shape[-1]))
-
-
-def _circuit(stack: Floats, rank: int) -> Circuit:
+def _circuit(kernel: Kernel) -> Circuit:
     """The smallest of the circuits that one column forms with a basis of the columns.
 
     A column is a combination of the basis in only one way, so those that it needs are minimal
     whether or not the columns are full spark. The smallest circuit of all is NP-hard to find.
     """
+    stack, rank = kernel.stack, kernel.rank
     update = np.zeros(stack.shape[1])
     untouched = np.flatnonzero(~stack.any(axis=0))
     if untouched.size:
         update[untouched[0]] = 1.0
         return Circuit(untouched[:1], update)
 
-    _, triangle, order = qr(stack, mode="raw", pivoting=True)
+    _, triangle, order = qr(stack, mode="raw", pivoting=True, check_finite=False)
     sizes = column_lengths(stack)[order]
     triangle = triangle[:rank] / sizes
-    inverse = solve_triangular(triangle[:, :rank], np.eye(rank))
-    shares = inverse @ triangle[:, rank:]
+    inverse = succeeded(*dtrtri(triangle[:, :rank]))
+    shares = solve_triangular(triangle[:, :rank], triangle[:, rank:], check_finite=False)
     # Leaving a basis column out leaves its share of its distance from the other basis columns.
-    missed = np.abs(shares) / np.linalg.norm(inverse, axis=1, keepdims=True)
-    needed = missed > rank_tolerance(stack, 1.0) * np.hypot(1, np.linalg.norm(shares, axis=0))
+    missed = np.abs(shares) / column_lengths(inverse.T)[:, None]
+    needed = missed > rank_tolerance(stack, 1.0) * np.hypot(1, column_lengths(shares))
     extra = int(needed.sum(axis=0).argmin())
 
     members = np.append(np.flatnonzero(needed[:, extra]), rank + extra)
-    weights = np.linalg.lstsq(triangle[:, members[:-1]], triangle[:, members[-1]])[0]
-    update[order[members]] = np.append(-weights, 1.0) * (sizes[members].min() / sizes[members])
+    weights = shares[:, extra]
+    if len(members) <= rank:
+        weights = np.linalg.lstsq(triangle[:, members[:-1]], triangle[:, members[-1]])[0]
+    sizes = (sizes * kernel.faintness[order])[members]
+    update[order[members]] = np.append(-weights, 1.0) * (sizes.min() / sizes)
     update /= peak(update)
     return Circuit(np.sort(order[members]).astype(np.intp), update / np.linalg.norm(update))

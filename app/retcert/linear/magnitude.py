@@ -12,8 +12,10 @@ from retcert.linear.enclosure import UnprovableError
 
 def peak(array: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
     """The largest magnitude, or 1 where all are zero, shaped so that it divides `array`."""
-    largest = np.abs(array).max(axis=axis, keepdims=True, initial=0.0)
-    return np.where(largest > 0, largest, 1.0)
+    highest = array.max(axis=axis, keepdims=True, initial=0.0)
+    largest: Floats = np.maximum(highest, -array.min(axis=axis, keepdims=True, initial=0.0))
+    largest[largest == 0] = 1.0
+    return largest
 
 
 def length(array: Floats) -> float:
@@ -23,14 +25,16 @@ def length(array: Floats) -> float:
 
 
 def column_lengths(matrix: Floats) -> Floats:
-    lengths: Floats = np.hypot.reduce(matrix, axis=0, initial=0.0)
+    sizes = peak(matrix, axis=0)
+    scaled = matrix / sizes
+    lengths: Floats = sizes[0] * np.sqrt(np.einsum("ij,ij->j", scaled, scaled))
     return lengths
 
 
 def unit_rows(matrix: Floats) -> Floats:
     """Each row at length 1, or still zero."""
     rows: Floats = matrix / peak(matrix, axis=1)
-    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1.0)
+    rows /= np.maximum(np.sqrt(np.vecdot(rows, rows))[:, None], 1.0)
     return rows
 
 

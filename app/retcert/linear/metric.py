@@ -8,7 +8,6 @@ from scipy.special import gammaln
 
 from retcert.arrays import Floats
 from retcert.linear.design import Design
-from retcert.linear.spectrum import Spectrum
 
 LEAST_FLOOR = 1e-13
 """As a share of the largest variance. Whitening loses half as many digits as this has."""
@@ -31,12 +30,17 @@ class Metric:
     @classmethod
     def of(cls, design: Design) -> Self:
         """The features' second moments, X'X + floor I once centred and in their units."""
-        spectrum = Spectrum.of(design.centred / design.units)
-        variances = (spectrum.values / spectrum.values[0]) ** 2
+        values = design.spectrum.values
+        directions = np.zeros((len(values), len(design.units)))
+        directions[:, design.varying] = design.spectrum.right
+        if design.intercept.any():
+            # Centring has made the intercept an axis of its own, and its unit gives it length 1.
+            values, directions = np.append(values, 1.0), np.vstack([directions, design.intercept])
+        variances = (values / values.max()) ** 2
         floor = _likeliest_floor(variances, design.rows, len(design.units))
         units = design.units / design.units.max()
         stretch = np.sqrt(1 + variances / floor)
-        return cls(design.intercept, design.means, units, spectrum.right, stretch)
+        return cls(design.intercept, design.means, units, directions, stretch)
 
     def whiten(self, steps: Floats) -> Floats:
         """W @ steps."""
@@ -50,8 +54,11 @@ class Metric:
 
     def whiten_rows(self, rows: Floats) -> Floats:
         """rows @ inv(W): the rows that give the same responses from whitened steps."""
-        centred = rows - np.outer(rows @ self.intercept, self.means)
-        return self._stretched((centred / self.units).T, 1 / self.stretch).T
+        centred = np.outer(-(rows @ self.intercept), self.means)
+        centred += rows
+        centred /= self.units
+        centred += centred @ self.directions.T * (1 / self.stretch - 1) @ self.directions
+        return centred
 
     def _stretched(self, points: Floats, by: Floats) -> Floats:
         return points + self.directions.T @ ((by - 1)[:, None] * (self.directions @ points))
@@ -63,7 +70,7 @@ def _likeliest_floor(variances: Floats, rows: int, features: int) -> float:
     If the rows are Gaussian with an inverse-Wishart(degrees, floor I) covariance, its posterior
     mean is proportional to X'X + floor I. This maximises the marginal likelihood over both.
     """
-    least = max(variances[-1] / 100, LEAST_FLOOR)
+    least = max(variances.min() / 100, LEAST_FLOOR)
     floors = np.exp(np.arange(np.log(least), np.log(1000), 0.25))
     ratios = variances / floors[:, None]
     # The degrees of freedom at which each floor is stationary.
