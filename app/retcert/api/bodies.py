@@ -50,9 +50,11 @@ class Decoder:
     async def __call__(self, request: Request) -> models.Request:
         allowance = await _allowance(request)
         body = await _whole_body(request, allowance)
-        media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if self.csv_form and media_type == csv.MEDIA_TYPE:
-            query = self.csv_form.read(request.query_params)
+        media_type, _, options = request.headers.get("content-type", "").lower().partition(";")
+        media_type = media_type.strip()
+        if self.csv_form and media_type in csv.MEDIA_TYPES:
+            charset = options.partition("charset=")[2].partition(";")[0].strip('" ')
+            query = self.csv_form.read(request.query_params, charset)
             return await run(partial(self._from_csv, request, body, query, allowance), quick=False)
         if not body:
             return self.model.parse({})
@@ -80,7 +82,7 @@ class Decoder:
         self, request: Request, body: bytes, query: Query, allowance: Allowance
     ) -> models.Request:
         """Leaves the origin of the fields in `request.state`, for the route to point back to."""
-        # Arrow is slow to load and large, and most services never see a table.
+        # Its detectors are slow to load, and most services never see a table.
         from retcert.wire.csv import reader
 
         fields, request.state.origin = reader.decode(body, query, allowance.reserve)

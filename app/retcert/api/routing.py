@@ -9,7 +9,8 @@ from fastapi.routing import APIRoute
 
 from retcert.api.bodies import Decoder
 from retcert.errors import InvalidInputError
-from retcert.wire.csv.origin import LINES_HEADER
+from retcert.wire import json
+from retcert.wire.csv.origin import LINES_HEADER, Origin
 from retcert.wire.models import pointer_to
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -63,10 +64,21 @@ def _pointing_to_lines(handle: Handler) -> Handler:
                 raise origin.locate(error) from None
             raise
         if origin := getattr(request.state, "origin", None):
+            response = _with_outlier_lines(response, origin)
             response.headers[LINES_HEADER] = origin.line_ranges()
         return response
 
     return handle_and_point
+
+
+def _with_outlier_lines(response: Response, origin: Origin) -> Response:
+    """The lines belong to this file, so they join the answer and not the stored decision."""
+    if b'"outliers":[' not in (body := bytes(response.body)):
+        return response
+    decision = json.decode(body)
+    decision["outlier_lines"] = origin.lines[decision["outliers"]]
+    del response.headers["content-length"]
+    return Response(json.encode(decision), response.status_code, response.headers)
 
 
 def _require_known(request: Request, known: list[str]) -> None:

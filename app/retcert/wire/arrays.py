@@ -25,7 +25,8 @@ def describe(value: Any) -> str:
         return f"an array of shape {_outline(value)}"
     if isinstance(value, dict):
         return "an object"
-    text = json.dumps(value.item() if isinstance(value, np.generic) else value, default=str)
+    plain = value.item() if isinstance(value, np.generic) else value
+    text = json.dumps(plain, default=str, ensure_ascii=False)
     return text if len(text) <= 40 else f"{text[:40]}..."
 
 

@@ -36,13 +36,14 @@ class ColumnField:
 
 @dataclass(frozen=True)
 class Query:
-    """What a query string says of the table that comes with it."""
+    """What a request says of the table that comes with it."""
 
     values: dict[str, Any]
     headings: dict[ColumnField, list[str] | None]
     """The columns that are asked for by name; None leaves the field to its default."""
     delimiter: str | None
     decimal_mark: str | None
+    charset: str
 
 
 class Form:
@@ -65,7 +66,7 @@ class Form:
             "decimal": _choice_schema(DECIMAL_MARKS, "The decimal mark, which settles 1,234."),
         }
 
-    def read(self, query: Mapping[str, str]) -> Query:
+    def read(self, query: Mapping[str, str], charset: str = "") -> Query:
         return Query(
             values={
                 name: _value(query[name], schema)
@@ -75,6 +76,7 @@ class Form:
             headings={field: _headings(field, query) for field in self._columns},
             delimiter=_choice(query, "delimiter", DELIMITERS),
             decimal_mark=_choice(query, "decimal", DECIMAL_MARKS),
+            charset=charset,
         )
 
 
@@ -84,9 +86,7 @@ def _has_rows(schema: Schema) -> bool:
 
 def _column_schema(field: ColumnField) -> Schema:
     what = "columns, separated by commas," if 2 in field.axes else "column"
-    default = (
-        "all others with numbers, in file order" if field.takes_the_rest else f"`{field.name}`"
-    )
+    default = "all others with numbers" if field.takes_the_rest else f"`{field.name}`"
     none = "" if field.required else " Empty for none."
     description = f"The {what} to read `{field.name}` from; by default {default}.{none}"
     return {"type": "string", "description": description}

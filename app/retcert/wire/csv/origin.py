@@ -40,7 +40,8 @@ class Origin:
             return fault
         names = self.headings[field]
         if not position:
-            return Fault(fault.pointer, f"{fault.detail} (read from {listed(names)})")
+            source = f"read from {listed(names)}; column.{field}= chooses others"
+            return Fault(fault.pointer, f"{fault.detail} ({source})")
         row, column, *_ = *map(int, position), 0
         place = f"line {self.lines[row]}, column {describe(names[column])}"
         return Fault(fault.pointer, f"{place}: {fault.detail}")

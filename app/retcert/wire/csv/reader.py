@@ -1,48 +1,54 @@
 """From a file and its query to the fields of a request."""
 
+from array import array
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
 
-from retcert.arrays import Indices, Mask
+from retcert.arrays import Mask
 from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
 from retcert.wire.arrays import describe
 from retcert.wire.csv.form import ColumnField, Query
-from retcert.wire.csv.header import Header, find_header
+from retcert.wire.csv.header import Columns, Header
 from retcert.wire.csv.origin import Origin
-from retcert.wire.csv.rows import data_rows, numeric_share, require_aligned, require_unmistakable
-from retcert.wire.csv.sheet import Cells, Reserve, Sheet
-from retcert.wire.csv.values import to_flags, to_numbers
+from retcert.wire.csv.rows import Sample, Sieve
+from retcert.wire.csv.sheet import Sheet, fault
+from retcert.wire.csv.top import find_header
+from retcert.wire.csv.values import Cells, to_flags, to_numbers
 from retcert.wire.models import pointer_to
 
-Columns = dict[ColumnField, list[int]]
 
-
-def decode(body: bytes, query: Query, reserve: Reserve) -> tuple[dict[str, Any], Origin]:
+def decode(
+    body: bytes, query: Query, reserve: Callable[[int], None]
+) -> tuple[dict[str, Any], Origin]:
     """`reserve` is told of memory before it is spent, and raises if that is too much."""
-    sheet = Sheet(body, query.delimiter, reserve)
+    sheet = Sheet(body, query, reserve)
     header = find_header(sheet, query)
     columns = header.columns_for(query)
-    rows = data_rows(sheet, header, _used(columns))
+    sample = Sample(sheet, header)
     for field, names in query.headings.items():
         if field.takes_the_rest and names is None:
-            columns[field] = _the_rest(sheet, rows, header, field, _used(columns))
-    require_aligned(sheet, rows, header, _used(columns))
-    require_unmistakable(sheet, rows, header, _used(columns))
+            left = sample.columns_with_numbers - set(_used(columns))
+            columns[field] = _the_rest(header, field, left)
 
-    headings = {field.name: [header.names[c] for c in own] for field, own in columns.items()}
-    origin = Origin(sheet.lines[rows], headings, query.values.keys())
     flags = {field: own for field, own in columns.items() if field.holds_flags}
     numbers = {field: own for field, own in columns.items() if not field.holds_flags}
-    fields = dict(query.values)
-    for alike, convert in (
-        (numbers, partial(to_numbers, stated_mark=query.decimal_mark)),
-        (flags, to_flags),
-    ):
-        cells = sheet.block(rows, _used(alike))
-        values = convert(cells, refuse=partial(_refuse, cells, alike, origin))
-        fields |= _split(values.reshape(len(rows), -1), alike)
+    number_cells, flag_cells, lines = Cells(_used(numbers)), Cells(_used(flags)), array("q")
+    for own_lines, rows in Sieve(sheet, header, sample, _used(numbers | flags)).data():
+        lines.extend(own_lines)
+        number_cells.extend(rows)
+        if flags:
+            flag_cells.extend(rows)
+    headings = {field.name: [header.names[c] for c in own] for field, own in columns.items()}
+    origin = Origin(np.array(lines, np.intp), headings, query.values.keys())
+
+    refuse = partial(_refuse, number_cells, numbers, origin)
+    values = to_numbers(number_cells, query.decimal_mark, sheet.delimiter, refuse)
+    fields = query.values | _split(values, numbers)
+    if flags:
+        fields |= _split(to_flags(flag_cells, partial(_refuse, flag_cells, flags, origin)), flags)
     return fields, origin
 
 
@@ -50,15 +56,14 @@ def _used(columns: Columns) -> list[int]:
     return [column for own in columns.values() for column in own]
 
 
-def _the_rest(
-    sheet: Sheet, rows: Indices, header: Header, field: ColumnField, used: list[int]
-) -> list[int]:
-    shares, taken = numeric_share(sheet, rows, header), set(used)
-    rest = [column for column in header.named_columns() if shares[column] and column not in taken]
+def _the_rest(header: Header, field: ColumnField, left: set[int]) -> list[int]:
+    """In the file's order, unless their names give another."""
+    rest = [column for column in header.named_columns() if column in left]
     if not rest:
-        problem = f"found no named column of numbers left for {field.name}, expected one or more"
-        raise sheet.fault(header.row, problem)
-    return rest
+        problem = f"found no numbers under the other names, expected columns for {field.name}"
+        raise fault(header.line, problem)
+    numbered = header.numbered(field)
+    return numbered if set(numbered) >= set(rest) else rest
 
 
 def _is_matrix(field: ColumnField, own: list[int]) -> bool:
@@ -83,6 +88,6 @@ def _refuse(cells: Cells, columns: Columns, origin: Origin, bad: Mask, expected:
     for index in np.flatnonzero(bad)[:FAULTS_SHOWN].tolist():
         row, column = divmod(index, len(owners))
         name, place = owners[column]
-        found = describe(cell) if (cell := cells[index].as_py()) else "an empty cell"
+        found = describe(cell) if (cell := cells[index]) else "an empty cell"
         faults.append(Fault(pointer_to(name, row, *place), f"found {found}, expected {expected}"))
     raise origin.locate(InvalidInputError(faults, count=int(bad.sum())))

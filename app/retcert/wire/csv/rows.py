@@ -1,18 +1,23 @@
 """Which rows under the header are data. A row that may hold a reading is read or refused."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, compress, islice
+from operator import itemgetter
 
-import numpy as np
-
-from retcert.arrays import Indices, Mask
+from retcert.errors import InvalidInputError
 from retcert.wire.arrays import describe
 from retcert.wire.csv.header import Header
-from retcert.wire.csv.sheet import Sheet, matches
-from retcert.wire.csv.values import NUMBER, is_number
+from retcert.wire.csv.origin import listed
+from retcert.wire.csv.sheet import Batch, Row, Sheet, fault
+from retcert.wire.csv.values import is_number, numbers_in
 
 _MOST_UNIT_ROWS = 2
 _MOST_FOOTER_ROWS = 50
-_SAMPLE_ROWS = 100
+_MOST_SKIPPED = 2**20
+"""A worksheet's worth of lines without data, beyond two for each line with."""
+_SAMPLE_CELLS = 5000
 
 _READING = re.compile(
     r"""
@@ -24,89 +29,167 @@ _READING = re.compile(
     """,
     re.VERBOSE,
 )
-_SUMMARY = (
-    r"(?i)^\W*((grand |sub)?totals?|sum|summe|mean|average|avg|median|std\.? ?dev|count|rows)\W*$"
-    r"|^\W*\d+ (rows?|records?|lines?|points?|samples?)\b"
+_SUMMARY = re.compile(
+    r"(?i)\W*+((grand |sub)?totals?|summ?e?|mean|average|avg|median|mittelwert|moyenne"
+    r"|(min|max)(imum)?|sd|std|std?\.? ?dev|standard deviation|count|rows)\W*+$"
+    r"|\W*+\d++ (rows?|records?|lines?|points?|samples?)\b"
 )
+_FAILED_FORMULA = re.compile(r"#([A-Z/0]+[!?]|N/A|NV)")
 
 
-def data_rows(sheet: Sheet, header: Header, used: list[int]) -> Indices:
-    """All but blank rows, comments, units under the header and a footer."""
-    rows = header.row + 1 + np.flatnonzero(sheet.lengths[header.row + 1 :])
-    rows = rows[~sheet.starts_with(rows, "#")]
-    start, stop = 0, len(rows)
-    while start < min(stop, _MOST_UNIT_ROWS) and _is_remark(sheet.row(rows[start])):
-        start += 1
-    earliest = max(start, stop - _MOST_FOOTER_ROWS)
-    while stop > earliest and _is_footer(sheet.row(rows[stop - 1]), used):
-        stop -= 1
-    if start == stop:
-        raise sheet.fault(header.row, "found no numbers under this header, expected a row or more")
-    return rows[start:stop]
+class Sample:
+    """The first rows of numbers, which show what to expect of the others."""
+
+    def __init__(self, sheet: Sheet, header: Header) -> None:
+        filled = (
+            cells
+            for line, cells in islice(sheet.rows(), header.line + 1000)
+            if line > header.line and any(cells) and cells[0][:1] != "#"
+        )
+        first = islice(filled, 8 + _SAMPLE_CELLS // len(header.names))
+        rows = [cells for cells in first if any(map(is_number, cells[: len(header.names)]))]
+        numbers = Counter(
+            chain.from_iterable(numbers_in(cells[: len(header.names)]) for cells in rows)
+        )
+        self.columns_with_numbers = set(numbers)
+        self.last_numeric = max((c for c in numbers if 2 * numbers[c] > len(rows)), default=0)
+        self.usual_width = Counter(map(len, rows or [header.names])).most_common(1)[0][0]
+        self.first_row = rows[0] if rows else []
 
 
-def numeric_share(sheet: Sheet, rows: Indices, header: Header) -> list[float]:
-    """For each column, how much of a sample of its cells are numbers."""
-    sample = rows[:: 1 + len(rows) // _SAMPLE_ROWS]
-    numeric = matches(sheet.block(sample, range(len(header.names))), NUMBER)
-    shares: list[float] = numeric.reshape(len(sample), -1).mean(axis=0).tolist()
-    return shares
+class Sieve:
+    """Lets through all but blank rows, comments, units under the header and a footer."""
 
+    def __init__(self, sheet: Sheet, header: Header, sample: Sample, used: list[int]) -> None:
+        self._sheet, self._header, self._sample, self._used = sheet, header, sample, used
+        self._width, self._last_used = len(header.names), max(used)
+        self._count = 0
+        self._latest: Row = header.line, sample.first_row
+        self._remarks: list[Row] = []
+        """Since the latest row of data. They are a footer unless another comes."""
 
-def require_aligned(sheet: Sheet, rows: Indices, header: Header, used: list[int]) -> None:
-    """A cell too many or too few would put numbers under the wrong names.
+    def data(self) -> Iterator[Batch]:
+        for lines, rows in self._sheet.batches():
+            if lines[0] <= self._header.line or not self._is_all_data(rows):
+                kept = list(map(self._is_data, lines, rows))
+                if lines[-1] > _MOST_SKIPPED + 3 * self._count + self._header.line:
+                    problem = f"found over {_MOST_SKIPPED} lines without data, expected fewer"
+                    raise fault(lines[-1], problem)
+                lines, rows = list(compress(lines, kept)), list(compress(rows, kept))
+            else:
+                self._accept(lines[-1], rows[-1], len(rows))
+            if rows:
+                yield lines, rows
+        if not self._count:
+            problem = "found no numbers under this header, expected a row or more"
+            raise fault(self._header.line, problem)
+        self._require_no_total(*self._latest)
 
-    A row may still end in spare delimiters, or leave out a note at its end.
-    """
-    widths, lengths = sheet.widths[rows], sheet.lengths[rows]
-    shares = numeric_share(sheet, rows, header)
-    last_number = max(used + [column for column, share in enumerate(shares) if share > 0.5])
-    may_be_shifted = (widths > np.bincount(widths).argmax()) & (lengths > max(used) + 1)
-    too_wide = (widths > header.width) & ((lengths > len(header.names)) | may_be_shifted)
-    if (row := _first(rows, too_wide | (widths <= last_number))) is not None:
-        found = sheet.widths[row]
+    def _is_all_data(self, rows: list[list[str]]) -> bool:
+        """Between two rows of numbers only a blank row or a comment can be anything else."""
+        key = itemgetter(self._used[0])
+        return (
+            set(map(len, rows)) == {self._width}
+            and self._is_plain(rows[0])
+            and self._is_plain(rows[-1])
+            and all(map(str.strip, map(key, rows)))
+            and "\n#" not in "\n".join(map(itemgetter(0), rows))
+        )
+
+    def _is_plain(self, cells: list[str]) -> bool:
+        key = self._used[0]
+        return (
+            key < len(cells)
+            and is_number(cells[key])
+            and cells[0][:1] != "#"
+            and not (key and _SUMMARY.match(cells[0]))
+        )
+
+    def _is_data(self, line: int, cells: list[str]) -> bool:
+        if line <= self._header.line:
+            return False
+        if not self._is_plain(cells):
+            if not "".join(cells).strip() or self._is_comment(line, cells):
+                return False
+            if self._is_remark(cells):
+                self._remarks.append((line, cells))
+                if len(self._remarks) > _MOST_FOOTER_ROWS:
+                    raise _out_of_place(*self._remarks[0])
+                return False
+        self._accept(line, cells, 1)
+        if len(cells) != self._width and not self._is_aligned(cells):
+            raise self._misaligned(line, len(cells))
+        return True
+
+    def _accept(self, line: int, cells: list[str], count: int) -> None:
+        if self._remarks:
+            if stray := self._remarks[0 if self._count else _MOST_UNIT_ROWS :]:
+                raise _out_of_place(*stray[0])
+            self._remarks = []
+        self._latest = line, cells
+        self._count += count
+
+    def _readings(self, cells: list[str]) -> int:
+        return sum(is_number(cells[column]) for column in self._used if column < len(cells))
+
+    def _is_comment(self, line: int, cells: list[str]) -> bool:
+        """`#2.5` is a number struck out, but `#2` may be a label, and `#N/A` a failed formula."""
+        if not cells[0].startswith("#"):
+            return False
+        deliberate = re.match(r"#+(\s|$|[-+.\d])" if 0 in self._used else r"#+(\s|$)", cells[0])
+        if not deliberate and (_FAILED_FORMULA.fullmatch(cells[0]) or self._readings(cells)):
+            raise fault(
+                line,
+                f"found {describe(cells[0])} at the start of a row, expected"
+                ' a value without "#", or "# " to make the line a comment',
+            )
+        return True
+
+    def _is_remark(self, cells: list[str]) -> bool:
+        if _SUMMARY.match(cells[0]):
+            return self._readings(cells) < len(self._used)
+        return not (
+            any(_READING.search(cell.strip()) for cell in cells)
+            or any(map(_are_alike, cells, self._latest[1]))
+        )
+
+    def _is_aligned(self, cells: list[str]) -> bool:
+        """A cell too many or too few would put numbers under the wrong names.
+
+        A row may still end in spare delimiters, or leave out a note at its end.
+        """
+        if len(cells) > self._width:
+            is_usual = len(cells) <= self._sample.usual_width
+            return not "".join(cells[self._width if is_usual else self._last_used + 1 :]).strip()
+        needed = max(self._last_used, self._sample.last_numeric)
+        return len(cells) > needed and self._sheet.delimiter != " "
+
+    def _misaligned(self, line: int, found: int) -> InvalidInputError:
         hint = "; name every column, and quote a cell that holds the delimiter"
-        raise sheet.fault(
-            row,
-            f"found {found} cell{'s' * int(found > 1)}, expected {header.width} as in the header"
-            f" on line {header.line}{hint * int(found > header.width)}",
+        return fault(
+            line,
+            f"found {found} cell{'s' * (found > 1)}, expected {self._width} for the columns"
+            f" {listed(self._header.names)}{hint * (found > self._width)}",
         )
 
-
-def require_unmistakable(sheet: Sheet, rows: Indices, header: Header, used: list[int]) -> None:
-    """Refuses a total that would pass for data, and data that would pass for a comment."""
-    if (
-        0 not in used
-        and re.search(_SUMMARY, label := sheet.row(rows[-1])[0])
+    def _require_no_total(self, line: int, cells: list[str]) -> None:
+        if 0 in self._used or not _SUMMARY.match(label := cells[0]):
+            return
         # Among other rows with such a label, it is only a category.
-        and matches(sheet.block(rows, [0]), _SUMMARY).sum() == 1
-    ):
-        problem = f"found {describe(label)}, which may sum up the rows above; delete or rename it"
-        raise sheet.fault(rows[-1], problem)
-
-    below = header.row + 1 + np.flatnonzero(sheet.lengths[header.row + 1 :] > max(used))
-    marked = below[sheet.starts_with(below, "#")]
-    others = [column for column in used if column]
-    complete = matches(sheet.block(marked, others), NUMBER).reshape(-1, len(others)).any(axis=1)
-    # `#2.5` is a number struck out. `#N/A` is a failed formula, and `#2` may be a label.
-    deliberate = matches(sheet.block(marked, [0]), r"^#+(\s|[-+.\d])" if 0 in used else r"^#+\s")
-    if (row := _first(marked, complete & ~deliberate)) is not None:
-        raise sheet.fault(
-            row,
-            f"found {describe(sheet.row(row)[0])} at the start of a row of numbers, expected"
-            ' a value without "#", or "# " to make the line a comment',
-        )
+        if sum(row[:1] == [label] for _, row in self._sheet.rows()) == 1:
+            problem = f"found {describe(label)}, which may sum up the rows above"
+            raise fault(line, f"{problem}; delete or rename it")
 
 
-def _first(rows: Indices, chosen: Mask) -> int | None:
-    return int(rows[chosen.argmax()]) if chosen.any() else None
+def _are_alike(cell: str, other: str) -> bool:
+    """As two timestamps or serial numbers are, which show a row whose readings are missing."""
+    shape, digits = re.subn(r"\d+", "0", cell)
+    return digits > 0 and shape == re.sub(r"\d+", "0", other)
 
 
-def _is_remark(cells: list[str]) -> bool:
-    return not any(map(_READING.search, cells))
-
-
-def _is_footer(cells: list[str], used: list[int]) -> bool:
-    if re.search(_SUMMARY, cells[0]):
-        return not all(column < len(cells) and is_number(cells[column]) for column in used)
-    return _is_remark(cells)
+def _out_of_place(line: int, cells: list[str]) -> InvalidInputError:
+    return fault(
+        line,
+        f"found {listed(cells)} among the rows, expected numbers;"
+        ' delete the line, or start it with "# " to make it a comment',
+    )
