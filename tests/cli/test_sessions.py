@@ -73,10 +73,18 @@ def test_advice_is_given_in_options(cli, head, curve):
     table = write_table("T,U", X, X)
     assert "--column x=" in cli.error(f"observe {curve} {table}")
     assert "--protect does not apply" in cli.error(f"observe {head} {table} --protect 0 1")
+    assert "--protect does not apply" in cli.error(f"update {head} small.npy --protect 0 1")
+    assert "--on-excess" in cli(f"update {head} large.npy", status=1).stdout
     assert "only to a CSV" in cli.error(f"observe {curve} rows.npz -x T")
-    assert "no intervals" in cli.error(f"fork {head} --release 0,1")
+    assert "no intervals" in cli.error(f"fork {head} --release 0 1")
     assert "exactly one way" in cli.error(f"predict {curve}")
     assert "no session" in cli.error("show unknown")
+
+
+def test_outliers_are_listed(cli, curve):
+    y = np.sin(X) + np.random.default_rng(0).normal(scale=0.01, size=X.size)
+    y[17] = 50
+    assert "rows 17, counting" in cli(f"observe {curve}", write_table("x,y", X, y), status=1).stdout
 
 
 def test_a_protected_interval_refuses_updates_until_a_fork_releases_it(cli, curve):
@@ -84,7 +92,7 @@ def test_a_protected_interval_refuses_updates_until_a_fork_releases_it(cli, curv
     assert "Protected [-2.5, -1]" in cli(f"protect {curve} -2.5 -1").stdout
     assert "[-2.5, -1]" in cli("show", curve).stdout
     assert "touches_protected" in cli(f"update {curve} bump.json", status=1).stdout
-    cli("update", cli.id(f"fork {curve} --release -2.5,-1"), "bump.json")
+    cli("update", cli.id(f"fork {curve} --release -2.5 -1"), "bump.json")
 
 
 def test_predictions_keep_every_digit_in_every_form(cli):

@@ -90,8 +90,8 @@ def fork(
         bool, typer.Option("--forget", help="Start without the observations accepted so far.")
     ] = False,
     release: Annotated[
-        list[str] | None,
-        typer.Option(metavar="A,B", help="Spline: a protected interval to leave behind."),
+        list[tuple[float, float]] | None,
+        typer.Option(metavar="A B", help="Spline: a protected interval to leave behind."),
     ] = None,
     name: options.Name = None,
     idempotency_key: options.IdempotencyKey = None,
@@ -99,7 +99,7 @@ def fork(
     url: options.Url = None,
 ) -> None:
     """Start a new session from any version of one, and print its id."""
-    released: dict[str, Any] = {"release": list(map(_interval, release))} if release else {}
+    released: dict[str, Any] = {"release": release} if release else {}
     with options.connect(url) as client:
         source = client.session(session_id)
         if released and source.kind == "linear":
@@ -126,11 +126,3 @@ def _announce(session: "LinearHandle | SplineHandle", as_json: bool) -> None:
         show_json(session.state())
     else:
         typer.echo(session.id)
-
-
-def _interval(text: str) -> tuple[float, float]:
-    try:
-        low, high = map(float, text.strip("[]").split(","))
-    except ValueError:
-        fail(f"--release: found {text!r}, expected two numbers such as 0,1.5")
-    return low, high

@@ -11,6 +11,7 @@ from retcert.cli.terminal import show, show_json
 
 if TYPE_CHECKING:
     from retcert.wire.linear import LinearDecision
+    from retcert.wire.models import Request
     from retcert.wire.spline import SplineDecision
 
 
@@ -41,9 +42,7 @@ def observe(
     sigma: Annotated[float | None, typer.Option(help="Spline: the noise of every row.")] = None,
     factor: Annotated[float | None, typer.Option(help="Spline: y is this times the curve.")] = None,
     slope: Annotated[bool, typer.Option("--slope", help="Spline: y is the derivative.")] = False,
-    min_gain: Annotated[
-        float | None, typer.Option(help="Spline: the share of the square error that must go.")
-    ] = None,
+    min_gain: options.MinGain = None,
     max_error: Annotated[
         float | None, typer.Option(help="Spline: the largest RMS error to accept.")
     ] = None,
@@ -74,9 +73,7 @@ def observe(
     with options.connect(url) as client:
         session = client.session(session_id)
         model = linear.Observe if session.kind == "linear" else spline.Observe
-        for name in chosen.keys() - model.model_fields.keys():
-            option = "slope" if name == "derivative" else name.replace("_", "-")
-            fail(f"--{option} does not apply to a {session.kind} session.")
+        _require_known(chosen, model, session.kind)
         if reading is not None:
             decision = session.observe_csv(file, **reading, **chosen, **terms)
         else:
@@ -92,6 +89,7 @@ def update(
     ],
     on_excess: options.OnExcess = None,
     protect: options.Protect = None,
+    min_gain: options.MinGain = None,
     dry_run: options.DryRun = False,
     if_match: options.IfMatch = None,
     idempotency_key: options.IdempotencyKey = None,
@@ -100,16 +98,25 @@ def update(
 ) -> None:
     """Add an update to a session. Exits 0 if it is accepted, 1 if not, 2 on an error."""
     from retcert.cli import files
+    from retcert.client.bodies import given
     from retcert.wire import linear, spline
 
+    chosen = given(on_excess=on_excess, protect=protect, min_gain=min_gain)
     with options.connect(url) as client:
         session = client.session(session_id)
         model, bare = (
             (linear.Update, "update") if session.kind == "linear" else (spline.Update, None)
         )
-        fields = files.request(model, file, bare, on_excess=on_excess, protect=protect)
+        _require_known(chosen, model, session.kind)
+        fields = files.request(model, file, bare, **chosen)
         decision = session.update(**fields, **_terms(dry_run, if_match, idempotency_key))
     _conclude(decision, dry_run, as_json)
+
+
+def _require_known(chosen: dict[str, Any], model: "type[Request]", kind: str) -> None:
+    for name in chosen.keys() - model.model_fields.keys():
+        option = "slope" if name == "derivative" else name.replace("_", "-")
+        fail(f"--{option} does not apply to a {kind} session.")
 
 
 def _terms(dry_run: bool, if_match: int | None, idempotency_key: str | None) -> dict[str, Any]:

@@ -16,6 +16,7 @@ ERROR = 2
 INTERRUPTED = 130
 
 _QUERY_PARAMETER = re.compile(r"\b(?:column\.(?=\w+=)|(?:decimal|delimiter)=)")
+_FIELD = re.compile(r"\b(?:max_error|min_gain|on_excess)\b")
 
 
 def fail(message: str, status: int = ERROR) -> NoReturn:
@@ -39,6 +40,12 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def in_options(advice: str) -> str:
+    """The service advises on fields and query strings, which here are options."""
+    advice = _QUERY_PARAMETER.sub(lambda found: f"--{found[0][:-1]} ", advice)
+    return _FIELD.sub(lambda found: f"--{found[0].replace('_', '-')}", advice)
 
 
 class Commands(TyperGroup):
@@ -81,10 +88,10 @@ def _explained(error: Exception) -> list[str]:
 
 
 def _faults(faults: Any, count: int) -> list[str]:
-    """The service advises on a query string, which here is a set of options."""
-    lines = [
-        f"{fault.pointer.removeprefix('/query').removeprefix('/')}: ".removeprefix(": ")
-        + _QUERY_PARAMETER.sub(lambda found: f"--{found[0][:-1]} ", fault.detail)
-        for fault in faults
-    ]
+    lines = []
+    for fault in faults:
+        place = fault.pointer.removeprefix("/query").removeprefix("/")
+        # A list of fields is about a file, and keeps their names.
+        detail = fault.detail if "unknown field" in fault.detail else in_options(fault.detail)
+        lines.append(f"{place}: {detail}" if place else detail)
     return lines if count <= len(lines) else [*lines, f"and {count - len(lines)} more"]

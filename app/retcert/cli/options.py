@@ -40,6 +40,9 @@ Protect = Annotated[
     tuple[float, float] | None,
     typer.Option(metavar="A B", help="Spline: protect this interval if the change is accepted."),
 ]
+MinGain = Annotated[
+    float | None, typer.Option(help="Spline: the share of the square error that must go.")
+]
 OnExcess = Annotated[
     Literal["reject", "scale", "project"] | None,
     typer.Option(help="What to do with an update that is too large. By default, reject it."),

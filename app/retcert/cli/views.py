@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from retcert.cli.exits import in_options
 from retcert.cli.terminal import Lines, facts, prose, table, verdict, worded
 from retcert.wire import linear, spline
 from retcert.wire.sessions import SessionSummary
@@ -29,7 +30,7 @@ def decision(found: linear.LinearDecision | spline.SplineDecision, *, dry_run: b
     word = "accepted" if found.accepted else "rejected"
     heading = f"Would be {word}" if dry_run else word.capitalize()
     yield verdict(found.accepted, f"{heading}: {found.reason}")
-    yield from prose(found.message)
+    yield from prose(in_options(found.message))
     common = {
         "version": found.version,
         "scale": found.scale if found.reason == "scaled" else None,
@@ -40,6 +41,8 @@ def decision(found: linear.LinearDecision | spline.SplineDecision, *, dry_run: b
     if isinstance(found, linear.LinearDecision):
         yield from facts(common | {"worst case": found.certificate.bound})
     else:
+        if found.outliers is not None and found.outliers.size:
+            common["outliers"] = f"rows {', '.join(map(str, found.outliers))}, counting from 0"
         protected = found.protected and found.protected.interval
         yield from facts(common | {"would protect" if dry_run else "now protected": protected})
 
