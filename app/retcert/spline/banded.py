@@ -29,10 +29,6 @@ def block(band: Floats, part: slice) -> Floats:
     return kept
 
 
-def trace_of_product(one: Floats, other: Floats) -> float:
-    return float(2 * np.vdot(one, other) - one[0] @ other[0])
-
-
 def roughness(size: int, order: int) -> Floats:
     """D'D, where D takes the differences of this order (3 at most) of `size` coefficients."""
     stencil = [(-1) ** k * comb(order, k) for k in range(order + 1)]

@@ -7,23 +7,27 @@ from typing import Self
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
-from retcert.spline.observations import Observations
-from retcert.spline.rows import MANY_ROWS, Rows, Score
+from retcert.spline.crowds import condense
+from retcert.spline.observations import LARGEST, Observations
+from retcert.spline.rows import Rows, Score
 from retcert.spline.state import SplineState
 from retcert.spline.statistics import Statistics
 
 ENOUGH_ROWS = 8
 """Fewer rows than this cannot show by themselves how large their noise is."""
+MANY_ROWS = 30_000
+"""Up to here, every row is cross-validated by itself however crowded its cell."""
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """`rows` are those that a free coefficient reaches; `positions` says where each was sent."""
+    """`rows` are those that a free coefficient reaches."""
 
     state: SplineState
     observations: Observations
     rows: Rows
-    positions: Indices
+    positions: Indices | None
+    """Where each row was sent, unless crowded cells have been condensed."""
     fitted: Mask
     remembered: Rows
     """What acceptance adds to the statistics: every row not marked validation."""
@@ -32,19 +36,39 @@ class Batch:
 
     @classmethod
     def of(cls, state: SplineState, observations: Observations) -> Self:
+        if observations.x.size > MANY_ROWS and (condensed := condense(state, observations)):
+            rows, fitted = condensed
+            return cls._reached(state, observations, rows, fitted, None)
+        return cls.row_by_row(state, observations)
+
+    @classmethod
+    def row_by_row(cls, state: SplineState, observations: Observations) -> Self:
+        """Sorted, so that the order in which they were sent cannot change a bit of any sum."""
         rows, x, marked = observations.rows(state), observations.x, observations.validation
         fitted = np.ones(x.size, bool) if marked is None else ~marked
-        resolution = 16 * np.finfo(float).eps * np.abs(observations.y * rows.weight).max()
-        positions = np.arange(x.size)
-        if x.size <= MANY_ROWS:
-            # Then the order in which they were sent cannot change even the last bit of a sum.
-            positions = np.lexsort((rows.design[1], rows.weight, rows.residual, fitted, x))
-            rows, fitted = rows[positions], fitted[positions]
-        remembered = rows.where(fitted)
-        reached = rows.reached_by(~state.protection.mask)
-        if not reached.all():
-            rows, positions, fitted = rows[reached], positions[reached], fitted[reached]
-        return cls(state, observations, rows, positions, fitted, remembered, float(resolution))
+        order = np.argsort(x)
+        if not np.diff(x[order]).all():
+            order = np.lexsort((rows.design[1], rows.weight, rows.residual, fitted, x))
+        return cls._reached(state, observations, rows[order], fitted[order], order)
+
+    @classmethod
+    def _reached(
+        cls,
+        state: SplineState,
+        observations: Observations,
+        rows: Rows,
+        fitted: Mask,
+        positions: Indices | None,
+    ) -> Self:
+        y = observations.y
+        if observations.sigma is not None:
+            with np.errstate(over="ignore"):
+                y = y * observations.weight
+        resolution = float(min(16 * np.finfo(float).eps * max(y.max(), -y.min()), LARGEST))
+        remembered, reached = rows.where(fitted), rows.reached_by(~state.protection.mask)
+        positions = None if positions is None else positions[reached]
+        rows, fitted = rows.where(reached), fitted[reached]
+        return cls(state, observations, rows, positions, fitted, remembered, resolution)
 
     @property
     def judging(self) -> Mask:
@@ -62,7 +86,7 @@ class Batch:
         Where rows at one x differ, those that happen to agree are not copies.
         """
         rows = self.rows
-        if len(rows) > MANY_ROWS:
+        if self.positions is None:
             return self
         repeats = (np.diff(self.observations.x[self.positions]) == 0) & ~np.diff(self.fitted)
         differs = (np.diff(rows.residual) != 0) | np.diff(rows.design).any(axis=0)
@@ -77,10 +101,10 @@ class Batch:
         judging = self.judging
         return self.rows.where(judging).score(held_out[judging])
 
-    def ebic(self, before: Floats, after: Floats, charge: float) -> float:
+    def ebic(self, rows: Rows, after: Floats, charge: float) -> float:
         """n ln(RSS1 / RSS0) + `charge`, in which rounding error counts as noise."""
-        floor = before.size * self.resolution**2 + np.finfo(float).tiny
-        return before.size * (log(after @ after + floor) - log(before @ before + floor)) + charge
+        before, floor = rows.residual, rows.total * self.resolution**2 + np.finfo(float).tiny
+        return rows.total * (log(after @ after + floor) - log(before @ before + floor)) + charge
 
     def statistics_after(self, change: Floats) -> Statistics:
         """The session's statistics with these rows, about the coefficients after `change`."""

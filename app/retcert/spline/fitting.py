@@ -51,8 +51,8 @@ def propose_one_atom(batch: Batch) -> Proposal | Objection:
             " further inside the open ranges, or use method auto.",
         )
     after = batch.remembered.after(atom.change).residual
-    ebic = batch.ebic(batch.remembered.residual, after, atom.charge)
-    held_out, _ = batch.rows.held_out(atom.change, atom.covariance, batch.fitted, freedom=1)
+    ebic = batch.ebic(batch.remembered, after, atom.charge)
+    held_out, _ = batch.rows.held_out(atom.change, atom.covariance, batch.fitted)
     return Proposal("one_atom", atom.change, held_out, ebic)
 
 
@@ -72,7 +72,7 @@ def propose_curve(
     alone = _choose(method, problem, smooth)
     if alone is None:
         return nothing
-    ebic = batch.ebic(rows.residual[batch.fitted], alone.held_out[batch.fitted], alone.charge)
+    ebic = batch.ebic(rows.where(batch.fitted), alone.held_out[batch.fitted], alone.charge)
     if ebic >= 0:
         return replace(nothing, method=alone.method, held_out=alone.held_out, ebic=ebic)
 

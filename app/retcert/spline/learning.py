@@ -27,7 +27,7 @@ def decide_observations(
     """Acceptance changes coefficients, protection and statistics together; rejection, none."""
     if protect is not None:
         state.grid.require_interval(protect, "/protect")
-    batch = Batch.of(state, observations)
+    batch = (Batch.row_by_row if method == "one_atom" else Batch.of)(state, observations)
     trust_every_row = max_error is not None
     proposal: Proposal | Objection
     if objection := _check_rows(batch):

@@ -1,6 +1,8 @@
 """A batch of rows, each saying y = factor * f^(derivative)(x) + noise of size sigma."""
 
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -28,6 +30,8 @@ class Observations:
     validation: Mask | None = None
 
     def __post_init__(self) -> None:
+        if not self.x.size:
+            raise InvalidInputError.at("/x", "found no rows, expected at least one")
         for name, column in vars(self).items():
             if np.ndim(column) and np.shape(column) != (self.x.size,):
                 raise InvalidInputError.at(
@@ -41,29 +45,51 @@ class Observations:
             usable = (sigma >= 1 / LARGEST) & (sigma <= LARGEST)
             require_all(usable, sigma, "/sigma", f"a size from {1 / LARGEST} to {LARGEST}")
 
-    def rows(self, state: SplineState) -> Rows:
-        """The rows about the present curve. Refuses a batch that does not suit the session."""
-        state.grid.require_inside(self.x, "/x")
-        self._require_comparable(state.statistics)
+    def __getitem__(self, which: Mask | slice) -> Self:
+        # Some of these rows need no checking again.
+        part = copy(self)
+        vars(part).update(
+            (name, column[which])
+            for name, column in vars(self).items()
+            if isinstance(column, np.ndarray) and column.ndim
+        )
+        return part
+
+    @property
+    def weight(self) -> Floats | float:
+        return 1.0 if self.sigma is None else 1 / self.sigma
+
+    @property
+    def height(self) -> Floats | float:
+        """What each row's B-splines are multiplied by."""
+        return self.weight if self.factor is None else self.factor * self.weight
+
+    def residual(self, state: SplineState, spline: Floats) -> Floats:
+        """Weighted, about the carrier plus these values or slopes of a `spline`."""
+        curve = spline
+        if state.carrier is not None:
+            curve = curve + state.carrier.evaluate(self.x, self.derivative, hi=state.grid.hi)
+        residual = self.y - (curve if self.factor is None else curve * self.factor)
+        return residual if self.sigma is None else residual * self.weight
+
+    def unchecked_rows(self, state: SplineState) -> Rows:
         with np.errstate(over="ignore", invalid="ignore"):
             cell, design = state.grid.basis(self.x, self.derivative)
-            curve = combine(state.coefficients, cell, design)
-            if state.carrier is not None:
-                curve += state.carrier.evaluate(self.x, self.derivative, hi=state.grid.hi)
-            if self.factor is not None:
-                curve *= self.factor
-                design *= self.factor
-            residual = self.y - curve
-            weight = np.broadcast_to(1.0 if self.sigma is None else 1 / self.sigma, cell.shape)
-            if self.sigma is not None:
-                residual *= weight
-                design *= weight
+            residual = self.residual(state, combine(state.coefficients, cell, design))
+            design *= self.height
+        weight, count = (np.broadcast_to(column, cell.shape) for column in (self.weight, 1.0))
+        return Rows(cell, design, residual, weight, count)
+
+    def rows(self, state: SplineState) -> Rows:
+        """The rows about the present curve. Refuses a batch that does not suit the session."""
+        self.require_suiting(state)
+        rows = self.unchecked_rows(state)
         near = f"a value within {LARGEST} (times sigma) of the present curve; rescale y"
-        require_all(np.abs(residual) <= LARGEST, self.y, "/y", near)
-        _require_moderate(design, "/factor", "factor / sigma (per cell width, for a slope)")
-        if 0 < np.abs(residual).max() < 1 / LARGEST:
-            _require_moderate(self.y * weight, "/y", "y / sigma")
-        return Rows(cell, design, residual, weight)
+        require_all(np.abs(rows.residual) <= LARGEST, self.y, "/y", near)
+        _require_moderate(rows.design, "/factor", "factor / sigma (per cell width, for a slope)")
+        if 0 < np.abs(rows.residual).max() < 1 / LARGEST:
+            _require_moderate(self.y * rows.weight, "/y", "y / sigma")
+        return rows
 
     def score(self, state: SplineState, update: Update) -> Score:
         """What `update` gains on the rows marked validation, or on all if there is no such column.
@@ -89,9 +115,10 @@ class Observations:
             has_slopes=bool(np.any(self.derivative)),
         )
 
-    def _require_comparable(self, history: Statistics) -> None:
-        """Rows are pooled by weight, which means nothing unless all are in one unit."""
-        given = self.sigma is not None
+    def require_suiting(self, state: SplineState) -> None:
+        state.grid.require_inside(self.x, "/x")
+        # Rows are pooled by weight, which means nothing unless all are in one unit.
+        history, given = state.statistics, self.sigma is not None
         if history.rows and given != history.has_sigma:
             found, earlier = ("sigma", "none") if given else ("no sigma", "it")
             raise InvalidInputError.at(

@@ -1,5 +1,6 @@
 """Observations as rows of a least-squares problem in the change to the coefficients."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from typing import NamedTuple, Self
@@ -13,8 +14,6 @@ from retcert.spline.statistics import Statistics
 
 PAIRS = tuple(combinations_with_replacement(range(ORDER), 2))
 ALONE = 1e-10
-MANY_ROWS = 100_000
-"""Beyond this, no single row matters enough to be worth sorting or a leverage of its own."""
 
 
 class Score(NamedTuple):
@@ -29,29 +28,42 @@ class Score(NamedTuple):
 class Rows:
     """Row i asks that `design[:, i]` @ change[cell[i] : cell[i] + 4] be `residual[i]`.
 
-    Both sides are already multiplied by `weight`, which is 1/sigma.
+    Both sides are already multiplied by `weight`, which is 1/sigma. It stands for `count[i]` of the
+    rows that were sent: one, unless its cell was crowded.
     """
 
     cell: Indices
     design: Floats
     residual: Floats
     weight: Floats
+    count: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(np.concatenate(column, axis=-1) for column in columns))
+
+    @property
+    def total(self) -> int:
+        return round(float(self.count.sum()))
 
     def __len__(self) -> int:
         return self.cell.size
 
     def __getitem__(self, which: Mask | Indices | slice) -> Self:
-        return type(self)(
-            self.cell[which], self.design[:, which], self.residual[which], self.weight[which]
-        )
+        return type(self)(*(column[..., which] for column in vars(self).values()))
 
     def where(self, kept: Mask) -> Self:
         return self if kept.all() else self[kept]
 
     def scaled(self, factors: Floats) -> Self:
-        return type(self)(
-            self.cell, self.design * factors, self.residual * factors, self.weight * factors
-        )
+        weighted = (column * factors for column in (self.design, self.residual, self.weight))
+        design, residual, weight = weighted
+        return replace(self, design=design, residual=residual, weight=weight)
+
+    def mean(self, terms: Floats) -> float:
+        """Over the rows that were sent, of `terms` such as the squares of residuals."""
+        return float(terms.sum() / self.count.sum())
 
     def after(self, change: Floats) -> Self:
         return replace(self, residual=self.residual - combine(change, self.cell, self.design))
@@ -62,21 +74,17 @@ class Rows:
             reached |= coefficients[offset:][self.cell] & (self.design[offset] != 0)
         return reached
 
-    def held_out(
-        self, change: Floats, covariance: Floats, fitted: Mask, freedom: float
-    ) -> tuple[Floats, Floats]:
+    def held_out(self, change: Floats, covariance: Floats, fitted: Mask) -> tuple[Floats, Floats]:
         """Each row's residual under a linear fit made without it, and its variance in noise units.
 
         That is leave-one-out cross-validation in closed form, given the band of the fit's
-        `covariance`. `freedom` is the sum of the leverages of the `fitted` rows.
+        `covariance`. The rows that one stands for share its leverage.
         """
-        if len(self) > MANY_ROWS:
-            leverage = np.full(1, freedom / fitted.sum())
-        else:
-            leverage = np.zeros(len(self))
-            for i, j in PAIRS:
-                entries = covariance[j - i, i:][self.cell]
-                leverage += (1 if i == j else 2) * entries * self.design[i] * self.design[j]
+        leverage = np.zeros(len(self))
+        for i, j in PAIRS:
+            entries = covariance[j - i, i:][self.cell]
+            leverage += (1 if i == j else 2) * entries * self.design[i] * self.design[j]
+        leverage /= self.count
         inflation = 1 / np.maximum(1 - leverage, ALONE)
         residual = self.after(change).residual
         np.multiply(residual, inflation, out=residual, where=fitted)
@@ -95,7 +103,7 @@ class Rows:
         if earlier is None:
             for i, j in PAIRS:
                 sums.band[j - i, i : i + cells] += by_cell(self.design[i] * self.design[j])
-            sums.counts[:cells] = np.bincount(self.cell, minlength=cells)
+            sums.counts[:cells] = np.rint(by_cell(self.count))
         else:
             sums = replace(sums, band=earlier.band, counts=earlier.counts)
         for i in range(ORDER):

@@ -13,7 +13,7 @@ from retcert.spline.grid import ORDER
 
 AGREEMENT = 4.0
 """Rows agree while their mean square is within this factor of what noise explains."""
-DOMINANCE = 10.0
+DOMINANCE = 12.0
 LARGEST_GAIN = 0.3
 
 
@@ -21,8 +21,8 @@ def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Obje
     """`gain` is that of the best fit. With `trust_every_row`, a few large residuals are noise."""
     rows = batch.rows
     squares = np.sort(np.maximum(rows.residual**2, batch.resolution**2))
-    count, noise = squares.size, _known_noise(batch)
-    beyond_noise = noise is not None and squares.mean() > noise * max(AGREEMENT, 9 / count)
+    count, variance, noise = rows.total, rows.mean(squares), _known_noise(batch)
+    beyond_noise = noise is not None and variance > noise * max(AGREEMENT, 9 / count)
     if count < ENOUGH_ROWS:
         if noise is not None and not beyond_noise:
             return None
@@ -36,12 +36,12 @@ def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Obje
     if gain > max(LARGEST_GAIN, 4.5 / count):
         doubt = f"a fit would gain {gain:.3g}"
     elif beyond_noise and batch.observations.sigma is not None:
-        doubt = f"they lie {sqrt(squares.mean()):.3g} sigma from it"
-    elif not trust_every_row and squares[-few:].sum() > max(
+        doubt = f"they lie {sqrt(variance):.3g} sigma from it"
+    elif not trust_every_row and squares[-1] > max(
         DOMINANCE**2 * squares[:-few].mean(), squares[:-few].sum()
     ):
-        x = batch.observations.x[batch.positions[np.argmax(np.abs(rows.residual))]]
-        doubt = f"a few rows, as at x = {x}, lie far from it"
+        x = batch.state.grid.edges[rows.cell[np.argmax(np.abs(rows.residual))]]
+        doubt = f"a few rows, as in the cell from x = {x:.10g}, lie far from it"
     elif _validation_departs(batch):
         doubt = "the validation rows lie much further from it than the others"
     else:
@@ -67,8 +67,9 @@ def _known_noise(batch: Batch) -> float | None:
 
 
 def _validation_departs(batch: Batch) -> bool:
-    fitted, marked = batch.rows.residual[batch.fitted], batch.rows.residual[~batch.fitted]
-    if not marked.size:
+    fitted, marked = batch.rows[batch.fitted], batch.rows[~batch.fitted]
+    if not len(marked):
         return False
-    factor = AGREEMENT * (1 + ENOUGH_ROWS / min(marked.size, fitted.size))
-    return bool(np.mean(marked**2) > factor * np.mean(fitted**2) + batch.resolution**2)
+    factor = AGREEMENT * (1 + ENOUGH_ROWS / min(marked.total, fitted.total))
+    usual = fitted.mean(fitted.residual**2)
+    return marked.mean(marked.residual**2) > factor * usual + batch.resolution**2

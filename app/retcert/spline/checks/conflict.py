@@ -25,13 +25,14 @@ def check_conflict(batch: Batch, problem: Problem, alone: Fit, pooled: Fit) -> O
         return None
     first, last = max(cells.min(), accepted[0]), min(cells.max(), accepted[-1])
     shared = (cells >= first) & (cells <= last)
-    new, old = int(shared.sum()), int(problem.history.counts[first : last + 1].sum())
+    rows = problem.rows[shared]
+    new, old = rows.total, int(problem.history.counts[first : last + 1].sum())
     if new < LEAST_OVERLAP or not old:
         return None
     history = problem.history.within(slice(first, last + ORDER))
 
     departure, own, compromise = (
-        float(np.mean(residual[shared] ** 2))
+        rows.mean(residual[shared] ** 2)
         for residual in (problem.rows.residual, alone.held_out, pooled.held_out)
     )
     theirs = max(history.squares.sum(), 0) / history.rows

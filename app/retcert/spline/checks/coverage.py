@@ -16,12 +16,9 @@ def check_coverage(batch: Batch, protect: Interval) -> Objection | None:
     settled = state.statistics.counts[: state.grid.cells] > 0
     settled |= sliding_window_view(state.protection.mask, ORDER).all(axis=1)
     edges = state.grid.edges
-    marks = [
-        batch.observations.x[batch.positions],
-        edges[:-1][settled],
-        edges[1:][settled],
-        np.array(protect),
-    ]
+    x = batch.observations.x
+    seen = x[np.broadcast_to(batch.observations.height, x.shape) != 0]
+    marks = [seen, edges[:-1][settled], edges[1:][settled], np.array(protect)]
     points = np.sort(np.clip(np.concatenate(marks), a, b))
     lengths = np.diff(points)
     for gap in np.flatnonzero(lengths > LONGEST_UNOBSERVED * (b - a) * (1 + 1e-9)):

@@ -15,11 +15,12 @@ from retcert.spline.batch import ENOUGH_ROWS, Batch
 from retcert.spline.checks import Objection
 from retcert.spline.proposals.problem import Fit, Problem
 from retcert.spline.proposals.smooth import fit_smooth
+from retcert.spline.rows import Rows
 
 # In standard deviations of the other rows.
 ORDINARY = 4.0
 SUSPECT = 6.0
-FAR = 10.0
+FAR = 12.0
 UNMISTAKABLE = 100.0
 """Asked of a row that could be a feature: at an end, one of a pair, or among restless rows."""
 CLEAR_GAP = 5.0
@@ -32,73 +33,22 @@ MEDIAN_TO_SIGMA = 1.4826
 
 def check_outliers(batch: Batch, span: slice, fit: Fit) -> Objection | None:
     """`fit` is the smooth fit to the batch alone."""
-    count, sizes = len(batch.rows), _sizes(fit)
-    threshold = min(SUSPECT, 0.75 * sqrt(count))
-    if count < ENOUGH_ROWS or sizes.max() <= threshold * _scatter(sizes) + batch.resolution:
+    if batch.positions is None:
+        if not _some_cell_stands_out(batch.rows, _sizes(fit), batch.resolution):
+            return None
+        batch = Batch.row_by_row(batch.state, batch.observations)
+        refit = fit_smooth(Problem(batch, span, pooled=False))
+        return check_outliers(batch, span, refit) if refit else None
+    if len(batch.rows) < ENOUGH_ROWS:
         return None
-    order = np.argsort(batch.observations.x[batch.positions], kind="stable")
-    sizes, suspects = sizes[order], np.zeros(count, bool)
-    for _ in range(ROUNDS):
-        others = np.where(suspects, 0, sizes)
-        peaks = others == sliding_window_view(np.pad(others, 2), 5).max(axis=1)
-        fresh = np.flatnonzero(peaks & (others > threshold * _scatter(sizes[~suspects])))
-        fresh = fresh[np.argsort(-sizes[fresh])][: count // 8 + 1 - suspects.sum()]
-        if not fresh.size:
-            break
-        suspects[fresh] = True
-        ignored = np.zeros(count, bool)
-        ignored[order[suspects]] = True
-        if (batch.fitted & ~ignored).sum() < ENOUGH_ROWS // 2:
-            return None
-        refit = fit_smooth(Problem(batch, span, pooled=False, ignored=ignored))
-        if refit is None:
-            return None
-        fit, sizes = refit, _sizes(refit)[order]
-    found = order[_isolated(np.maximum(sizes, batch.resolution), suspects)]
-    return _objection(batch, fit, found) if found.size else None
-
-
-def _sizes(fit: Fit) -> Floats:
-    return np.abs(fit.held_out) / np.sqrt(fit.spread)
-
-
-def _scatter(sizes: Floats) -> float:
-    return MEDIAN_TO_SIGMA * float(np.median(sizes))
-
-
-def _isolated(sizes: Floats, suspects: Mask) -> Indices:
-    """Which suspects are outliers, given the size of every row's residual in the order of x."""
-    overall = sqrt(np.mean(sizes[~suspects] ** 2))
-    high = suspects & (sizes > ORDINARY * overall)
-    where, rest = np.flatnonzero(high), sizes[~high]
-    windows = sliding_window_view(np.pad(rest, NEIGHBOURS, "reflect"), 2 * NEIGHBOURS)
-    around = windows[where - np.arange(where.size)]
-    beside = around[:, NEIGHBOURS - 2 : NEIGHBOURS + 2].max(axis=1)
-    scatter = np.maximum(np.sqrt(np.mean(around**2, axis=1)), overall)
-    usual = np.maximum(MEDIAN_TO_SIGMA * np.median(around, axis=1), _scatter(rest))
-
-    runs = np.cumsum(~high)[where]
-    lengths = np.bincount(runs)[runs]
-    lone = (lengths == 1) & (where > 0) & (where < sizes.size - 1) & (beside <= ORDINARY * usual)
-    bar = np.where(lone, FAR * scatter, UNMISTAKABLE * np.maximum(scatter, beside))
-    far: Mask = (lengths <= 2) & (sizes[where] > bar)
-    outlying, others = sizes[where[far]], np.append(rest, sizes[where[lone & ~far]])
-    if outlying @ outlying > others @ others:
-        return where[far]
-    # They do not outweigh the rest, so they count only above a clear gap in the sizes.
-    ladder = np.sort(np.append(outlying, others.max()))
-    gaps = np.flatnonzero((ladder[1:] > CLEAR_GAP * ladder[:-1]) & (ladder[1:] > others.max()))
-    return where[far & (sizes[where] > ladder[gaps[0]])] if gaps.size else where[:0]
-
-
-def _objection(batch: Batch, fit: Fit, found: Indices) -> Objection | None:
+    suspects, fit = _set_aside(batch, span, fit)
+    if not suspects.any():
+        return None
+    # A suspect has the benefit of the fit's doubt where it lies; the others do not.
+    sizes = np.where(suspects, _sizes(fit), np.abs(fit.held_out))
+    found = _isolated(np.maximum(sizes, batch.resolution), suspects)
     misses = np.abs(fit.held_out / batch.rows.weight)
-    others = np.ones(misses.size, bool)
-    others[found] = False
-    # Exact or coarsely rounded rows have no scatter, yet a count or two off is no outlier.
-    levels = np.unique(batch.observations.y[batch.positions[others]])
-    quantum = np.diff(levels).min() if levels.size > 1 else 0.0
-    found = found[misses[found] > max(2.5 * quantum, 1e-4 * np.ptp(levels))]
+    found = found[misses[found] > _rounding(batch.observations.y[batch.positions], found)]
     if not found.size:
         return None
     rows = np.sort(batch.positions[found])
@@ -108,7 +58,96 @@ def _objection(batch: Batch, fit: Fit, found: Indices) -> Objection | None:
         "outliers",
         f"Counting from 0, {'rows' if rows.size > 1 else 'row'} {shown}{more} missed the fit to the"
         f" others by up to {misses[found].max():.3g}, where those scatter by"
-        f" {sqrt(np.mean(misses[others] ** 2)):.3g}. Correct or drop what is listed in outliers,"
-        " or give max_error to fit every row as it is.",
+        f" {sqrt(np.mean(np.delete(misses, found) ** 2)):.3g}. Correct or drop what is listed in"
+        " outliers, or give max_error to fit every row as it is.",
         rows,
     )
+
+
+def _some_cell_stands_out(rows: Rows, sizes: Floats, resolution: float) -> bool:
+    """Whether a condensed cell scatters so much more than its neighbours that it may hide one."""
+    _, cell = np.unique(rows.cell, return_inverse=True)
+    squares, counts = np.bincount(cell, sizes**2), np.bincount(cell, rows.count)
+    nearby = sliding_window_view(np.pad(squares / counts, 2, "reflect"), 5)
+    usual = np.maximum(np.median(nearby, axis=1), np.median(squares / counts)) + resolution**2
+    excess = np.sqrt(np.sort(np.maximum(squares - usual * counts, usual)))
+    far = excess[1:] > FAR * sqrt(np.median(usual))
+    return counts.size < ENOUGH_ROWS or bool((far & (excess[1:] > 2 * excess[:-1])).any())
+
+
+def _set_aside(batch: Batch, span: slice, fit: Fit) -> tuple[Mask, Fit]:
+    """The suspects, and the fit made without them."""
+    count = len(batch.rows)
+    threshold, suspects = min(SUSPECT, 0.75 * sqrt(count)), np.zeros(count, bool)
+    for _ in range(ROUNDS):
+        sizes = np.where(suspects, 0, _sizes(fit))
+        bar = threshold * _scatter(sizes[~suspects]) + batch.resolution
+        fresh = np.flatnonzero(sizes > bar)
+        fresh = fresh[sizes[fresh] == _within(sizes, 2)[fresh].max(axis=1)]
+        fresh = fresh[np.argsort(-sizes[fresh])][: count // 8 + 1 - suspects.sum()]
+        more = suspects.copy()
+        more[fresh] = True
+        if not fresh.size or (batch.fitted & ~more).sum() < ENOUGH_ROWS // 2:
+            break
+        refit = fit_smooth(Problem(batch, span, pooled=False, ignored=more))
+        if refit is None:
+            break
+        suspects, fit = more, refit
+    return suspects, fit
+
+
+def _isolated(sizes: Floats, suspects: Mask) -> Indices:
+    """Which suspects are outliers, given the size of every row's residual in the order of x."""
+    far = suspects & (CLEAR_GAP * sizes > _within(sizes, 1).max(axis=1))
+    far &= sizes > ORDINARY * _scatter(sizes)
+    # Each suspect that is cleared adds to the scatter that the others are judged by.
+    while (cleared := _cleared(sizes, far)).size:
+        far[cleared] = False
+    where, others = np.flatnonzero(far), sizes[~far]
+    if sizes[far] @ sizes[far] > others @ others:
+        return where
+    # They do not outweigh the rest, so they count only above a clear gap in the sizes.
+    ladder = np.sort(np.append(sizes[far], others.max()))
+    gaps = np.flatnonzero((ladder[1:] > CLEAR_GAP * ladder[:-1]) & (ladder[1:] > others.max()))
+    return where[sizes[far] > ladder[gaps[0]]] if gaps.size else where[:0]
+
+
+def _cleared(sizes: Floats, suspects: Mask) -> Indices:
+    """The suspects that do not stand out enough from the other rows around them."""
+    where, rest = np.flatnonzero(suspects), sizes[~suspects]
+    windows = sliding_window_view(np.pad(rest, NEIGHBOURS, "reflect"), 2 * NEIGHBOURS)
+    around = windows[where - np.arange(where.size)]
+    beside = around[:, NEIGHBOURS - 2 : NEIGHBOURS + 2].max(axis=1)
+    scatter = np.sqrt(np.maximum(np.mean(around**2, axis=1), np.mean(rest**2)))
+    usual = np.maximum(MEDIAN_TO_SIGMA * np.median(around, axis=1), _scatter(rest))
+
+    runs = np.cumsum(~suspects)[where]
+    lengths = np.bincount(runs)[runs]
+    lone = (lengths == 1) & (where > 0) & (where < sizes.size - 1) & (beside <= ORDINARY * usual)
+    # Few rows may scatter far less than their noise by luck.
+    far = FAR * (1 + NEIGHBOURS / rest.size)
+    bar = np.where(lone, far * scatter, UNMISTAKABLE * np.maximum(scatter, beside))
+    return where[(lengths > 2) | (sizes[where] <= bar)]
+
+
+def _rounding(y: Floats, found: Indices) -> float:
+    """Exact or coarsely rounded rows have no scatter, yet a count or two off is no outlier."""
+    values, repeats = np.unique(y[found], return_counts=True)
+    others = np.delete(y, found)
+    levels = np.union1d(others, values[repeats > 1])
+    count = np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100
+    return float(max(2.5 * count, 1e-4 * np.ptp(others)))
+
+
+def _sizes(fit: Fit) -> Floats:
+    """The misses, less what they owe to lying where the fit is less sure than usual."""
+    return np.abs(fit.held_out) / np.sqrt(np.maximum(fit.spread / np.median(fit.spread), 1))
+
+
+def _scatter(sizes: Floats) -> float:
+    return MEDIAN_TO_SIGMA * float(np.median(sizes))
+
+
+def _within(sizes: Floats, rows: int) -> Floats:
+    """Each row's size, with those of the `rows` on either side."""
+    return sliding_window_view(np.pad(sizes, rows), 2 * rows + 1)

@@ -12,6 +12,7 @@ from retcert.spline.batch import Batch
 from retcert.spline.proposals.pyramid import Pyramid
 from retcert.spline.statistics import Statistics
 
+TINY = np.finfo(float).tiny
 CANCELLATION = 1e-4
 """A sum of squares that a subtraction shrinks by more than this is summed again from the rows."""
 
@@ -28,17 +29,6 @@ class Estimate:
     spread: Floats
     """The variance of each of those, in the same unit."""
 
-    @staticmethod
-    def average(estimates: Sequence["Estimate"], weights: Floats) -> "Estimate":
-        shares = weights / weights.sum()
-        parts = zip(*(vars(estimate).values() for estimate in estimates), strict=True)
-        return Estimate(*(np.tensordot(shares, part, 1) for part in parts))
-
-    @property
-    def variance(self) -> float:
-        """Of the noise."""
-        return float(np.mean(self.held_out**2 / self.spread))
-
 
 @dataclass(frozen=True, eq=False)
 class Fit(Estimate):
@@ -49,6 +39,8 @@ class Fit(Estimate):
     """What the extended BIC asks for the choices that the rows were used to make."""
     loss: float
     """What fits are compared by."""
+    variance: float
+    """Of the noise."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +98,22 @@ class Problem:
         return self.start(np.linalg.solve(self.gram_of(line), line @ pull) @ line - replaced)
 
     def cross_validate(self, change: Floats, covariance: Floats) -> Estimate:
-        freedom = banded.trace_of_product(covariance, self._batch.band)
-        held_out, spread = self.rows.held_out(change, covariance, self._fitted, freedom)
+        held_out, spread = self.rows.held_out(change, covariance, self._fitted)
         return Estimate(self._levelled(change), covariance, held_out, spread)
+
+    def average(self, estimates: Sequence[Estimate], weights: Floats) -> Estimate:
+        changes, covariances, held_outs, spreads = zip(
+            *(vars(estimate).values() for estimate in estimates), strict=True
+        )
+        # Each estimate counts its variances in units of the noise that it finds.
+        noises = weights * [self._variance(estimate) for estimate in estimates]
+        shares, scales = weights / weights.sum(), (noises + TINY) / (noises + TINY).sum()
+        return Estimate(
+            change=shares @ changes,
+            covariance=np.tensordot(scales, covariances, 1),
+            held_out=shares @ held_outs,
+            spread=scales @ spreads,
+        )
 
     def loss(self, estimate: Estimate) -> float:
         """The held-out sum of squares, plus what the change adds to that of the accepted rows."""
@@ -124,8 +129,20 @@ class Problem:
         optimism: float = 0.0,
     ) -> Fit:
         """`optimism`, in noise variances, is what the held-out loss owes to the fit's choices."""
-        loss = self.loss(estimate) + (optimism and optimism * estimate.variance)
-        return Fit(**vars(estimate), method=method, replaced=replaced, charge=charge, loss=loss)
+        variance = self._variance(estimate)
+        loss = self.loss(estimate) + optimism * variance
+        return Fit(
+            **vars(estimate),
+            method=method,
+            replaced=replaced,
+            charge=charge,
+            loss=loss,
+            variance=variance,
+        )
+
+    def _variance(self, estimate: Estimate) -> float:
+        squares = estimate.held_out**2 / estimate.spread
+        return self.rows.mean(squares if self._ignored is None else squares * ~self._ignored)
 
     def _levelled(self, change: Floats) -> Floats:
         """An undetermined level stays as it is where rows were accepted, or else at the ends."""

@@ -18,8 +18,8 @@ WIDEST = 3
 """A level serves the bandwidths of up to 2^3 of its cells."""
 PRECISION = 1e-14
 """Sums of squares are not told apart below this share of the one they were subtracted from."""
-CHARGE = 5.0
-"""2 ln M, for about a dozen distinct amounts of smoothing."""
+CHARGE = 13.0
+"""Pure noise gains this much on held-out rows about once in 300 batches, and more on few rows."""
 NARROWING = 0.6
 """In octaves. REML oversmooths a curve that is rougher in places than its prior expects."""
 TEMPERATURE, HEAD_START = 8.0, 6.0
@@ -62,10 +62,10 @@ def _redraw(problem: Problem, replaced: Floats) -> Fit | None:
     if not estimates:
         return None
     losses = np.array([problem.loss(estimate) for estimate in estimates])
-    variance = min(np.mean(estimate.held_out**2) for estimate in estimates) + np.finfo(float).tiny
+    variance = min(problem.rows.mean(each.held_out**2) for each in estimates) + np.finfo(float).tiny
     regrets = np.minimum(losses - losses.min(), 1000 * variance) / variance
     regrets[1:] += HEAD_START
-    average = Estimate.average(estimates, np.exp(-regrets / TEMPERATURE))
+    average = problem.average(estimates, np.exp(-regrets / TEMPERATURE))
     fit = problem.fit("smooth", average, replaced, _charge(problem))
 
     # A higher order overshoots at every kink, so it is kept for curves that are all but exact.
@@ -93,7 +93,7 @@ def _local_defect(problem: Problem) -> Fit | None:
 
 
 def _charge(problem: Problem) -> float:
-    return CHARGE + log(len(problem.rows))
+    return CHARGE + 24 / problem.rows.total
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +147,7 @@ class _Search:
         level = min(max(ceil(width - WIDEST), self._finest), self._pyramid.top)
         gram, pull = self._pyramid.grams[level], self._pulls[level]
         density = self._densities[level]
-        weight = density * 4 ** (order * (width - level))
+        weight = density * 4.0 ** (order * (width - level))
         system = gram + weight * self._penalties[level]
         # Where the level is free, tying one coefficient to 0 picks a solution and alters no slope.
         system[0, pull.size // 2] += self._floating * density

@@ -17,6 +17,8 @@ LEAST_ROWS = 4.0
 LEAST_NOVELTY = 1e-4
 """The share of an atom that the chosen ones must leave unexplained, lest they cancel wildly."""
 PRECISION = 1e-11
+MARGIN = 7.0
+"""The extended BIC alone lets pure noise through in up to 7% of small batches."""
 
 
 def fit_sparse(problem: Problem) -> list[Fit]:
@@ -54,7 +56,7 @@ def _fit(
     for offset in range(ORDER):
         stop = problem.size - offset
         covariance[offset, :stop] = np.einsum("kj,kj->j", curves[:, :stop], duals[:, offset:])
-    charge = selection.charge(len(chosen)) + baseline * log(len(problem.rows))
+    charge = MARGIN + selection.charge(len(chosen)) + baseline * log(problem.rows.total)
     change = _bridged(problem, change + replaced[problem.span]) - replaced[problem.span]
     estimate = problem.cross_validate(change, covariance)
     optimism = _optimism(len(chosen), problem.evidence.rows, whole)
