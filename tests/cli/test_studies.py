@@ -35,16 +35,20 @@ def test_a_study_is_run_shown_and_saved(working):
     assert working.json("study wait --save found/here --overwrite", job["id"]) == result
 
 
-def test_a_failed_check_is_shown_and_is_status_1(working, monkeypatch):
+@pytest.mark.parametrize(("required", "status"), [(True, 1), (False, 0)])
+def test_a_failed_check_is_shown_and_is_status_1_if_required(
+    working, monkeypatch, required, status
+):
     passing = JobHandle.result
 
     def failing(job):
         result = passing(job)
-        result.checks[0] = result.checks[0].model_copy(update={"name": "bad", "passed": False})
+        failure = {"name": "bad", "passed": False, "required": required}
+        result.checks[0] = result.checks[0].model_copy(update=failure)
         return result
 
     monkeypatch.setattr(JobHandle, "result", failing)
-    shown = working("study run counterexamples", status=1).stdout
+    shown = working("study run counterexamples", status=status).stdout
     assert ["bad", "no"] in [line.split()[:2] for line in shown.splitlines()]
 
 

@@ -54,7 +54,7 @@ def run(
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """Run a study and wait for it. Exits 0 if its checks pass, 1 if not, 2 on an error."""
+    """Run a study and wait for it. Exits 0 if its required checks pass, 1 if not, 2 on error."""
     texts = options.pairs("--set", settings)
     with options.connect(url) as client:
         known = {entry.name: entry.parameters for entry in client.studies.catalogue()}
@@ -135,7 +135,7 @@ def _see_through(
         show_json(result)
     else:
         show(*study_views.result(result))
-    if not all(check.passed for check in result.checks):
+    if result.faults:
         raise typer.Exit(REFUSED)
 
 

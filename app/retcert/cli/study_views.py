@@ -44,7 +44,10 @@ def result(found: Result) -> Lines:
         )
         yield ""
     passed = len(found.checks) - len(failed)
-    yield verdict(not failed, f"{passed} of {len(found.checks)} checks passed.")
+    yield verdict(not found.faults, f"{passed} of {len(found.checks)} checks passed.")
+    for check in failed:
+        if not check.required:
+            yield from prose(f"{check.name} is not required. {check.note or ''}")
 
 
 def _summary(found: Result) -> Lines:
