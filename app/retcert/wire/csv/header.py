@@ -78,6 +78,9 @@ class Header:
             return [self._only(field, field.name)]
         several = [c for c in self.numbered(field) if c not in asked] if 2 in field.axes else []
         if field.required and not several:
+            if self.find(field.name):
+                problem = f"found column {describe(field.name)} asked for as another field"
+                raise InvalidInputError.at("/query", f"{problem}, expected {field.parameter}= too")
             raise self._lacks(field, field.name)
         return several
 

@@ -21,11 +21,13 @@ _SAMPLE_CELLS = 5000
 
 _READING = re.compile(
     r"""
-      (^\W{0,3} | [,;|\t][-+.]?)        # a number, however untidy,
-      (?! \d+[-/.]\d+[-/.]\d | \d+:\d\d # that is no date or time,
-        | 1/ | 10[\^⁻] | 1e-?\d+\s?/ )  # and no unit such as 1/K;
+      (^\W{0,3} | [,;|\t][-+.]?)                             # a number, however untidy,
+      (?! (\d{4}-\d\d?-|\d{4}/\d\d?/)\d\d? | \d+:\d\d        # that is no date or time,
+        | \d\d?[-/.]\d\d?[-/.](19|20)\d\d(?![.\d]) | \d\d?/\d\d?/\d\d
+        | 1/ | 10[\^⁻] | 1e-?\d+\s?/ )                       # and no unit such as 1/K;
       \d
-    | ^( NA | (?i: n/a | [-+]?nan | [-+]?inf(inity)? | null | \#[a-z/0]+[!?]? ) )$  # or its absence
+    | ^( NA | (?i: n/a | [-+]?nan | [-+]?inf(inity)? | null  # or its absence
+        | none | missing | err(or)? | ovld | over(load|flow) | \#[a-z/0]+[!?]? ) )$
     """,
     re.VERBOSE,
 )
@@ -52,7 +54,8 @@ class Sample:
             chain.from_iterable(numbers_in(cells[: len(header.names)]) for cells in rows)
         )
         self.columns_with_numbers = set(numbers)
-        self.last_numeric = max((c for c in numbers if 2 * numbers[c] > len(rows)), default=0)
+        numeric = [c for c in numbers if 2 * numbers[c] > len(rows)] + numbers_in(header.names)
+        self.last_numeric = max(numeric, default=0)
         self.usual_width = Counter(map(len, rows or [header.names])).most_common(1)[0][0]
         self.first_row = rows[0] if rows else []
 
@@ -84,6 +87,8 @@ class Sieve:
             problem = "found no numbers under this header, expected a row or more"
             raise fault(self._header.line, problem)
         self._require_no_total(*self._latest)
+        if self._remarks:
+            self._require_footer(*self._remarks[0])
 
     def _is_all_data(self, rows: list[list[str]]) -> bool:
         """Between two rows of numbers only a blank row or a comment can be anything else."""
@@ -171,6 +176,12 @@ class Sieve:
             f"found {found} cell{'s' * (found > 1)}, expected {self._width} for the columns"
             f" {listed(self._header.names)}{hint * (found > self._width)}",
         )
+
+    def _require_footer(self, line: int, cells: list[str]) -> None:
+        """A word in each column, straight after the rows, may be a reading that failed."""
+        is_full = len(cells) == self._width and all(cells[column] for column in self._used)
+        if is_full and line == self._latest[0] + 1 and not _SUMMARY.match(cells[0]):
+            raise _out_of_place(line, cells)
 
     def _require_no_total(self, line: int, cells: list[str]) -> None:
         if 0 in self._used or not _SUMMARY.match(label := cells[0]):

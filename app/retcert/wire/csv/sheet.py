@@ -12,7 +12,7 @@ from chardet.registry import lookup_encoding
 from retcert.errors import InvalidInputError, UnreadableError
 from retcert.wire.csv.dialect import find_delimiter
 from retcert.wire.csv.form import Query
-from retcert.wire.csv.values import is_number
+from retcert.wire.csv.values import numbers_in
 
 Row: TypeAlias = tuple[int, list[str]]
 """The line on which it starts, counting from 1, and its cells."""
@@ -91,14 +91,17 @@ class Sheet:
         starts = [first]
         for cells in rows:
             line = starts[-1]
-            for part in (part for cell in cells for part in cell.split("\n")[1:]):
-                line += 1
-                if self.delimiter in part and any(map(is_number, part.split(self.delimiter))):
-                    raise fault(
-                        starts[-1],
-                        f"found a quote that is still open on line {line}, which looks like a row;"
-                        " expected it to close on its own line",
-                    )
+            for parts in (cell.split("\n") for cell in cells if "\n" in cell):
+                for place, part in enumerate(parts):
+                    pieces = part.split(self.delimiter)
+                    # A note may well start with "probe, 5".
+                    if len(pieces) > 1 and len(numbers_in(pieces)) > (place == 0):
+                        raise fault(
+                            starts[-1],
+                            f"found a quote that is still open on line {line + max(place, 1)}, with"
+                            " what looks like a row in it; expected it to close on its own line",
+                        )
+                line += len(parts) - 1
             starts.append(line + 1)
         return starts
 

@@ -54,12 +54,15 @@ def _with_most_names(rows: list[Row], query: Query, delimiter: str) -> Header | 
     best, best_rank = None, (0.0, True)
     for line, cells in rows:
         is_comment = cells[0].startswith("#")
+        has_numbers = not is_comment and any(map(is_number, cells))
         # Until the names are found, a number may be a setting, such as `Gain,5`.
-        if best_rank[0] == 1 and not is_comment and any(map(is_number, cells)):
+        if has_numbers and best_rank[0] == 1:
             break
         header = Header(line, _names(cells, delimiter))
         rank = (_share_found(header, query), not is_comment)
-        if len(header.names) > 1 and rank[0] and rank >= best_rank:
+        # `# x against y` has the names too, but is no header above a row of other names.
+        outdoes_comment = not (best_rank[1] or is_comment or has_numbers)
+        if len(header.names) > 1 and ((rank[0] and rank >= best_rank) or outdoes_comment):
             best, best_rank = header, rank
     return best
 
