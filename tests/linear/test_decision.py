@@ -45,6 +45,13 @@ def test_a_rejection_gives_a_tau_that_passes():
     assert not update(session(operators, 0.999 * tau), candidate)[0].accepted
 
 
+@pytest.mark.parametrize("start", [0.0, 7.0])
+def test_a_rejection_gives_the_largest_safe_scale_and_the_whole_update(start):
+    decision, _ = update(session([np.eye(2)], 1.0, coefficients=np.full(2, start)), [3, 4])
+    assert (decision.reason, decision.update.tolist()) == ("over_budget", [3, 4])
+    assert 0.2 * (1 - 1e-6) < decision.scale <= 0.2
+
+
 def test_a_fit_does_not_undo_a_callers_update():
     rng = np.random.default_rng(0)
     x, truth, shift = rng.normal(size=(30, 6)), rng.normal(size=6), rng.normal(size=6)

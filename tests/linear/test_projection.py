@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from retcert.linear import interior
+from retcert.linear import factors, interior
 from retcert.linear.certificate import certify
 from retcert.linear.design import Design
 from retcert.linear.evidence import Evidence
@@ -74,6 +74,35 @@ def test_the_projection_in_a_metric_holds_the_features_that_may_not_move(eta):
     assert not step[:3].any()
     least = least_distance(state, candidate, movable, weights)
     assert np.linalg.norm(weights @ (step - candidate)[movable]) == pytest.approx(least, rel=1e-6)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+def test_with_eta_features_of_one_unit_need_few_axes(intercept):
+    rng = np.random.default_rng(1)
+    state, movable = random_session(rng, (2, 2, 40), 0.1, eta=0.05), np.ones(40, dtype=bool)
+    x = rng.normal(size=(12, 40))
+    x[:, 0] = 3 if intercept else x[:, 0]
+    metric = Metric.of(Design.of(Evidence.empty(40, 1).with_rows(x, x[:, :1]), movable))
+    candidate, weights = rng.normal(size=40), metric.whiten(np.eye(40))
+    assert len(metric.principal_axes(candidate[:, None])[0]) < 20
+
+    step = projected(state, candidate, movable, metric).update
+    least = least_distance(state, candidate, movable, weights)
+    assert np.linalg.norm(weights @ (step - candidate)) == pytest.approx(least, rel=1e-6)
+
+
+def test_a_candidate_only_just_outside_is_moved_no_further_than_it_must():
+    decision, _ = update(session([np.eye(2)], 1.0), [0.6006, 0.8008], "project")
+    assert np.linalg.norm(decision.update - [0.6006, 0.8008]) == pytest.approx(1e-3, rel=5e-7)
+
+
+def test_zeros_are_skipped_without_changing_the_projection(monkeypatch):
+    monkeypatch.setattr(factors, "BAND", 5)
+    monkeypatch.setattr(factors, "PANEL", 4)
+    rng = np.random.default_rng(8)
+    state, candidate = random_session(rng, (3, 6, 30), 0.1), rng.normal(size=30)
+    distance = np.linalg.norm(update(state, candidate, "project")[0].update - candidate)
+    assert distance == pytest.approx(least_distance(state, candidate), rel=5e-7)
 
 
 def test_rounding_is_allowed_for_where_the_movable_features_offset_those_held():

@@ -41,6 +41,16 @@ def test_a_scaled_update_is_certified_when_sent_back(family):
                 assert certify(tight, scale * update).certified
 
 
+@pytest.mark.parametrize("family", p.FAMILIES)
+def test_a_first_step_from_any_coefficients_is_certified_at_its_scale(family):
+    rng = np.random.default_rng(0)
+    for budget, update in p.problems(family, 6):
+        tight = p.with_tau(budget, certify(budget, update).bound / 3)
+        start = update.clip(-1e290, 1e290) * rng.normal(size=update.shape) * 10 ** rng.uniform(0, 9)
+        scale = screen(tight, update[None], start, start).scale[0]
+        assert certify_drift(tight, start + scale * update, start).certified
+
+
 @pytest.mark.parametrize("family", [p.general, p.nominal_null, p.many_shifts, p.extreme_radius])
 def test_a_scale_is_within_a_millionth_of_the_largest(family):
     for budget, update in p.problems(family, 6):

@@ -56,6 +56,11 @@ class Enclosure:
     response: Response
     maximum: Maximum
 
+    @property
+    def leeway(self) -> Floats:
+        """More than ten roundings of each entry of the update could add to its worst case."""
+        return self.ceiling - self.bound
+
 
 @np.errstate(over="ignore", under="ignore")
 def enclose(budget: Budget, updates: Floats) -> Enclosure:
@@ -127,7 +132,7 @@ def _row_sum_roundings(matrix: Floats) -> int:
 def _residual(eta: float, updates: Floats) -> tuple[Floats, Floats]:
     """eta ||d||, from below and from above."""
     if eta == 0:
-        zero = np.zeros(updates.shape[:-2])
+        zero = np.zeros(updates.shape[:-2])[()]
         return zero, zero
     vectors, exponent = normalise(updates)
     mantissa, eta_exponent = math.frexp(eta)

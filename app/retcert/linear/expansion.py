@@ -14,7 +14,7 @@ class Problem:
 
         ||(A_0 u + c_0) + sum theta_l (A_l u + c_l)|| + eta sqrt(||u||^2 + held^2) <= 1.
 
-    `operators` A is [m + 1, r, q], `offsets` c is [m + 1, r, k] and `weights` is [q, 1].
+    `operators` A is [r, m + 1, q], `offsets` c is [r, m + 1, k] and `weights` is [q, 1].
     `start` [q, k] should not be far outside the constraint.
     """
 
@@ -43,14 +43,16 @@ class Expansion:
         self, problem: Problem, point: Floats, axes: Floats, extra: float = 0.0, share: float = 1.0
     ) -> None:
         self.problem, self.point = problem, point
-        count, retained, size = problem.operators.shape
-        self.responses = self._respond(point) + problem.offsets.reshape(count, -1)
+        self.retained, self.count, size = problem.operators.shape
+        self.stack = problem.operators.reshape(-1, size)
+        self.responses = self._respond(point) + self._rows(problem.offsets)
         self.gram = self.responses.dot(self.responses.T) / share
 
         # Mixing within each retained row keeps the staircase of zeros that the frame leaves.
         mixing = axes.T / share**0.5
-        self.mixed = mixing @ problem.operators.swapaxes(0, 1)
-        self.forces = mixing.dot(self.responses).reshape(count, retained, -1).swapaxes(0, 1)
+        self.mixed = mixing @ problem.operators
+        forces = mixing.dot(self.responses).reshape(self.count, self.retained, -1)
+        self.forces = forces.swapaxes(0, 1).reshape(self.retained, -1)
         stack, weights = self.mixed.reshape(-1, size), problem.weights + extra
         self.hessian = Cholesky.of(stack, weights[:, 0])
         self.push = stack.T.dot(self.forces.reshape(len(stack), -1))
@@ -58,9 +60,9 @@ class Expansion:
 
     def slopes(self, rows: Indices, columns: Indices) -> Floats:
         """The gradients of these entries of axes' `gram` axes."""
-        (size, outputs), (retained, count, _) = self.point.shape, self.mixed.shape
-        products = self.forces.reshape(retained, -1).T.dot(self.mixed.reshape(retained, -1))
-        products = products.reshape(count, outputs, count, size)
+        size, outputs = self.point.shape
+        products = self.forces.T.dot(self.mixed.reshape(self.retained, -1))
+        products = products.reshape(self.count, outputs, self.count, size)
         slopes = products[rows, :, columns]
         slopes += products[columns, :, rows]
         return self.hessian.half_solve(slopes.reshape(-1, size).T).T.reshape(len(rows), -1)
@@ -80,7 +82,12 @@ class Expansion:
         return square
 
     def _respond(self, point: Floats) -> Floats:
-        return (self.problem.operators @ point).reshape(len(self.problem.operators), -1)
+        return self._rows(self.stack.dot(point))
+
+    def _rows(self, responses: Floats) -> Floats:
+        """One row for each operator."""
+        grouped = responses.reshape(self.retained, self.count, -1)
+        return grouped.swapaxes(0, 1).reshape(self.count, -1)
 
     def _whiten(self, gradient: Floats) -> Floats:
         return self.hessian.half_solve(gradient).T.ravel()

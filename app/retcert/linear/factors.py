@@ -1,11 +1,10 @@
-"""Triangular factors, from LAPACK itself: on small matrices the wrappers cost more than the work."""
+"""Triangular factors, straight from LAPACK: on small matrices wrappers cost more than the work."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import qr
-from scipy.linalg.lapack import dgeqrt, dormqr, dpotrf, dpotrs, dtrtrs
+from scipy.linalg.lapack import dgeqp3, dgeqrt, dormqr, dpotrf, dpotrs, dtrtrs
 
 from retcert.arrays import Floats, Indices
 
@@ -30,8 +29,7 @@ class QR:
         size = min(matrix.shape)
         panel, steps = min(size, PANEL), np.arange(size)
         reflectors, blocks, _ = dgeqrt(panel, matrix)
-        scales, order = blocks[steps % panel, steps], np.arange(matrix.shape[1])
-        return cls(reflectors[:, :size], scales, np.tril(reflectors[:size].T).T, order)
+        return cls._of(reflectors, blocks[steps % panel, steps], np.arange(matrix.shape[1]))
 
     @classmethod
     def revealing(cls, matrix: Floats) -> Self:
@@ -39,10 +37,18 @@ class QR:
         plain = cls.of(matrix)
         if np.abs(plain.triangle.diagonal()).min() > 1e-4 * np.abs(plain.triangle).max():
             return plain
-        (reflectors, scales), triangle, order = qr(
-            matrix, mode="raw", pivoting=True, check_finite=False
-        )
-        return cls(reflectors[:, : len(scales)], scales, triangle, order)
+        return cls.pivoted(matrix)
+
+    @classmethod
+    def pivoted(cls, matrix: Floats) -> Self:
+        workspace = (PANEL + 2) * (matrix.shape[1] + 1)
+        reflectors, order, scales, _, _ = dgeqp3(matrix, workspace)
+        return cls._of(reflectors, scales, order.astype(np.intp) - 1)
+
+    @classmethod
+    def _of(cls, reflectors: Floats, scales: Floats, order: Indices) -> Self:
+        size = len(scales)
+        return cls(reflectors[:, :size], scales, np.tril(reflectors[:size].T).T, order)
 
     def rotate(self, columns: Floats) -> Floats:
         """Q' @ columns."""
@@ -104,10 +110,12 @@ class Damped:
 
 def _upper_gram(rows: Floats) -> Floats:
     size = rows.shape[1]
+    if size <= BAND:
+        return np.asarray(rows.T.dot(rows))
     upper = np.zeros((size, size))
     for start in range(0, size, BAND):
         stop = start + BAND
-        below = rows[rows[:, start:stop].any(axis=1).argmax() :] if start else rows
+        below = rows[rows[:, start:stop].any(axis=1).argmax() :]
         np.matmul(below[:, :stop].T, below[:, start:stop], out=upper[:stop, start:stop])
     return upper
 

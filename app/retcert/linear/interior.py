@@ -42,7 +42,7 @@ class _Iterate(NamedTuple):
 
 def solve(problem: Problem) -> Floats:
     """The minimiser or, should rounding stop the method early, the last point that it reached."""
-    count = len(problem.operators)
+    count = problem.operators.shape[1]
     multiplier = np.diag([1.0] + [1 / max(count - 1, 1)] * (count - 1))
     at = _Iterate(problem.start, 0.5, 0.5, multiplier, np.eye(count))
     problem = replace(problem, weights=problem.weights / _multiplier_guess(problem))
@@ -50,33 +50,32 @@ def solve(problem: Problem) -> Floats:
         np.errstate(all="raise", under="ignore"),
         suppress(FloatingPointError, np.linalg.LinAlgError),
     ):
-        newton = _Newton(problem, at)
-        # The method soon recovers from a multiplier that starts too large, but not too small.
-        if newton.decrement > 10:
-            problem = replace(problem, weights=problem.weights / newton.decrement)
+        for steps in range(MAX_STEPS):
             newton = _Newton(problem, at)
-        for _ in range(MAX_STEPS):
-            if newton.converged():
+            # The method soon recovers from a multiplier that starts too large, but not too small.
+            if steps == 0 and newton.decrement > 10:
+                problem = replace(problem, weights=problem.weights / newton.decrement)
+            elif newton.converged():
                 return at.point * (1 - newton.overshoot * problem.is_centred)
-            at = newton.step()
+            else:
+                at = newton.step()
             del newton  # Its factors are as large as the next one's.
-            newton = _Newton(problem, at)
     return at.point
 
 
 def _multiplier_guess(problem: Problem) -> float:
     """About the most that Z_00 could be, were the coordinates independent."""
-    reach = np.sqrt(np.einsum("lrq,lrq->q", problem.operators, problem.operators) + problem.eta**2)
+    reach = np.sqrt(np.einsum("rlq,rlq->q", problem.operators, problem.operators) + problem.eta**2)
     sizes = column_lengths((problem.target - problem.start).T)
     return float(problem.weights[:, 0] @ (sizes / (1 + reach * sizes) * sizes)) or 1.0
 
 
 @lru_cache(maxsize=2)
-def _pairs(count: int) -> tuple[Indices, Indices, Floats, Floats]:
-    """The rows and columns of a triangle, the identity, and what mu adds to the slack."""
+def _pairs(count: int) -> tuple[Indices, Floats, Floats, Floats]:
+    """A triangle's flat indices and their counts in T + T', I, and what mu adds to the slack."""
     rows, columns = np.triu_indices(count)
     tilt = np.diag([-1.0 if count > 1 else 0.0] + [1.0] * (count - 1))
-    return rows, columns, np.eye(count), tilt
+    return rows * count + columns, 1.0 + (rows == columns), np.eye(count), tilt
 
 
 class _Newton:
@@ -88,10 +87,11 @@ class _Newton:
     """
 
     def __init__(self, problem: Problem, at: _Iterate) -> None:
-        self.at, self.count = at, len(problem.operators)
-        self.rows, self.columns, self.identity, self.tilt = _pairs(self.count)
+        self.at, self.count = at, problem.operators.shape[1]
+        self.entries, self.repeats, self.identity, self.tilt = _pairs(self.count)
         levels, self.axes, info = dsygv(at.slack, at.multiplier, itype=3)
         self.levels = succeeded(levels, info)
+        self.roots = np.sqrt(self.levels * self.levels[:, None])
         self.gap = np.vdot(at.multiplier, at.slack)
         self.local = (
             SplitExpansion(problem, at.point, self.axes, at.share, self.gap / self.count)
@@ -121,27 +121,28 @@ class _Newton:
 
     def step(self) -> _Iterate:
         """Mehrotra's predictor and corrector, in the direction of Helmberg, Kojima and Monteiro."""
-        at, local, axes, rows, columns = self.at, self.local, self.axes, self.rows, self.columns
-        means = np.add.outer(self.levels, self.levels) / 2
+        at, local, axes, entries = self.at, self.local, self.axes, self.entries
+        halves = self.levels / 2
+        means = halves + halves[:, None]
         # In these units of Z's entries the system is I + slopes slopes', bordered for mu.
-        units = (means + means * self.identity)[rows, columns] ** -0.5
-        slopes = local.slopes(rows, columns)
+        units = (means.take(entries) * self.repeats) ** -0.5
+        slopes = local.slopes(*divmod(entries, self.count))
         slopes *= units[:, None]
         system, pull = Damped(slopes), slopes.dot(local.gradient)
-        tilt = axes.T.dot(self.tilt).dot(axes)[rows, columns] * units
+        tilt = axes.T.dot(self.tilt).dot(axes).take(entries) * units
         per_mu = system.solve(tilt)
         # With m = 0 there is no mu, and its row says so.
         stiffness = tilt.dot(per_mu) + (self.count == 1)
         imbalance = np.vdot(self.tilt, at.multiplier) / 2
 
         def direction(violation: Floats, aim: Floats) -> _Iterate:
-            wanted = (axes.T.dot(violation).dot(axes) + aim)[rows, columns] * units
+            wanted = (axes.T.dot(violation).dot(axes) + aim).take(entries) * units
             solution = system.solve(wanted - pull)
             mu = (tilt.dot(solution) + imbalance) / stiffness
             solution -= mu * per_mu
             point, share = local.unwhiten(-solution.dot(slopes) - local.gradient)
             half = np.zeros(aim.shape)
-            half[rows, columns] = solution * units
+            half.put(entries, solution * units)
             multiplier = half + half.T
             return _Iterate(point, share, mu, multiplier, aim - means * multiplier)
 
@@ -149,7 +150,7 @@ class _Newton:
         guess = direction(self.violation, -slack)
         reach = self._longest(guess, 1.0)
         # A gap that closes before the point has settled leaves no room to move in.
-        gap = max((1 - reach) ** 1.5 * self.gap, min(self.decrement / 50, self.gap))
+        gap = max((1 - reach) ** 1.2 * self.gap, min(self.decrement / 50, self.gap))
         centre = gap / self.count * self.identity
         # The constraint and complementarity are both quadratic, and the guess shows by how much.
         violation = self.violation + reach * local.second_order(guess.point, guess.share)
@@ -168,11 +169,11 @@ class _Newton:
 
     def _longest(self, move: _Iterate, part: float) -> float:
         """A stride of at most 1 that goes at most this `part` of the way to any edge."""
-        roots, share = np.sqrt(self.levels), self.at.share
+        share = self.at.share
         return part / max(
             part,
             _fastest_fall(move.multiplier),
-            _fastest_fall(move.slack / roots / roots[:, None]),
+            _fastest_fall(move.slack / self.roots),
             1.1 * max(-move.share / share, move.share / (1 - share)),
         )
 

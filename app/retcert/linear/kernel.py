@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dtrtri
 
 from retcert.arrays import Floats, Indices
@@ -48,7 +48,7 @@ class Kernel:
         self.stack = unit_rows(operators.reshape(-1, operators.shape[-1]))
         self.faintness = np.minimum(peak(self.stack, axis=0)[0] / FAINT, 1.0)
         self.stack /= self.faintness
-        self.singular_values = np.linalg.svd(self.stack.T, compute_uv=False)
+        self.singular_values = np.asarray(np.linalg.svd(self.stack.T, compute_uv=False), float)
         self.tolerance = rank_tolerance(self.stack, self.singular_values[0])
         self.rank = int(np.count_nonzero(self.singular_values > self.tolerance))
         self.nullity = len(self.faintness) - self.rank
@@ -102,14 +102,16 @@ def _circuit(kernel: Kernel) -> Circuit:
         update[untouched[0]] = 1.0
         return Circuit(untouched[:1], update)
 
-    _, triangle, order = qr(stack, mode="raw", pivoting=True, check_finite=False)
-    sizes = column_lengths(stack)[order]
-    triangle = triangle[:rank] / sizes
+    factors = QR.pivoted(stack)
+    order, sizes = factors.order, column_lengths(stack)[factors.order]
+    triangle = factors.triangle[:rank] / sizes
     inverse = succeeded(*dtrtri(triangle[:, :rank]))
     shares = solve_triangular(triangle[:, :rank], triangle[:, rank:], check_finite=False)
     # Leaving a basis column out leaves its share of its distance from the other basis columns.
     missed = np.abs(shares) / column_lengths(inverse.T)[:, None]
-    needed = missed > rank_tolerance(stack, 1.0) * np.hypot(1, column_lengths(shares))
+    needed = missed > rank_tolerance(stack, 1.0) * np.hypot(
+        1, column_lengths(np.asarray(shares, float))
+    )
     extra = int(needed.sum(axis=0).argmin())
 
     members = np.append(np.flatnonzero(needed[:, extra]), rank + extra)
@@ -119,4 +121,4 @@ def _circuit(kernel: Kernel) -> Circuit:
     sizes = (sizes * kernel.faintness[order])[members]
     update[order[members]] = np.append(-weights, 1.0) * (sizes.min() / sizes)
     update /= peak(update)
-    return Circuit(np.sort(order[members]).astype(np.intp), update / np.linalg.norm(update))
+    return Circuit(np.sort(order[members]), update / np.linalg.norm(update))

@@ -60,6 +60,23 @@ class Metric:
         centred += centred @ self.directions.T * (1 / self.stretch - 1) @ self.directions
         return centred
 
+    def principal_axes(self, vectors: Floats) -> tuple[Floats, Floats]:
+        """Orthonormal axes [n, p] of the metric that span `vectors` [p, j], and their lengths.
+
+        Among features of one unit, only directions that something singles out need an axis.
+        """
+        alike = self.units == np.median(self.units)
+        singled_out = np.column_stack([vectors, self.directions.T, self.intercept, self.means])
+        if singled_out.shape[1] >= np.count_nonzero(alike):
+            _, lengths, axes = np.linalg.svd(self.whiten(np.eye(len(alike))))
+            return axes, lengths
+        others, width = np.flatnonzero(~alike), singled_out.shape[1]
+        basis = np.zeros((len(alike), width + len(others)))
+        basis[alike, :width] = np.linalg.qr(singled_out[alike]).Q
+        basis[others, width + np.arange(len(others))] = 1.0
+        _, lengths, axes = np.linalg.svd(self.whiten(basis), full_matrices=False)
+        return axes @ basis.T, lengths
+
     def _stretched(self, points: Floats, by: Floats) -> Floats:
         return points + self.directions.T @ ((by - 1)[:, None] * (self.directions @ points))
 

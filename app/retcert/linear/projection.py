@@ -50,7 +50,7 @@ def is_tractable(budget: Budget, outputs: int) -> bool:
     """Whether `nearest` may be asked. It is told from shapes alone."""
     count, retained, features = _reachable(budget).shape
     width = outputs * (features if budget.eta else min(count * retained, features))
-    return count <= MAX_SHIFTS + 1 and count * (count + 1) // 2 * width <= MAX_SLOPES
+    return bool(count <= MAX_SHIFTS + 1 and count * (count + 1) // 2 * width <= MAX_SLOPES)
 
 
 def _reachable(budget: Budget) -> Floats:
@@ -71,14 +71,16 @@ def nearest(
         movable = movable & ~unread(budget)
     target = drift + update
     held = np.where(movable[:, None], 0.0, target)
+    offsets = operators @ held / unit
+    operators = operators.compress(movable, axis=2)
 
     if budget.eta > 0 and metric is not None:
-        frame = _principal_frame(operators[..., movable], target[movable], metric)
+        frame = _principal_frame(operators, target[movable], metric)
     else:
-        frame = _row_space_frame(operators[..., movable], target[movable], metric)
+        frame = _row_space_frame(operators, target[movable], metric)
         if budget.eta > 0:
             frame = _charging_spared(frame)
-    offsets = operators @ held / unit
+    del operators
     # Zero is the middle of the budget set, unless the other rows have to offset those held.
     start = frame.locate(drift[movable]) / unit if offsets.any() else np.zeros_like(frame.target)
     spared, charged = held.copy(), np.zeros_like(target)
@@ -93,9 +95,9 @@ def nearest(
 
 
 def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
-    """B0, rho B1, ... divided by the largest of their entries and eta, and that divisor."""
-    operators = _reachable(budget).copy()
-    operators[1:] *= budget.rho
+    """B0, rho B1, ... as [r, m + 1, p], over the largest of their entries and eta, and that."""
+    operators = _reachable(budget).swapaxes(0, 1).copy()
+    operators[:, 1:] *= budget.rho
     gain = max(operators.max(), -operators.min(), budget.eta)
     operators /= gain
     return operators, gain
@@ -103,8 +105,8 @@ def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
 
 def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
     """Only the operators' row space is constrained, so the rest of the target is kept whole."""
-    count, retained, features = operators.shape
-    stack = operators.swapaxes(0, 1).reshape(-1, features)
+    features = operators.shape[2]
+    stack = operators.reshape(-1, features)
     whiten: Callable[[Floats], Floats] = np.asarray
     unwhiten = whiten
     if metric is not None:
@@ -125,7 +127,7 @@ def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -
     inside = outside[used]
     outside[used] = 0.0
     return _Frame(
-        operators=reduced.reshape(retained, count, -1).swapaxes(0, 1),
+        operators=reduced.reshape(*operators.shape[:2], -1),
         weights=np.ones((len(inside), 1)),
         target=inside,
         spared=unwhiten(factors.restore(outside)),
@@ -150,9 +152,9 @@ def _charging_spared(frame: _Frame) -> _Frame:
 
 def _principal_frame(operators: Floats, target: Floats, metric: Metric) -> _Frame:
     """The metric's own axes: the only ones in which Euclidean length, for eta, is diagonal too."""
-    _, lengths, axes = np.linalg.svd(metric.whiten(np.eye(len(target))))
+    axes, lengths = metric.principal_axes(np.hstack([operators.reshape(-1, len(target)).T, target]))
     return _Frame(
-        operators=operators @ axes.T,
+        operators=np.tensordot(operators, axes, (2, 1)),
         weights=(lengths[:, None] / lengths[0]) ** 2,
         target=axes @ target,
         spared=np.zeros_like(target),

@@ -17,22 +17,6 @@ NEWTON_ROUNDS = 16
 BISECTION_ROUNDS = 48
 
 
-@np.errstate(over="ignore", under="ignore")
-def radial_scales(budget: Budget, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
-    """The scales of rays from the origin, along which the worst case is linear.
-
-    Rounding alpha * update is a relative error that the enclosure of the `whole` update allows for.
-    The mask says where that holds: where nothing comes near underflow, or nothing is left.
-    """
-    scale = budget.tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
-    if budget.tau * SHORTFALL <= SMALLEST_NORMAL:
-        return scale, scale == 0
-    sizes = np.abs(updates)
-    sizes[sizes == 0] = 1.0
-    least = sizes.min(axis=(-2, -1), initial=1.0)
-    return scale, (scale * least > SMALLEST_NORMAL) | (scale == 0)
-
-
 @dataclass(frozen=True)
 class Rays:
     """Rays that start at `coefficients` [p, k], whose drift from `baseline` is certified."""
@@ -41,9 +25,26 @@ class Rays:
     coefficients: Floats
     baseline: Floats
 
-    @property
-    def start_at_origin(self) -> bool:
-        return not (np.count_nonzero(self.coefficients) or np.count_nonzero(self.baseline))
+    @np.errstate(over="ignore", under="ignore", invalid="ignore")
+    def radial_scales(self, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
+        """The scales if there is no drift yet, so that the worst case is linear along each ray.
+
+        Rounding alpha * update is a relative error that the enclosure of the `whole` update allows
+        for. The mask says where the scale is proved: nothing comes near underflow and rounding
+        against the coefficients fits in the shortfall, or else nothing is left.
+        """
+        tau = self.budget.tau
+        scale = tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
+        if np.count_nonzero(self.coefficients != self.baseline):
+            return scale, np.zeros_like(scale, dtype=bool)
+        if tau * SHORTFALL <= SMALLEST_NORMAL:
+            return scale, scale == 0
+        sizes = np.abs(updates)
+        sizes[sizes == 0] = 1.0
+        proved = scale * sizes.min(axis=(-2, -1), initial=1.0) > SMALLEST_NORMAL
+        if np.count_nonzero(self.coefficients):
+            proved &= self._coefficients.leeway + scale * whole.leeway <= tau * SHORTFALL
+        return scale, proved | (scale == 0)
 
     @np.errstate(over="ignore")
     def drift(self, updates: Floats) -> Floats:
@@ -98,6 +99,10 @@ class Rays:
             return tangent
         directions = [_unit(normalise(d)[0]) for d in (drifts, self.coefficients - self.baseline)]
         return tangent + present.residual * np.vecdot(*directions)
+
+    @cached_property
+    def _coefficients(self) -> Enclosure:
+        return enclose(self.budget, self.coefficients)
 
     @cached_property
     def _present(self) -> Enclosure:

@@ -8,7 +8,7 @@ from retcert.arrays import Floats, Mask
 from retcert.linear.budget import Budget
 from retcert.linear.certificate import Certificate, as_matrix, issue, overflow, require_shape
 from retcert.linear.enclosure import Enclosure, enclose
-from retcert.linear.ray import Rays, radial_scales
+from retcert.linear.ray import Rays
 
 CHUNK = 2**17
 """About how many numbers an array may hold while candidates are screened."""
@@ -46,10 +46,9 @@ def largest_scale(
 def _scale(rays: Rays, update: Floats, whole: Enclosure) -> float:
     if whole.bound <= rays.budget.tau:
         return 1.0
-    if rays.start_at_origin:
-        scale, proved = radial_scales(rays.budget, update, whole)
-        if proved:
-            return float(scale)
+    scale, proved = rays.radial_scales(update, whole)
+    if proved:
+        return float(scale)
     return float(rays.search(update[None], rays.reach(rays.drift(update), whole)[None])[0])
 
 
@@ -83,11 +82,9 @@ def _screen_chunk(rays: Rays, updates: Floats, start: int) -> tuple[Floats, Floa
     _require_finite(whole.bound, start)
 
     bound = _bounds_as_if_alone(budget, drifts, whole)
-    scale, settled = np.ones(len(updates)), bound <= budget.tau
-    if rays.start_at_origin:
-        radial, proved = radial_scales(budget, updates, whole)
-        scale = np.where(settled, scale, radial)
-        settled |= proved
+    radial, proved = rays.radial_scales(updates, whole)
+    certified = bound <= budget.tau
+    scale, settled = np.where(certified, 1.0, radial), certified | proved
     if not settled.all():
         scale[~settled] = rays.search(updates[~settled], rays.reach(drifts, whole)[~settled])
     return bound, scale

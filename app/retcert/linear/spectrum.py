@@ -25,10 +25,11 @@ class Spectrum:
     @classmethod
     def of(cls, matrix: Floats, source_norm: float = 0.0) -> Self:
         """`source_norm` is the size of what `matrix` was computed from, if that cancelled."""
-        left, values, right = np.linalg.svd(matrix, full_matrices=False)
+        # The matrices here are wide, and LAPACK is quicker on tall ones.
+        right, values, left = np.linalg.svd(matrix.T, full_matrices=False)
         tolerance = rank_tolerance(matrix, values.max(initial=source_norm))
         rank = np.count_nonzero(values > tolerance)
-        return cls(left[:, :rank], values[:rank], right[:rank])
+        return cls(left[:rank].T, values[:rank], right[:, :rank].T)
 
     @property
     def rank(self) -> int:
