@@ -72,7 +72,7 @@ class Decoder:
             if media_type == npz.MEDIA_TYPE:
                 return self.model.parse(npz.decode(body, allowance.unpack))
             allowance.reserve(json.decoded_bytes(body))
-            return self.model.parse(json.decode(body))
+            return self.model.parse(json.decode(body, arrays=True))
 
         # A small npz may unpack to much.
         small = media_type == json.MEDIA_TYPE and len(body) < _SMALL_JSON_BYTES

@@ -114,7 +114,7 @@ def _to_mask(value: Any) -> Mask:
     if not isinstance(value, np.ndarray):
         _require_each(value, shape, lambda entry: isinstance(entry, bool), "true or false")
     elif value.dtype.kind != "b":
-        raise InvalidInputError.at("", f"found dtype {value.dtype}, expected bool")
+        require_all(np.zeros(shape, np.bool_), value, "", "true or false", describe)
     return np.ascontiguousarray(value, np.uint8).astype(np.bool_)
 
 
