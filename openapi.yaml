@@ -1026,7 +1026,7 @@ paths:
       - name: column.x
         in: query
         description: With `text/csv` only. The columns, separated by commas, to read `x` from; by default
-          all others with numbers, in file order.
+          all others with numbers.
         schema:
           type: string
         explode: false
@@ -5262,6 +5262,15 @@ components:
           - type: 'null'
           title: Outliers
           description: The rows, from 0, that lie far outside the scatter of the rest.
+        outlier_lines:
+          anyOf:
+          - items:
+              type: integer
+              minimum: 0.0
+            type: array
+          - type: 'null'
+          title: Outlier Lines
+          description: The same as lines of the file, in the answer to a CSV.
       type: object
       required:
       - accepted
@@ -5348,6 +5357,15 @@ components:
           - type: 'null'
           title: Outliers
           description: The rows, from 0, that lie far outside the scatter of the rest.
+        outlier_lines:
+          anyOf:
+          - items:
+              type: integer
+              minimum: 0.0
+            type: array
+          - type: 'null'
+          title: Outlier Lines
+          description: The same as lines of the file, in the answer to a CSV.
         number:
           type: integer
           title: Number

@@ -84,7 +84,9 @@ def test_advice_is_given_in_options(cli, head, curve):
 def test_outliers_are_listed(cli, curve):
     y = np.sin(X) + np.random.default_rng(0).normal(scale=0.01, size=X.size)
     y[17] = 50
-    assert "rows 17, counting" in cli(f"observe {curve}", write_table("x,y", X, y), status=1).stdout
+    assert "on lines 19 of" in cli(f"observe {curve}", write_table("x,y", X, y), status=1).stdout
+    np.savez("rows.npz", x=X, y=y)
+    assert "rows 17, counting" in cli(f"observe {curve} rows.npz", status=1).stdout
 
 
 def test_a_protected_interval_refuses_updates_until_a_fork_releases_it(cli, curve):
@@ -101,9 +103,10 @@ def test_predictions_keep_every_digit_in_every_form(cli):
     np.save("x.npy", x)
     answer = cli.json("predict", curve, *x)
     assert (answer["x"], answer["y"]) == (x, [value / 3 for value in x])
-    for where in ("--file x.npy", f"--grid {x[0]} {x[1]} 2", "-x T --file rows.txt"):
-        write_table("n,T", [1, 2], x)
+    for where in ("--file x.npy", f"--grid {x[0]} {x[1]} 2"):
         assert cli.json(f"predict {curve} {where}") == answer
+    for table in (("n,T", [1, 2], x), ("T", x), ("T (s)", x)):
+        assert cli.json(f"predict {curve} -x T --file", write_table(*table)) == answer
 
     expected = list(zip(x, answer["y"], strict=True))
     as_csv = list(csv.reader(cli("predict --csv", curve, *x).stdout.splitlines()))

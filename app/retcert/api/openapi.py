@@ -35,7 +35,7 @@ _ERRORS = {
 _CSV = {
     "type": "string",
     "description": "A header that names the columns, then a row for each observation. The other"
-    " fields go in the query string. A decision with `outliers` then has `outlier_lines` too.",
+    " fields go in the query string.",
 }
 _CSV_LINES = {
     "description": "With `text/csv`: the lines of the file that were read as rows 0, 1, ...,"

@@ -41,7 +41,9 @@ def decision(found: linear.LinearDecision | spline.SplineDecision, *, dry_run: b
     if isinstance(found, linear.LinearDecision):
         yield from facts(common | {"worst case": found.certificate.bound})
     else:
-        if found.outliers is not None and found.outliers.size:
+        if found.outlier_lines is not None:
+            common["outliers"] = f"on lines {', '.join(map(str, found.outlier_lines))} of the file"
+        elif found.outliers is not None:
             common["outliers"] = f"rows {', '.join(map(str, found.outliers))}, counting from 0"
         protected = found.protected and found.protected.interval
         yield from facts(common | {"would protect" if dry_run else "now protected": protected})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
 from retcert.wire.arrays import describe
@@ -35,6 +35,10 @@ class Answer(BaseModel):
 
 def example(**fields: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+def left_out_if_none() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 def pointer_to(*path: object) -> str:

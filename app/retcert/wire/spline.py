@@ -20,7 +20,7 @@ from retcert.wire.arrays import (
     Vector,
     Whole,
 )
-from retcert.wire.models import Answer, Request, example
+from retcert.wire.models import Answer, Request, example, left_out_if_none
 
 Cells = Annotated[Whole, Field(ge=1)]
 
@@ -209,6 +209,8 @@ class SplineDecision(sessions.Decision):
     """One minus the weighted mean square error after, over that before."""
     outliers: IndexVector | None
     """The rows, from 0, that lie far outside the scatter of the rest."""
+    outlier_lines: IndexVector | None = left_out_if_none()
+    """The same as lines of the file, in the answer to a CSV."""
 
 
 class SplineEntry(sessions.Entry, SplineDecision):

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from retcert.errors import InvalidInputError
 from retcert.wire.arrays import Flag, NonNegative, Whole
-from retcert.wire.models import Answer, Request
+from retcert.wire.models import Answer, Request, left_out_if_none
 
 Level = TypeVar("Level", bound=int | str)
 
@@ -180,24 +180,20 @@ class Counterexamples(Request):
     """The counterexamples are fixed."""
 
 
-def _left_out_if_none() -> Any:
-    return Field(default=None, exclude_if=lambda value: value is None)
-
-
 class Measure(Answer):
     value: float
-    low: float | None = _left_out_if_none()
+    low: float | None = left_out_if_none()
     """With `high`, a 95% bootstrap interval."""
-    high: float | None = _left_out_if_none()
-    published: float | None = _left_out_if_none()
+    high: float | None = left_out_if_none()
+    published: float | None = left_out_if_none()
     """The paper's figure, given only when the parameters are the paper's."""
-    published_low: float | None = _left_out_if_none()
-    published_high: float | None = _left_out_if_none()
-    agrees: bool | None = _left_out_if_none()
+    published_low: float | None = left_out_if_none()
+    published_high: float | None = left_out_if_none()
+    agrees: bool | None = left_out_if_none()
     """Whether `value` agrees with `published`. Timings are not judged."""
-    criterion: str | None = _left_out_if_none()
+    criterion: str | None = left_out_if_none()
     """What agreement means for this figure."""
-    note: str | None = _left_out_if_none()
+    note: str | None = left_out_if_none()
     """Why the figures differ, where they do not agree, or agree only roughly."""
 
 
@@ -223,7 +219,7 @@ class Check(Answer):
     required: bool = True
     """Whether a failure is a fault. It is not where the paper reports the same failure, nor for
     an empirical finding tried with other parameters than those it was made with."""
-    note: str | None = _left_out_if_none()
+    note: str | None = left_out_if_none()
     """Why this failure is no fault."""
 
 

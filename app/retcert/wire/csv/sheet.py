@@ -33,19 +33,15 @@ _BYTES_PER_CELL = 64
 class Sheet:
     def __init__(self, body: bytes, query: Query, reserve: Callable[[int], None]) -> None:
         reserve(min(_BYTES_AT_THE_TOP, 500 * len(body)) + _BYTES_PER_BYTE * len(body))
-        text = _text(body, query.charset)
-        if "\0" in text:
-            raise UnreadableError(
-                "The body is not text. Save a workbook as CSV, and unpack an archive."
-            )
+        # Some loggers still end a file with Ctrl-Z.
+        text = _text(body.removesuffix(b"\x1a"), query.charset)
         self.delimiter = query.delimiter or find_delimiter(text)
         if self.delimiter == " ":
             text = text.replace("\t", " ")
         line_ends = max(text.count("\n"), text.count("\r"))
         gaps = text.count(self.delimiter) - (text.count("  ") if self.delimiter == " " else 0)
         reserve(_BYTES_PER_CELL * (gaps + line_ends))
-        # Some loggers still end a file with Ctrl-Z.
-        self._text = text.removesuffix("\x1a").encode()
+        self._text = text.encode()
 
     def lines(self) -> Iterator[str]:
         lines = io.TextIOWrapper(io.BytesIO(self._text), "utf-8")
@@ -112,6 +108,10 @@ def fault(line: int, detail: str) -> InvalidInputError:
 
 def _text(body: bytes, charset: str) -> str:
     """Senders often declare a charset without looking, so it is only one more candidate."""
-    candidates = [*_ENCODINGS, lookup_encoding(charset) or "utf-8"]
-    found = chardet.detect(body, include_encodings=candidates, max_bytes=len(body) + 1)
-    return body.decode(found["encoding"] or "utf-8", errors="replace")
+    candidates = filter(None, [*_ENCODINGS, lookup_encoding(charset)])
+    found = chardet.detect(body, include_encodings=candidates, max_bytes=len(body) + 1)["encoding"]
+    if found is None or "\0" in (text := body.decode(found, errors="replace")):
+        raise UnreadableError(
+            "The body is not text. Save a workbook as CSV, and unpack an archive."
+        )
+    return text

@@ -52,6 +52,7 @@ def _first_rows(sheet: Sheet) -> list[Row]:
 def _with_most_names(rows: list[Row], query: Query, delimiter: str) -> Header | None:
     """Of equals, the last above the numbers, and a comment only for want of another."""
     best, best_rank = None, (0.0, True)
+    least_names = min(2, sum(field.required for field in query.headings))
     for line, cells in rows:
         is_comment = cells[0].startswith("#")
         has_numbers = not is_comment and any(map(is_number, cells))
@@ -62,7 +63,9 @@ def _with_most_names(rows: list[Row], query: Query, delimiter: str) -> Header | 
         rank = (_share_found(header, query), not is_comment)
         # `# x against y` has the names too, but is no header above a row of other names.
         outdoes_comment = not (best_rank[1] or is_comment or has_numbers)
-        if len(header.names) > 1 and ((rank[0] and rank >= best_rank) or outdoes_comment):
+        if len(header.names) >= least_names and (
+            (rank[0] and rank >= best_rank) or outdoes_comment
+        ):
             best, best_rank = header, rank
     return best
 
