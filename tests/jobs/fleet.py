@@ -25,6 +25,8 @@ def grid(chunks):
 
 
 TINY, LONG = grid(1), grid(8)
+# Sure to be still running when a test comes to cancel it.
+HUGE = TINY | {"parameters": grid(32)["parameters"] | {"p": [8, 9], "r": [1, 2]}}
 
 
 def start(api, job=TINY, **fields):

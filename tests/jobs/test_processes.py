@@ -7,9 +7,9 @@ import pytest
 
 from tests.harness import ok, wait_until
 from tests.jobs.fleet import (
+    HUGE,
     LONG,
     final_rows,
-    grid,
     id_of,
     is_running,
     long_rows,
@@ -48,7 +48,7 @@ def test_workers_end_quietly_with_the_server_and_hand_back_their_tasks(
 
     stopped = launch(**settings).ready()
     assert final_rows(stopped.api, path) == long_rows()
-    under_way(stopped.api, grid(32))
+    under_way(stopped.api, HUGE)
     stopped.stop()
     assert stopped.process.returncode == 0
     assert [is_running(worker) for worker in worker_pids(stopped)] == [False]
@@ -73,7 +73,7 @@ class Touching:
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_tasks_are_stored_as_json_and_a_pickled_one_is_not_loaded(site, tmp_path):
     api, url = site.api, site.database_url
-    ahead, path = start(api, grid(32)), start(api)
+    ahead, path = start(api, HUGE), start(api)
     labels = "SELECT DISTINCT serialization FROM dbos.workflow_status"
     assert sql(url, labels) == [("portable_json",)]
 

@@ -5,11 +5,11 @@ import pytest
 
 from tests.harness import ok, problem, wait_until
 from tests.jobs.fleet import (
+    HUGE,
     LONG,
     TINY,
     ended,
     final_rows,
-    grid,
     id_of,
     long_in_process,
     long_rows,
@@ -49,7 +49,7 @@ def test_a_job_serves_what_its_study_makes_in_one_process(site):
 
 
 def test_one_grid_spreads_over_all_workers(site):
-    path = start(site.api, grid(32))
+    path = start(site.api, HUGE)
 
     def busy_processes():
         begun = tasks(site.database_url, path).values()
@@ -61,7 +61,7 @@ def test_one_grid_spreads_over_all_workers(site):
 
 def test_cancelling_stops_a_running_job_and_deleting_leaves_nothing(site):
     api, url = site.api, site.database_url
-    cancelled, deleted = start(api, grid(32)), start(api, grid(32))
+    cancelled, deleted = start(api, HUGE), start(api, HUGE)
     once(api, cancelled, lambda job: job["progress"]["done"])
     job = ok(api.post(f"{cancelled}/cancel"))
     once(api, deleted, lambda job: job["progress"]["done"])
@@ -85,7 +85,7 @@ def test_cancelling_stops_a_running_job_and_deleting_leaves_nothing(site):
 
 def test_a_failing_task_fails_its_job_with_its_message_and_no_other(site, receiver):
     api, hook = site.api, receiver.url()
-    path = start(api, grid(32), callback_url=hook)
+    path = start(api, HUGE, callback_url=hook)
     # As if a release with other limits had taken the job.
     change = "UPDATE jobs SET parameters = '{\"p\": [ 999 ]}' WHERE id = :id"
     sql(site.database_url, change, id=id_of(path))

@@ -8,7 +8,7 @@ from retcert.jobs.webhooks import announce, require_allowed
 from retcert.settings import Settings
 from retcert.wire.jobs import Job
 from tests.harness import ok, problem
-from tests.jobs.fleet import TINY, grid, once, start
+from tests.jobs.fleet import HUGE, TINY, once, start
 from tests.jobs.receiver import SECRET
 
 
@@ -20,7 +20,7 @@ def test_a_callback_is_signed_and_retried_and_follows_no_redirect(site, receiver
     api = site.api
     flaky, moved = receiver.url(503, None), receiver.url(307, 308, 307)
     succeeding = start(api, callback_url=flaky)
-    cancelled = start(api, grid(32), callback_url=moved)
+    cancelled = start(api, HUGE, callback_url=moved)
     ok(api.post(f"{cancelled}/cancel"))
 
     job = settled(api, succeeding)

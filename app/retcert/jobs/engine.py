@@ -5,6 +5,7 @@ completes one stage queues the next. All that a caller can read is in our own ta
 """
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -20,6 +21,7 @@ _APPLICATION = "retcert"
 # By default a hash of the source, which would strand the queued tasks at every upgrade.
 _APPLICATION_VERSION = "1"
 _STUDIES, _CALLBACKS = "studies", "callbacks"
+_ROUTINE = re.compile("recorded outcome|Executor accessed before DBOS was launched")
 
 
 class Engine:
@@ -123,9 +125,9 @@ class Engine:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """DBOS takes it for a fault when a running task is cancelled, deleted or taken over."""
+    """DBOS sees a fault when a task is cancelled, deleted, taken over or claimed as it halts."""
     cause = record.exc_info[1] if record.exc_info else None
     if isinstance(cause, exc.OperationalError | exc.InterfaceError):
         record.exc_info = None
     withdrawn = error.DBOSNonExistentWorkflowError | error.DBOSAwaitedWorkflowCancelledError
-    return not isinstance(cause, withdrawn) and "recorded outcome" not in record.getMessage()
+    return not isinstance(cause, withdrawn) and not _ROUTINE.search(record.getMessage())

@@ -23,13 +23,13 @@ def supervised_workers(count: int) -> Iterator[None]:
     """They end with the block, or with this process, however that ends."""
     stopping = threading.Event()
     keepers = [threading.Thread(target=_keep_one, args=[stopping]) for _ in range(count)]
-    for keeper in keepers:
-        keeper.start()
     try:
+        for keeper in keepers:
+            keeper.start()
         yield
     finally:
         stopping.set()
-        for keeper in keepers:
+        for keeper in filter(threading.Thread.is_alive, keepers):
             keeper.join()
 
 
