@@ -17,8 +17,11 @@ from retcert.rounding import EPSILON
 MAX_SHIFTS = 512
 """Each step of the solver decomposes several matrices of order m + 1."""
 
-MAX_SLOPES = 2**24
-"""The solver holds a gradient for each pair of operators, and factorises their Gram matrix."""
+MAX_SLOPES = 2**26
+"""It holds a gradient for each pair of operators: at most so many numbers in all."""
+
+MAX_ORDER = 2**12
+"""And it factorises their smaller Gram matrix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,10 @@ def is_tractable(budget: Budget, outputs: int) -> bool:
     """Whether `nearest` may be asked. It is told from shapes alone."""
     count, retained, features = _reachable(budget).shape
     width = outputs * (features if budget.eta else min(count * retained, features))
-    return bool(count <= MAX_SHIFTS + 1 and count * (count + 1) // 2 * width <= MAX_SLOPES)
+    pairs = count * (count + 1) // 2
+    return bool(
+        count - 1 <= MAX_SHIFTS and pairs * width <= MAX_SLOPES and min(pairs, width) <= MAX_ORDER
+    )
 
 
 def _reachable(budget: Budget) -> Floats:
