@@ -57,6 +57,12 @@ def test_a_commit_waits_for_the_disk(database):
         assert {query: connection.exec_driver_sql(query).scalar() for query in asked} == asked
 
 
+def test_postgresql_does_not_wait_long_for_a_lost_replica_or_its_locks(postgres):
+    asked = {"tcp_keepalives_idle": "10", "lock_timeout": "30s"}
+    with closing(Database(postgres.new_database())) as database, database.writing() as connection:
+        assert {name: connection.scalar(func.current_setting(name)) for name in asked} == asked
+
+
 def test_a_record_comes_back_bit_for_bit():
     record = {
         "floats": np.array([[-0.0, 5e-324], [1.7e308, 0.1]]).T,

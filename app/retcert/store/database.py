@@ -14,6 +14,21 @@ from retcert.errors import StartupError, UnavailableError
 
 PATIENCE_SECONDS = 30
 _ALONE_LOCK = int.from_bytes(b"retcert")
+# A lost machine closes no connection. By default the other end would wait for it for two hours.
+_CLIENT_TIMEOUTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+}
+_SERVER_TIMEOUTS = f"""
+    SET tcp_keepalives_idle = 10;
+    SET tcp_keepalives_interval = 5;
+    SET tcp_keepalives_count = 3;
+    SET tcp_user_timeout = 30000;
+    SET lock_timeout = '{PATIENCE_SECONDS}s';
+"""
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +47,7 @@ class Database:
             case "sqlite" | "sqlite+pysqlite":
                 self._reader, self._writer, self._spare = _sqlite_engines(self.url)
             case "postgresql" | "postgresql+psycopg":
-                self.url = self.url.update_query_dict({"connect_timeout": "5", **self.url.query})
+                self.url = self.url.update_query_dict({**_CLIENT_TIMEOUTS, **self.url.query})
                 self._reader, self._writer, self._spare = _postgresql_engines(self.url)
             case other:
                 raise StartupError(
@@ -151,11 +166,12 @@ def _postgresql_engines(url: URL) -> tuple[Engine, Engine, Engine]:
         )
 
     writer = engine("READ COMMITTED")
-    event.listen(writer, "connect", _make_postgresql_durable)
+    event.listen(writer, "connect", _prepare_postgresql_writer)
     return engine("REPEATABLE READ"), writer, engine("READ COMMITTED")
 
 
-def _make_postgresql_durable(connection: Any, _: object) -> None:
+def _prepare_postgresql_writer(connection: Any, _: object) -> None:
+    connection.execute(_SERVER_TIMEOUTS)
     # Every setting but "off" waits for the disk, and may be the operator's stronger choice.
     connection.execute(
         "SELECT set_config('synchronous_commit', 'on', false)"
