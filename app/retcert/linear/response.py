@@ -10,7 +10,7 @@ from retcert.linear.budget import Budget
 from retcert.rounding import NEGLIGIBLE, Exponents, above, exponents, roundoff
 
 BLOCK = 2**16
-"""How many of the operators' entries are scaled at a time: few enough to stay in the cache."""
+"""How many of the operators' entries are scaled at a time, unless the updates have more."""
 
 OTHER_ROUNDINGS = 4
 """Beside the p of a dot product: a drift's subtraction, rho, and two when a row is weighted."""
@@ -66,7 +66,7 @@ def _multiply(operators: Floats, powers: Exponents, vectors: Floats) -> Floats:
     count, retained, features = operators.shape
     sums = np.empty((2, len(vectors), count, retained))
     sizes = np.abs(vectors)
-    step = max(1, BLOCK // (count * features))
+    step = max(1, max(BLOCK, vectors.size) // (count * features))
     for start in range(0, retained, step):
         rows = slice(start, start + step)
         block = np.ldexp(operators[:, rows], powers).reshape(-1, features)

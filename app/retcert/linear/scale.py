@@ -13,8 +13,8 @@ from retcert.linear.ray import Rays
 CHUNK = 2**17
 """About how many numbers an array may hold while candidates are screened."""
 
-MIN_CANDIDATES = 32
-"""So many candidates at least share each pass over the operators, however large those are."""
+MIN_CANDIDATES = 256
+"""So many share each pass over large operators, if that takes less memory than those do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,8 @@ def screen(budget: Budget, updates: Floats, coefficients: Floats, baseline: Floa
     matrices = updates.reshape(len(updates), *rays.coefficients.shape)
     count, retained, features = budget.operators.shape
     footprint = max(features, count * retained) * matrices.shape[-1]
-    step = max(CHUNK // footprint, min(MIN_CANDIDATES, budget.operators.size // footprint), 1)
+    affordable = budget.operators.size // (8 * footprint)
+    step = max(CHUNK // footprint, min(MIN_CANDIDATES, affordable), 1)
 
     bound, scale = np.empty(len(updates)), np.empty(len(updates))
     for start in range(0, len(updates), step):
