@@ -147,3 +147,10 @@ def test_the_command_in_the_docs_teaches_and_protects_a_curve(server, curve, tmp
     script = f"ID={curve.rpartition('/')[2]}\n{command}"
     assert json.loads(shell(script, tmp_path, url=server.url))["accepted"]
     assert ok(server.api.get(f"{curve}/protection"))["intervals"][0]["interval"] == [0, 4]
+
+
+def test_one_column_serves_a_model_with_a_matrix_of_one_output(api):
+    session = create(api, "linear", operators=[[[0]]], rho=0, tau=1, coefficients=[[0]])
+    request = {"content": "a,y\n1,2\n2,4\n3,6\n", "headers": {"Content-Type": "text/csv"}}
+    decision = ok(api.post(f"{session}/observations", **request))
+    assert decision["update"] == [[pytest.approx(2, rel=1e-3)]]

@@ -71,7 +71,7 @@ def decide_observations(
     """Fit rows y = x @ coefficients + noise, together with the rows accepted before."""
     _require_rows(state, x, y)
     with refusing_overflow("/x", "the fit"):
-        residuals = finite(y - x @ state.coefficients).reshape(len(x), -1)
+        residuals = finite(y.reshape(len(x), -1) - (x @ state.coefficients).reshape(len(x), -1))
         known = state.evidence or Evidence.empty(x.shape[1], residuals.shape[1])
         evidence = known.with_rows(x, residuals)
         if method == "optimal":
@@ -94,7 +94,8 @@ def _require_rows(state: LinearState, x: Floats, y: Floats) -> None:
         raise InvalidInputError.at(
             "/x", f"found shape {list(x.shape)}, expected [n, {features}]: a column per coefficient"
         )
-    if y.shape != (len(x), *outputs):
+    # A table cannot tell one output from a column of one.
+    if y.shape != (len(x), *outputs) and (y.shape, outputs) != ((len(x),), [1]):
         raise InvalidInputError.at(
             "/y",
             f"found shape {list(y.shape)}, expected {[len(x), *outputs]} for x of shape"

@@ -5,7 +5,7 @@ The factors are rounded up from measured peaks, and tests/sessions/test_costs.py
 
 from retcert.errors import InvalidInputError
 from retcert.linear.budget import Budget
-from retcert.linear.projection import MAX_SHIFTS
+from retcert.linear.projection import is_tractable
 from retcert.linear.state import LinearState
 from retcert.sessions.allowance import Cost
 from retcert.settings import Settings
@@ -28,12 +28,18 @@ def linear_certificates(budget: Budget, numbers: int, candidates: int = 1) -> Co
 def linear_projection(budget: Budget, numbers: int) -> Cost:
     count, rows, features = budget.operators.shape
     outputs = -(-numbers // features)
+    certificates = linear_certificates(budget, numbers)
+    if not is_tractable(budget, outputs):
+        return certificates
     rank = features if budget.eta else min(count * rows, features)
-    # The solver refuses more shifts than this before it allocates.
-    pairs = min(count, MAX_SHIFTS + 1) ** 2
-    floats = 10 * budget.operators.size + 4 * rank**2 + 4 * pairs * (rank * outputs + pairs)
-    step = count * rows * rank**2 + pairs * rank * outputs * (rank + pairs) + pairs**3
-    return linear_certificates(budget, numbers).plus(Cost(floats, 40 * step))
+    pairs, width = count * (count + 1) // 2, rank * outputs
+    floats = 10 * budget.operators.size + 6 * rank**2 + 6 * pairs * width + 40 * count**2
+    step = (
+        count * rows * rank**2
+        + pairs * width * (rank + min(pairs, width))
+        + count**2 * (rows * width + 50 * count)
+    )
+    return certificates.plus(Cost(floats, 25 * step))
 
 
 def linear_fit(state: LinearState, rows: int) -> Cost:
