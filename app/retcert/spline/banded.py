@@ -3,7 +3,7 @@
 Entries that would lie past the end of the matrix are 0.
 """
 
-from math import comb
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import lapack
@@ -29,10 +29,9 @@ def block(band: Floats, part: slice) -> Floats:
     return kept
 
 
-def roughness(size: int, order: int) -> Floats:
-    """D'D, where D takes the differences of this order (3 at most) of `size` coefficients."""
-    stencil = [(-1) ** k * comb(order, k) for k in range(order + 1)]
-    band = np.zeros((ORDER, size))
+def roughness(size: int, stencil: Sequence[float]) -> Floats:
+    """D'D, where D slides `stencil` (4 long at most) along `size` coefficients."""
+    order, band = len(stencil) - 1, np.zeros((ORDER, size))
     for i in range(order + 1):
         for j in range(i, order + 1):
             band[j - i, i : i + size - order] += stencil[i] * stencil[j]

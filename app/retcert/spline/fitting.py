@@ -23,6 +23,8 @@ from retcert.spline.update import Update
 Method: TypeAlias = Literal["auto", "one_atom", "sparse", "smooth"]
 
 LEAST_ROWS = 4
+JOINT_GAIN = 0.1
+"""What a batch that shows no departure alone must gain from pooling, or it is confirmed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ def propose_one_atom(batch: Batch) -> Proposal | Objection:
 def propose_curve(
     batch: Batch, method: Method, protect: Interval | None, *, trust_every_row: bool
 ) -> Proposal | Objection:
-    """The batch alone has to show a departure; only then is it pooled with the accepted ones."""
+    """Fits the batch alone, to question it, and then together with the accepted ones."""
     state, rows = batch.state, batch.rows
     nothing = Proposal(method, np.zeros(state.grid.size), rows.residual, ebic=0.0)
     if batch.fitted.sum() < LEAST_ROWS:
@@ -72,20 +74,21 @@ def propose_curve(
     alone = _choose(method, problem, smooth)
     if alone is None:
         return nothing
-    ebic = batch.ebic(rows.where(batch.fitted), alone.held_out[batch.fitted], alone.charge)
-    if ebic >= 0:
-        return replace(nothing, method=alone.method, held_out=alone.held_out, ebic=ebic)
-
-    reach = Reach.of(state, observed, protect)
-    fit = alone
+    fitted = rows.where(batch.fitted)
+    ebic = batch.ebic(fitted, alone.held_out[batch.fitted], alone.charge)
+    fit, reach = alone, Reach.of(state, observed, protect)
     if state.statistics.band[0, reach.span][~state.protection.mask[reach.span]].any():
         problem = Problem(batch, reach.span, pooled=True)
         pooled = _choose(method, problem, None if method == "sparse" else fit_smooth(problem))
         if pooled is None:
             return nothing
-        if objection := check_conflict(batch, problem, alone, pooled):
+        if ebic < 0 and (objection := check_conflict(batch, problem, alone, pooled)):
             return objection
-        fit = pooled
+        # Rows between accepted ones may show detail that neither batch resolves by itself.
+        charge = max(pooled.charge, JOINT_GAIN * fitted.total)
+        fit, ebic = pooled, min(ebic, batch.ebic(fitted, pooled.held_out[batch.fitted], charge))
+    if ebic >= 0:
+        return replace(nothing, method=alone.method, held_out=alone.held_out, ebic=ebic)
     return _settle(batch, reach, problem, fit, ebic)
 
 
@@ -102,6 +105,7 @@ def _settle(batch: Batch, reach: Reach, problem: Problem, fit: Fit, ebic: float)
     variance, drawn = fit.variance, fit.change + fit.replaced[reach.span]
     spacing = problem.size / np.count_nonzero(problem.evidence.counts)
     wanted = reach.carried_on(drawn, variance * fit.covariance, spacing) - fit.replaced[window]
+    wanted = reach.bridged(state, wanted)
     gram = np.pad(problem.evidence.band, ((0, 0), margins))
     down, up = seams.room(state, window)
     held, taper, change = np.isfinite(up), reach.taper(), np.zeros(state.grid.size)

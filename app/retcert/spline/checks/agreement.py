@@ -14,7 +14,7 @@ from retcert.spline.grid import ORDER
 AGREEMENT = 4.0
 """Rows agree while their mean square is within this factor of what noise explains."""
 DOMINANCE = 12.0
-LARGEST_GAIN = 0.3
+LARGEST_GAIN = 0.5
 
 
 def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Objection | None:
@@ -33,7 +33,7 @@ def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Obje
         )
 
     few = min(3, count // 4)
-    if gain > max(LARGEST_GAIN, 4.5 / count):
+    if gain > max(LARGEST_GAIN, 6 / count):
         doubt = f"a fit would gain {gain:.3g}"
     elif beyond_noise and batch.observations.sigma is not None:
         doubt = f"they lie {sqrt(variance):.3g} sigma from it"

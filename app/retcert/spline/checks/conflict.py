@@ -12,6 +12,8 @@ from retcert.spline.proposals.problem import Fit, Problem
 LEAST_OVERLAP = 4
 APART = 2.0
 """How far apart the two must be, in standard deviations of the difference of two rows."""
+FEW_ROWS = 32
+"""Fewer may scatter far less than their noise by luck."""
 SIGNIFICANT = 25.0
 """What pooling must cost in all, in variances of that difference."""
 LEAST_SHARE = 0.01
@@ -39,8 +41,12 @@ def check_conflict(batch: Batch, problem: Problem, alone: Fit, pooled: Fit) -> O
     noise = own + theirs + batch.resolution**2
     cost = new * (compromise - own) + history.harm(pooled.change[first : last + ORDER])
     # Two samples whose means are d apart pay d^2 / (1/new + 1/old) for sharing one.
-    apart = min(cost * (1 / new + 1 / old), departure)
-    if cost <= SIGNIFICANT * noise or apart <= max(APART**2 * noise, LEAST_SHARE * departure):
+    apart = cost * (1 / new + 1 / old)
+    # Each must also miss the other's curve, or it is the pooled fit that is at fault.
+    own_change = alone.change[first - cells.min() : last - cells.min() + ORDER]
+    apart = min(apart, departure, history.harm(own_change) / old)
+    bar = APART**2 * noise * (1 + FEW_ROWS / new)
+    if cost <= SIGNIFICANT * noise or apart <= max(bar, LEAST_SHARE * departure):
         return None
     a, b = batch.state.grid.edges[problem.span.start + np.array([first, last + 1])]
     unit = " sigma" if batch.observations.sigma is not None else ""

@@ -45,7 +45,7 @@ def bend(held: Mask, offsets: Floats, gram: Floats, rows: int, variance: float) 
     if not offsets.any():
         return offsets
     # A penalty on curvature would carry a mismatch of slope on as an overshoot.
-    penalty = banded.roughness(held.size, 1) * (gram[0].sum() / rows)
+    penalty = banded.roughness(held.size, (-1, 1)) * (gram[0].sum() / rows)
     allowance = ALLOWANCE * variance * np.count_nonzero(np.diff(held))
     gentlest, least = offsets, None
     for stiffness in STIFFNESSES:

@@ -12,8 +12,8 @@ from retcert.spline.proposals.problem import Fit, Problem, Start, head_start
 MOST_ATOMS = 64
 PATIENCE = 3
 """Atoms that overlap may pay only together, so the search goes this far past its best."""
-LEAST_ROWS = 4.0
-"""How many rows at its peak an atom's rows must add up to."""
+LEAST_ROWS, LEAST_CELLS = 4.0, 1.5
+"""What an atom's rows, and the cells that hold them, must add up to, counting 1 at its peak."""
 LEAST_NOVELTY = 1e-4
 """The share of an atom that the chosen ones must leave unexplained, lest they cancel wildly."""
 PRECISION = 1e-11
@@ -183,8 +183,13 @@ class _Selection:
         self._squares -= pull * (pull / norm)
 
     def _well_seen(self, problem: Problem) -> Mask:
-        """The atoms that have enough rows near their peak."""
+        """The atoms that have enough rows near their peak, and in more than one cell.
+
+        An atom at each of some replicated x would fit every row, and fall to nothing between them.
+        """
         counts = problem.evidence.counts
-        rows = np.convolve(counts, [0, 0.5, 0.5])[: problem.size]
-        seen = np.concatenate(self._pyramid.project(rows)) / (2 / 3)
-        return seen >= LEAST_ROWS
+        rows, cells = (
+            np.concatenate(self._pyramid.project(np.convolve(each, [0, 0.75, 0.75])[:-2]))
+            for each in (counts, counts > 0)
+        )
+        return (rows >= LEAST_ROWS) & (cells >= LEAST_CELLS)
