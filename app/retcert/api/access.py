@@ -6,6 +6,7 @@ import hmac
 import ipaddress
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from starlette.datastructures import Headers
 
@@ -26,6 +27,7 @@ def fingerprint(key: str) -> str:
     return hashlib.scrypt(key.encode(), salt=b"retcert", n=2**14, r=8, p=1, dklen=6).hex()
 
 
+@lru_cache(maxsize=64)
 def is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(host.strip("[]")).is_loopback

@@ -1,5 +1,6 @@
 """Puts the service together."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import cache
@@ -47,9 +48,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.settings = settings
     app.add_middleware(Envelope, settings=settings)
     problems.install(app)
-    for router in _ROUTERS:
-        app.include_router(router)
-    app.openapi = cache(lambda: openapi.describe(app, _ROUTERS))  # type: ignore[method-assign]
+    # Ahead of the docs' routes, and not nested: `include_router` adds a second search.
+    app.router.routes[:0] = [route for router in _ROUTERS for route in router.routes]
+    app.openapi = cache(lambda: openapi.describe(app))  # type: ignore[method-assign]
     return app
 
 
@@ -67,4 +68,13 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.database = database
         app.state.sessions = {kind.name: Sessions(kind, database, states) for kind in kinds}
         app.state.jobs = Jobs(database, settings)
+        _settle_memory()
         yield
+
+
+def _settle_memory() -> None:
+    # What start-up made stays for good, and every full collection would walk it again.
+    gc.freeze()
+    # glibc keeps freed memory up to twice the largest block that it has unmapped. Until then, each
+    # request of a few megabytes spends half its time on fresh pages.
+    bytes(24 * 2**20)

@@ -3,13 +3,13 @@
 import asyncio
 import hashlib
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from anyio import to_thread
 from fastapi import Depends, Request
-from starlette.requests import ClientDisconnect
 
 from retcert.errors import InvalidInputError, StalledError, TooLargeError, UnsupportedMediaError
 from retcert.sessions.allowance import Allowance
@@ -18,7 +18,7 @@ from retcert.wire.csv.form import Form, Query, Schema
 
 Result = TypeVar("Result")
 
-_SMALL_JSON_BYTES = 128 * 1024
+_SMALL_BYTES = 128 * 1024
 
 
 async def _allowance(request: Request) -> Allowance:
@@ -74,8 +74,9 @@ class Decoder:
             allowance.reserve(json.decoded_bytes(body))
             return self.model.parse(json.decode(body, arrays=True))
 
-        # A small npz may unpack to much.
-        small = media_type == json.MEDIA_TYPE and len(body) < _SMALL_JSON_BYTES
+        small = len(body) < _SMALL_BYTES and (
+            media_type == json.MEDIA_TYPE or npz.unpacked_bytes(body) < _SMALL_BYTES
+        )
         return await run(decode, quick=small)
 
     def _from_csv(
@@ -107,16 +108,18 @@ async def chunks(request: Request, most_bytes: int) -> AsyncIterator[bytes]:
     patience: float = request.app.state.settings.stall_seconds
     digest = hashlib.sha256() if "idempotency-key" in request.headers else None
     declared, received = int(request.headers.get("content-length", 0)), 0
-    stream = request.stream()
+    more = True
     while max(declared, received) <= most_bytes:
-        try:
-            async with asyncio.timeout(patience):
-                chunk = await anext(stream, None)
-        except (TimeoutError, ClientDisconnect):
-            raise StalledError(f"The body stopped arriving after {received} bytes") from None
-        if chunk is None:
+        if not more:
             request.state.body_digest = digest and digest.hexdigest()
             return
+        message = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                message = await request.receive()
+        if message is None or message["type"] == "http.disconnect":
+            raise StalledError(f"The body stopped arriving after {received} bytes")
+        chunk, more = message.get("body", b""), message.get("more_body", False)
         received += len(chunk)
         if digest:
             digest.update(chunk)

@@ -2,11 +2,10 @@
 
 import json
 import shlex
-from collections.abc import Iterable
 from typing import Any
 
 import yaml
-from fastapi import APIRouter, FastAPI
+from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
@@ -48,15 +47,12 @@ _SECURITY = {
 }
 
 
-def describe(app: FastAPI, routers: Iterable[APIRouter]) -> dict[str, Any]:
+def describe(app: FastAPI) -> dict[str, Any]:
     document = get_openapi(
         title=app.title, version=app.version, description=app.description, routes=app.routes
     )
     decoders = {
-        route.unique_id: decoder_of(route)
-        for router in routers
-        for route in router.routes
-        if isinstance(route, APIRoute)
+        route.unique_id: decoder_of(route) for route in app.routes if isinstance(route, APIRoute)
     }
     models: list[type[BaseModel]] = [problem.Problem, *(d.model for d in decoders.values() if d)]
     references, schemas = models_json_schema(

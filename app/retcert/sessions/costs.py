@@ -55,7 +55,7 @@ def linear_fit(state: LinearState, rows: int) -> Cost:
 def linear_analysis(shape: tuple[int, ...], *, basis: bool) -> Cost:
     count, rows, features = shape
     size, rank = count * rows * features, min(count * rows, features)
-    return Cost(12 * size + 8 * features**2 * basis, 40 * rank * (size + features**2 * basis))
+    return Cost(24 * size + 8 * features**2 * basis, 40 * rank * (size + features**2 * basis))
 
 
 def linear_closure(shape: tuple[int, ...], rows: int, numbers: int) -> Cost:

@@ -8,8 +8,9 @@ import math
 import tokenize
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from typing import IO, Any, Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
@@ -21,6 +22,8 @@ from retcert.wire.models import pointer_to
 
 MEDIA_TYPE = "application/x-npz"
 MOST_ENTRIES = 64
+
+_BLOCK_BYTES = 2**18
 
 # What zipfile and NumPy's header parser raise between them on damaged bytes.
 _DAMAGE = (
@@ -39,6 +42,13 @@ _DAMAGE = (
 )
 
 
+class _Header(NamedTuple):
+    shape: tuple[int, ...]
+    size: int
+    order: Literal["C", "F"]
+    dtype: np.dtype[Any]
+
+
 def decode(body: bytes, admit: Callable[[int], None]) -> dict[str, Any]:
     """The entries by name, 0-d arrays as Python scalars.
 
@@ -47,6 +57,11 @@ def decode(body: bytes, admit: Callable[[int], None]) -> dict[str, Any]:
     with damage_reported("an npz file"), ZipFile(io.BytesIO(body)) as archive:
         arrays = read_arrays(archive, archive.infolist(), admit)
     return {name: array if array.ndim else _scalar(array) for name, array in arrays.items()}
+
+
+def unpacked_bytes(body: bytes) -> int:
+    with damage_reported("an npz file"), ZipFile(io.BytesIO(body)) as archive:
+        return sum(member.file_size for member in archive.infolist())
 
 
 def encode(fields: Mapping[str, Any]) -> bytes:
@@ -71,12 +86,10 @@ def read_arrays(
     names = [member.filename.removesuffix(".npy") for member in members]
     if len(names) > MOST_ENTRIES or len(set(names)) < len(names):
         raise UnreadableError(f"Expected at most {MOST_ENTRIES} entries, each with its own name")
-    admit(sum(_bytes_needed(archive, member) for member in members))
-    arrays = {}
-    for name, member in zip(names, members, strict=True):
-        with archive.open(member) as stream:
-            arrays[name] = npy.read_array(stream, allow_pickle=False)
-    return arrays
+    with ExitStack() as streams:
+        entries = [_open(archive, member, streams) for member in members]
+        admit(sum(header.size * max(header.dtype.itemsize, 8) for header, _ in entries))
+        return {name: _read(*entry) for name, entry in zip(names, entries, strict=True)}
 
 
 def require_bounded_inflation(member: ZipInfo) -> None:
@@ -85,24 +98,44 @@ def require_bounded_inflation(member: ZipInfo) -> None:
         raise UnreadableError(f"Expected {member.filename!r} to be stored or deflated")
 
 
-def _bytes_needed(archive: ZipFile, member: ZipInfo) -> int:
+def _open(archive: ZipFile, member: ZipInfo, streams: ExitStack) -> tuple[_Header, IO[bytes]]:
+    """The stream is left at the first entry."""
     require_bounded_inflation(member)
-    with archive.open(member) as stream:
-        start = io.BytesIO(stream.read(1024))
-    first_format = npy.read_magic(start) == (1, 0)
-    read_header = npy.read_array_header_1_0 if first_format else npy.read_array_header_2_0
-    shape, _, dtype = read_header(start)
-    if dtype.kind not in "biufUS":
+    stream = streams.enter_context(archive.open(member))
+    # The length that precedes a header may itself hold a newline.
+    start = stream.read(12) + stream.readline(1024)
+    header = _parse(start)
+    if header.dtype.kind not in "biufUS":
         raise InvalidInputError.at(
             pointer_to(member.filename.removesuffix(".npy")),
-            f"found dtype {dtype}, expected real numbers, bools or text (pickles are never read)",
+            f"found dtype {header.dtype}, expected real numbers, bools or text"
+            " (pickles are never read)",
         )
-    count, held = math.prod(shape), member.file_size - start.tell()
-    if count * dtype.itemsize != held:
+    if header.size * header.dtype.itemsize != (held := member.file_size - len(start)):
         raise UnreadableError(
-            f"{member.filename!r} claims shape {list(shape)} of {dtype} but holds {held} bytes"
+            f"{member.filename!r} claims shape {list(header.shape)} of {header.dtype}"
+            f" but holds {held} bytes"
         )
-    return int(count * max(dtype.itemsize, 8))
+    return header, stream
+
+
+@lru_cache(maxsize=256)
+def _parse(start: bytes) -> _Header:
+    """NumPy compiles a header to read it, which takes longer than a small certificate."""
+    stream = io.BytesIO(start)
+    first_format = npy.read_magic(stream) == (1, 0)
+    read_header = npy.read_array_header_1_0 if first_format else npy.read_array_header_2_0
+    shape, fortran_order, dtype = read_header(stream)
+    if stream.read():
+        raise ValueError("a header is longer than it says")
+    return _Header(shape, math.prod(shape), "F" if fortran_order else "C", dtype)
+
+
+def _read(header: _Header, stream: IO[bytes]) -> NDArray[Any]:
+    content = np.empty(header.size * header.dtype.itemsize, np.uint8)
+    for start in range(0, content.size, _BLOCK_BYTES):
+        content.data[start : start + _BLOCK_BYTES] = stream.read(_BLOCK_BYTES)
+    return np.ndarray(header.shape, header.dtype, content, order=header.order)
 
 
 def _scalar(array: NDArray[Any]) -> Any:
