@@ -29,6 +29,10 @@ def block(band: Floats, part: slice) -> Floats:
     return kept
 
 
+def trace_of_product(one: Floats, other: Floats) -> float:
+    return float(2 * np.vdot(one, other) - one[0] @ other[0])
+
+
 def roughness(size: int, stencil: Sequence[float]) -> Floats:
     """D'D, where D slides `stencil` (4 long at most) along `size` coefficients."""
     order, band = len(stencil) - 1, np.zeros((ORDER, size))

@@ -22,6 +22,8 @@ from retcert.spline.update import Update
 SCALE_RESOLUTION = 2**16
 """In ulps: `scale` is found to about 1e-11 of itself."""
 SCALE_ATTEMPTS = 40
+TRIALS = 128
+"""How many pieces one round of the search judges: a few cost no less than so many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,7 @@ class Candidate:
             if not exceeding.size:
                 return scale
             worst_first = exceeding[np.argsort(pieces.tolerance[exceeding] / bound[exceeding])]
-            scale = self._bisect(pieces[worst_first[: 64 << attempt]], scale)
+            scale = self._narrow(pieces[worst_first[: 64 << attempt]], scale)
         return 0.0
 
     def share_of_budget(self, scale: float) -> float:
@@ -111,11 +113,11 @@ class Candidate:
                 share = (cubics.peak(step, pieces.place)[0] / pieces.tolerance).max(initial=share)
         return float(share)
 
-    def _after(self, pieces: Pieces, scale: float) -> Floats:
+    def _after(self, pieces: Pieces, scale: float | Floats) -> Floats:
         return self._coefficients[pieces.index] + scale * self._step[pieces.index]
 
-    def _change_on(self, pieces: Pieces, scale: float) -> Change:
-        return pieces.change_to(self._after(pieces, scale), self._protection.grid.skew)
+    def _change_on(self, pieces: Pieces, scale: float | Floats) -> Change:
+        return pieces.change_to(self._after(pieces, scale), self._protection.grid)
 
     def _change(self, scale: float) -> Change:
         if scale not in self._latest:
@@ -123,18 +125,22 @@ class Candidate:
             self._latest = {scale: Change(*np.hstack(blocks))}
         return self._latest[scale]
 
-    def _bisect(self, suspects: Pieces, failing: float) -> float:
-        """Halves a range of bit patterns, which finds a factor of 1e-300 as soon as one of 0.3."""
-        low, high = 0, int(np.float64(failing).view(np.int64))
+    def _narrow(self, suspects: Pieces, failing: float) -> float:
+        """Divides a range of bit patterns, which finds a factor of 1e-300 as soon as one of 0.3."""
+        low, high = np.array([0.0, failing]).view(np.int64)
         while high - low > SCALE_RESOLUTION:
-            middle = (low + high) // 2
-            bound = self._change_on(suspects, _float_with_bits(middle)).bound
-            exceeding = bound > suspects.tolerance
-            if exceeding.any():
-                high, suspects = middle, suspects[exceeding]
-            else:
-                low = middle
-        return _float_with_bits(low)
+            size = suspects.cell.size
+            count = max(TRIALS // size, 1)
+            trials = low + (high - low) // (count + 1) * np.arange(1, count + 1)
+            copies = suspects[np.tile(np.arange(size), count)]
+            bound = self._change_on(copies, trials.view(np.float64).repeat(size)).bound
+            exceeding = (bound > copies.tolerance).reshape(count, size)
+            last = np.flatnonzero(~exceeding.any(axis=1)).max(initial=-1)
+            if last >= 0:
+                low = trials[last]
+            if last + 1 < count:
+                high, suspects = trials[last + 1], suspects[exceeding[last + 1]]
+        return float(low.view(np.float64))
 
     def _figures(self, scale: float) -> list[Floats]:
         """`max_change`, `at` and `l2_squared` of the moving intervals."""
@@ -159,7 +165,3 @@ class Candidate:
                 f"found a change on [{a}, {b}] whose size or squared integral is past the range of"
                 " float64, expected smaller values",
             )
-
-
-def _float_with_bits(bits: int) -> float:
-    return float(np.int64(bits).view(np.float64))

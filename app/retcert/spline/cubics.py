@@ -15,7 +15,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 def peak(coefficients: Floats, span: Floats) -> tuple[Floats, Floats]:
     """The largest size of each piece, and the place where it has it."""
     start, end = span
-    unit, exponent = _normalised(coefficients)
+    unit, exponent = normalised(coefficients)
     inner = np.fmin(np.fmax(_critical_places(unit), start), end)
     places = np.concatenate([[start], inner, [end]])
     sizes = np.abs(_values(unit, places))
@@ -25,7 +25,7 @@ def peak(coefficients: Floats, span: Floats) -> tuple[Floats, Floats]:
 
 def size_near(coefficients: Floats, place: Floats, skew: float) -> Floats:
     """The size at `place`, with room for the knots and the place each to be `skew` cells off."""
-    unit, exponent = _normalised(coefficients)
+    unit, exponent = normalised(coefficients)
     left, middle, right = np.abs(np.diff(unit, axis=0))
     rest = 1 - place
     steepness = (left * rest * rest + right * place * place) / 2 + middle * (0.5 + place * rest)
@@ -37,14 +37,14 @@ def size_near(coefficients: Floats, place: Floats, skew: float) -> Floats:
 def squared_integral(coefficients: Floats, span: Floats, length: Floats) -> Floats:
     """Over the `length` of x that each piece spans. Four-point Gauss is exact for degree six."""
     start, end = span
-    unit, exponent = _normalised(coefficients)
+    unit, exponent = normalised(coefficients)
     values = _values(unit, start + (end - start) * (_NODES[:, None] + 1) / 2)
     mean: Floats = (_WEIGHTS[:, None] / 2 * values * values).sum(axis=0)
     fraction, length_exponent = np.frexp(length)
     return np.ldexp(mean * fraction, 2 * exponent + length_exponent)
 
 
-def _normalised(coefficients: Floats) -> tuple[Floats, Indices]:
+def normalised(coefficients: Floats) -> tuple[Floats, Indices]:
     """Each piece scaled by a power of two to a size near 1, where nothing overflows."""
     exponent = np.frexp(np.abs(coefficients).max(axis=0))[1]
     return np.ldexp(coefficients, -exponent), exponent

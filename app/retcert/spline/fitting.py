@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from retcert.arrays import Floats
+from retcert.spline import banded
 from retcert.spline.batch import Batch
 from retcert.spline.checks import Objection
 from retcert.spline.checks.conflict import check_conflict
@@ -23,8 +24,10 @@ from retcert.spline.update import Update
 Method: TypeAlias = Literal["auto", "one_atom", "sparse", "smooth"]
 
 LEAST_ROWS = 4
+EARLIER_FREEDOM = 30
+"""Stands in for the degrees of freedom of the earlier fits that a new one only adds to."""
 JOINT_GAIN = 0.1
-"""What a batch that shows no departure alone must gain from pooling, or it is confirmed."""
+"""A gain from pooling that is a departure, even if the batch alone shows none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,13 @@ class Proposal:
     ebic: float
     clipped: bool = False
     """Whether a positive tolerance held the fit back."""
+    expected: bool = False
+    """Whether the rows depart no more than the noise in the accepted ones leaves the curve off."""
+
+    def confirms(self, gain: float, min_gain: float) -> bool:
+        """Whether the rows behind it, on which it has this `gain`, show no departure."""
+        is_slight = self.expected and gain < min(min_gain, JOINT_GAIN)
+        return self.method != "one_atom" and (self.ebic >= 0 or is_slight)
 
 
 def as_update(change: Floats) -> Update:
@@ -89,7 +99,18 @@ def propose_curve(
         fit, ebic = pooled, min(ebic, batch.ebic(fitted, pooled.held_out[batch.fitted], charge))
     if ebic >= 0:
         return replace(nothing, method=alone.method, held_out=alone.held_out, ebic=ebic)
-    return _settle(batch, reach, problem, fit, ebic)
+    expected = -ebic <= _expected_departure(problem, fit)
+    return replace(_settle(batch, reach, problem, fit, ebic), expected=expected)
+
+
+def _expected_departure(problem: Problem, fit: Fit) -> float:
+    """In noise variances: twice what sets two fits to the same curve apart, on the new rows."""
+    cells = problem.rows.cell
+    accepted = int(problem.history.counts[cells.min() : cells.max() + 1].sum())
+    freedom = banded.trace_of_product(fit.covariance, problem.evidence.band)
+    if not accepted:
+        return 0.0
+    return 2 * (freedom + (freedom + EARLIER_FREEDOM) * problem.rows.total / accepted)
 
 
 def _choose(method: Method, problem: Problem, smooth: Fit | None) -> Fit | None:

@@ -61,12 +61,22 @@ class Grid:
         """The ends of the cells: the inner knots, the last being hi whichever way it rounded."""
         return np.append(self.knots[3:-4], self.hi)
 
+    @property
+    def place_error(self) -> float:
+        """What rounding can do to (x - lo)/h, in cells."""
+        return float(2 * np.finfo(float).eps * self.size)
+
     @cached_property
     def skew(self) -> float:
         """How far, in cells, rounding may have put a knot from its ideal place."""
         ideal = np.arange(-3.0, self.cells + 4)
         seen = np.abs((self.knots / 2 - self.lo / 2) / self.step * 2 - ideal).max()
-        return float(seen + 2 * np.finfo(float).eps * self.size)
+        return float(seen + self.place_error)
+
+    @cached_property
+    def is_uneven(self) -> bool:
+        """Whether the knots are further off than they would be near the origin, and visibly so."""
+        return self.skew > 2 * self.place_error + 2.0**-40
 
     def require_inside(self, x: Floats, pointer: str) -> None:
         inside = (x >= self.lo) & (x <= self.hi)

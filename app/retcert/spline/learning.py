@@ -43,9 +43,8 @@ def decide_observations(
         decision, _ = _pass_gate(batch, _no_change(batch, method), None)
         return _overruled(replace(decision, ebic=None), proposal), state
 
-    confirming = proposal.ebic >= 0 and method != "one_atom"
-    if confirming:
-        gain = batch.score(proposal.held_out).gain
+    gain = batch.score(proposal.held_out).gain
+    if confirming := proposal.confirms(gain, min_gain):
         objection = check_agreement(batch, gain, trust_every_row=trust_every_row)
         proposal = replace(_no_change(batch, proposal.method), ebic=proposal.ebic)
     decision, following = _pass_gate(batch, proposal, protect)

@@ -61,6 +61,7 @@ class Partition:
         is_end = np.zeros(x.shape, bool)
         is_end[0, 0 : end_cells.size : 2] = is_end[1, 1 : end_cells.size : 2] = True
         pieces = Pieces(
+            cell=cell,
             index=index[rows],
             reference=reference[rows],
             x=x,

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
-from retcert.spline import cubics
+from retcert.spline import cubics, readings
+from retcert.spline.grid import Grid
 
 UNIT = 2.0**-53
 """The largest relative error of one rounding."""
@@ -27,6 +28,7 @@ class Change(NamedTuple):
 class Pieces:
     """Parts of cells. The last axis of every array runs over them."""
 
+    cell: Indices
     index: Indices
     """The four coefficients [4, n] that reach each piece."""
     reference: Floats
@@ -60,7 +62,7 @@ class Pieces:
         x: Floats = np.where(share < 1, np.minimum(left + share * self.length, right), right)
         return x
 
-    def change_to(self, after: Floats, skew: float) -> Change:
+    def change_to(self, after: Floats, grid: Grid) -> Change:
         """How far coefficients `after` [4, n] are from the reference, exactly and as served.
 
         docs/spline-certificates.md derives the constants.
@@ -68,10 +70,7 @@ class Pieces:
         with np.errstate(over="ignore", invalid="ignore"):
             difference = after - self.reference
             peak, place = cubics.peak(difference, self.place)
-            bound = peak.copy()
-            side, outer = np.nonzero(self.is_end)
-            at_ends = cubics.size_near(difference[:, outer], self.place[side, outer], skew)
-            np.maximum.at(bound, outer, at_ends)
+            bound = np.maximum(peak, self._read_otherwise(difference, grid))
 
             largest = np.abs(difference).max(axis=0)
             bound += 80 * UNIT * largest + UNDERFLOW
@@ -82,6 +81,16 @@ class Pieces:
 
     def squared_change_to(self, after: Floats) -> Floats:
         return cubics.squared_integral(after - self.reference, self.place, self.length)
+
+    def _read_otherwise(self, difference: Floats, grid: Grid) -> Floats:
+        """What the ideal formula and SciPy may make of the change."""
+        if grid.is_uneven:
+            return readings.peak(grid, difference, self.cell, self.x, self.is_end)
+        sizes = np.zeros(self.cell.size)
+        side, outer = np.nonzero(self.is_end)
+        at_ends = cubics.size_near(difference[:, outer], self.place[side, outer], grid.skew)
+        np.maximum.at(sizes, outer, at_ends)
+        return sizes
 
     def _serving_error(self, coefficients: Floats) -> Floats:
         """The rounding in one prediction: of the four-term sum, then of adding the carrier."""

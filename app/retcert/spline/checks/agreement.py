@@ -48,9 +48,8 @@ def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Obje
         return None
     return Objection(
         "ebic_not_negative",
-        "No fit stands out from noise (the extended BIC is not negative), yet the rows do not"
-        f" confirm the present curve: {doubt}. Send more rows, closer together where the curve"
-        " turns, or use more cells.",
+        f"No fit stands out from noise, yet the rows do not confirm the present curve: {doubt}."
+        " Send more rows, closer together where the curve turns, or use more cells.",
     )
 
 

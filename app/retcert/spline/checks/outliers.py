@@ -127,7 +127,8 @@ def _cleared(sizes: Floats, suspects: Mask) -> Indices:
     # Few rows may scatter far less than their noise by luck.
     far = FAR * (1 + NEIGHBOURS / rest.size)
     bar = np.where(lone, far * scatter, UNMISTAKABLE * np.maximum(scatter, beside))
-    return where[(lengths > 2) | (sizes[where] <= bar)]
+    cleared: Mask = (lengths > 2) | (sizes[where] <= bar)
+    return where[cleared]
 
 
 def _rounding(y: Floats, found: Indices) -> float:

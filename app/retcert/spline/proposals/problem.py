@@ -120,6 +120,16 @@ class Problem:
         heard = estimate.held_out if self._ignored is None else estimate.held_out[~self._ignored]
         return float(heard @ heard) + self.history.harm(estimate.change)
 
+    def risk(self, estimate: Estimate) -> float:
+        """The loss, plus Mallows' charge for following the noise of the accepted rows.
+
+        Those cannot be held out, so by the loss alone the rougher of two fits would win on them.
+        """
+        scatter = max(self.history.squares.sum(), 0) / max(self.history.rows, 1)
+        noise = min(float(scatter), self.rows.mean(estimate.held_out**2))
+        freedom = banded.trace_of_product(estimate.covariance, self.history.band)
+        return self.loss(estimate) + 2 * noise * freedom
+
     def fit(
         self,
         method: Literal["smooth", "sparse"],

@@ -114,7 +114,7 @@ def _side(state: SplineState, outward: Indices, wanted: int, fade: int) -> _Side
         # A protected interval may reach further this way than its rows do.
         nearest = int(np.argmax(frozen | seen))
         if frozen[nearest : np.argmax(seen)].all():
-            return _Side(*outward[[0, wanted, nearest]].tolist(), is_gap=True)
+            return _Side(int(outward[0]), int(outward[wanted]), int(outward[nearest]), is_gap=True)
     is_walled = frozen[: last + 1].any()
     last = int(np.argmax(frozen)) if is_walled else last
     # A protected neighbour is met by bending the fit, so its rows need not be fitted again.

@@ -53,7 +53,7 @@ def _redraw(problem: Problem, replaced: Floats) -> Fit | None:
     estimates = list(filter(None, found))
     if not estimates:
         return None
-    losses = np.array([problem.loss(estimate) for estimate in estimates])
+    losses = np.array([problem.risk(estimate) for estimate in estimates])
     variance = min(problem.rows.mean(each.held_out**2) for each in estimates) + TINY
     regrets = np.minimum(losses - losses.min(), 1000 * variance) / variance
     regrets[1:] += HEAD_START
@@ -79,10 +79,11 @@ def _earned_share(problem: Problem, higher: Estimate, usual: Estimate) -> float:
 
     Its share rises from 0 to 1 as what it saves goes from one to two standard errors.
     """
-    saved = problem.loss(usual) - problem.loss(higher)
+    saved = problem.risk(usual) - problem.risk(higher)
     if saved > DECISIVE * (higher.held_out @ higher.held_out):
         return 1.0
-    error = float(norm(usual.held_out**2 - higher.held_out**2)) + TINY
+    savings = usual.held_out**2 - higher.held_out**2
+    error = float(norm(savings / np.sqrt(problem.rows.count))) + TINY
     return float(np.clip(saved - error, 0, error) / error)
 
 
@@ -103,4 +104,4 @@ def _local_defect(problem: Problem) -> Fit | None:
 
 
 def _charge(problem: Problem) -> float:
-    return CHARGE + 24 / problem.rows.total
+    return CHARGE + 36 / problem.rows.total

@@ -18,7 +18,7 @@ LEAST_NOVELTY = 1e-4
 """The share of an atom that the chosen ones must leave unexplained, lest they cancel wildly."""
 PRECISION = 1e-11
 MARGIN = 7.0
-"""The extended BIC alone lets pure noise through in up to 7% of small batches."""
+"""The extended BIC alone takes an atom from pure noise in up to 7% of small batches."""
 
 
 def fit_sparse(problem: Problem) -> list[Fit]:
@@ -56,7 +56,7 @@ def _fit(
     for offset in range(ORDER):
         stop = problem.size - offset
         covariance[offset, :stop] = np.einsum("kj,kj->j", curves[:, :stop], duals[:, offset:])
-    charge = MARGIN + selection.charge(len(chosen)) + baseline * log(problem.rows.total)
+    charge = selection.charge(len(chosen)) + baseline * log(problem.rows.total)
     change = _bridged(problem, change + replaced[problem.span]) - replaced[problem.span]
     estimate = problem.cross_validate(change, covariance)
     optimism = _optimism(len(chosen), problem.evidence.rows, whole)
@@ -121,9 +121,9 @@ class _Selection:
         return best
 
     def charge(self, atoms: int) -> float:
-        """k ln n + 2 ln (M choose k), which for one atom is the paper's ln n + 2 ln M."""
+        """The extended BIC's k ln n + 2 ln (M choose k), and a margin for each of the k."""
         subsets = lgamma(self._choices + 1) - lgamma(atoms + 1) - lgamma(self._choices - atoms + 1)
-        return atoms * log(self._rows) + 2 * subsets
+        return atoms * (log(self._rows) + MARGIN) + 2 * subsets
 
     def curve(self, atom: int) -> Floats:
         level = int(np.searchsorted(self._firsts, atom, "right")) - 1

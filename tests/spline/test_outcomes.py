@@ -1,0 +1,178 @@
+import numpy as np
+import pytest
+
+from retcert.errors import InvalidInputError
+from retcert.spline.batch import MANY_ROWS
+from retcert.spline.carrier import Formula
+from retcert.spline.decision import decide_protection
+from tests.spline.lessons import at, blank, learn, sample, taught
+
+few_and_many = pytest.mark.parametrize("rows", [500, MANY_ROWS + 1])
+
+
+def rejected(reason, state, x, y, **fields):
+    decision, after = learn(state, x, y, **fields)
+    assert (decision.accepted, decision.reason) == (False, reason), decision.message
+    assert after is state
+    return decision
+
+
+@few_and_many
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_rows_that_agree_are_confirmed_remembered_and_protected(rows, noise):
+    before = blank(carrier=Formula("sin(x)"))
+    decision, after = learn(before, *sample(np.sin, 4, 6, rows, noise), protect=(4, 6))
+    assert (decision.accepted, decision.reason) == (True, "confirmed")
+    assert not after.coefficients.any()
+    assert (after.version, after.statistics.rows) == (1, rows)
+    assert [entry.interval for entry in after.protection.intervals] == [(4, 6)]
+
+
+@pytest.mark.parametrize(("first", "second"), [(500, 500), (200, 2000), (2000, 200)])
+def test_more_rows_of_the_same_curve_are_never_thrown_away(first, second):
+    for seed in range(8):
+        state = taught(blank(), *sample(np.sin, 0, 10, first, seed=seed))
+        decision, _ = learn(state, *sample(np.sin, 0, 10, second, seed=100 + seed))
+        assert decision.accepted, decision.message
+        assert decision.error_after <= decision.error_before
+
+
+def test_rows_far_beyond_their_sigma_confirm_nothing():
+    x, y = sample(np.zeros_like, 0, 10, 100, noise=1)
+    assert "sigma" in rejected("ebic_not_negative", blank(), x, y, sigma=0.01).message
+
+
+def test_protect_needs_rows_all_along_it():
+    x, y = sample(np.sin, 0, 2, 50)
+    assert "80%" in rejected("protect_unobserved", blank(), x, y, protect=(0, 10)).message
+    rejected("protect_unobserved", blank(), x, y, protect=(0, 3.4))
+    assert learn(blank(), x, y, protect=(0, 3.3))[0].accepted
+
+
+def test_accepted_rows_and_frozen_stretches_count_as_observed():
+    learnt = taught(blank(), *sample(np.sin, 0, 7, 100))
+    _, frozen = decide_protection(blank(), (0, 7))
+    for state in (learnt, frozen):
+        assert learn(state, *sample(np.sin, 7, 10, 50), protect=(0, 10))[0].accepted
+
+
+@pytest.mark.parametrize("rows", [40, 500, MANY_ROWS + 1])
+@pytest.mark.parametrize("bad", [[17], [0], [5, 20, 33], [20, 21]])
+def test_outliers_are_named_where_they_were_sent(rows, bad):
+    x, y = sample(lambda x: 1000 + np.sin(x), 0, 10, rows)
+    y[bad] = 0
+    decision = rejected("outliers", blank(), x[::-1], y[::-1])
+    assert decision.outliers.tolist() == sorted(rows - 1 - row for row in bad)
+    assert "max_error" in decision.message
+
+
+def test_thirty_sigma_is_an_outlier_unless_max_error_is_given():
+    x, y = sample(np.sin, 0, 10, 200)
+    y[77] += 0.3
+    assert rejected("outliers", blank(), x, y).outliers.tolist() == [77]
+    assert learn(blank(), x, y, max_error=1)[0].reason == "retained"
+
+
+def test_max_error_keeps_a_poor_fit_from_being_protected():
+    x, y = sample(np.sin, 0, 10, 300)
+    poor = rejected("error_too_large", blank(cells=2), x, y, protect=(0, 10), max_error=0.02)
+    assert poor.error_after > 0.02
+    assert learn(blank(), x, y, protect=(0, 10), max_error=0.02)[0].accepted
+
+
+@few_and_many
+def test_a_batch_that_contradicts_accepted_ones_is_turned_away(rows):
+    state = taught(blank(), *sample(np.sin, 0, 10, 1000))
+    x, y = sample(lambda x: np.sin(x) + 1, 0, 10, rows, seed=1)
+    assert "forget" in rejected("conflicts_with_history", state, x, y, protect=(0, 10)).message
+    forgetful = blank(coefficients=state.coefficients)
+    assert at(taught(forgetful, x, y, protect=(0, 10)), 2) == pytest.approx(np.sin(2) + 1, abs=0.01)
+
+
+def test_finer_rows_do_not_contradict_the_coarse_curve_before_them():
+    def peaked(x):
+        return np.sin(x) + np.exp(-20 * (x - 6) ** 2)
+
+    state = taught(blank(), *sample(peaked, 0, 10, 12))
+    assert at(taught(state, *sample(peaked, 0, 10, 1000)), 6) == pytest.approx(peaked(6), abs=0.02)
+
+
+def test_a_real_but_small_gain_needs_a_lower_min_gain():
+    x, y = sample(lambda x: 0.15 * np.sin(x), 0, 10, 10_000, noise=1)
+    assert 0 < rejected("no_gain", blank(), x, y).gain < 0.05
+    assert learn(blank(), x, y, min_gain=0.001)[0].reason == "retained"
+
+
+@few_and_many
+def test_rows_on_a_frozen_range_find_no_free_coefficients(rows):
+    _, state = decide_protection(blank(), (2, 6))
+    rejected("no_free_coefficients", state, *sample(np.sin, 2, 6, rows))
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_a_few_rows_are_too_little_data(rows):
+    rejected("too_little_data", blank(), *sample(np.cos, 0, 10, rows))
+
+
+@pytest.mark.parametrize("cells", [1, 1024])
+@pytest.mark.parametrize("x", [np.linspace(0, 10, 20), np.full(20, 5.0), np.full(40_000, 10.0)])
+def test_a_constant_is_learnt_wherever_it_is_seen(x, cells):
+    assert taught(blank(cells=cells), x, np.full(x.size, 7)).predict(x) == pytest.approx(7)
+
+
+@few_and_many
+@pytest.mark.parametrize("size", [1e-200, 1e200])
+def test_extreme_sizes_are_refused_by_name(rows, size):
+    x, y = sample(np.cos, 0, 10, rows)
+    with pytest.raises(InvalidInputError, match=r"^/y"):
+        learn(blank(), x, y * size)
+
+
+def test_rows_must_exist_and_share_a_unit_with_the_accepted_ones():
+    x, y = sample(np.sin, 0, 10, 50)
+    state = taught(blank(), x, y)
+    with pytest.raises(InvalidInputError, match=r"^/x: found no rows"):
+        learn(state, [], [])
+    with pytest.raises(InvalidInputError, match="always or never"):
+        learn(state, x, y, sigma=1.0)
+    with pytest.raises(InvalidInputError, match="mixes values with derivatives"):
+        learn(state, x, y, derivative=True)
+
+
+def awkward_request(rng, grid, size):
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    rows = pick(1, 4, 5, 8, 20, 100, 100, 100, MANY_ROWS + 1)
+    a, b = pick((0, 1), (0, 1), np.sort(rng.random(2)), (1, 1), (0.3, 0.3 + 1e-9))
+    u = a + (b - a) * pick(rng.random(rows), rng.integers(3, size=rows) / 2, rng.random(rows) ** 12)
+    x = np.clip(grid.lo + (grid.hi - grid.lo) * u, grid.lo, grid.hi)
+    shape = pick(0 * u, u, np.sin(9 * u), 1.0 * (u > 0.5), 1e7 + u * u)
+    noise = pick(0, 1e-12, 0.01, 1) * pick(rng.normal(size=rows), rng.standard_cauchy(rows))
+    return {
+        "x": x,
+        "y": size * (shape + noise),
+        "sigma": size * pick(1.0, 10 ** rng.uniform(-6, 6, rows)),
+        "factor": pick(None, None, rng.normal(size=rows), 1.0 * (rng.random(rows) < 0.5)),
+        "derivative": pick(False, False, True, rng.random(rows) < 0.5),
+        "validation": pick(None, None, rng.random(rows) < 0.3, u > 0.5),
+        "method": pick("auto", "auto", "smooth", "sparse", "one_atom"),
+        "protect": pick(None, None, (x.min(), x.max())),
+    }
+
+
+@pytest.mark.parametrize("cells", [1, 3, 30, 500])
+@pytest.mark.parametrize(
+    ("domain", "size"), [((0, 1), 1), ((18e8, 18e8 + 9), 1e-20), ((-5, 1e6), 1e20)]
+)
+def test_any_rows_get_a_finite_answer_and_move_nothing_frozen(cells, domain, size):
+    rng = np.random.default_rng(cells)
+    for _ in range(5):
+        state = blank(*domain, cells)
+        for _ in range(4):
+            decision, after = learn(state, **awkward_request(rng, state.grid, size))
+            figures = [decision.gain, decision.error_before, decision.error_after]
+            assert np.isfinite([*figures, *after.coefficients]).all()
+            assert (after.coefficients == state.coefficients)[state.protection.mask].all()
+            after.statistics.check(state.grid.size)
+            state = after
