@@ -1,0 +1,26 @@
+"""`python -m benchmarks [SUITE ...]` prints the tables of docs/performance.md."""
+
+import os
+import platform
+import sys
+
+# The service keeps BLAS to one thread by default, and its peers get the same.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+from benchmarks import growth, ratios, service, wide
+
+SUITES = {"ratios": ratios, "service": service, "wide": wide, "growth": growth}
+
+
+def main(names: list[str]) -> None:
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for name in names or SUITES:
+        suite = SUITES[name]
+        print(f"\n| {' | '.join(suite.COLUMNS)} |\n{'|---' * len(suite.COLUMNS)}|")
+        for row in suite.rows():
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
