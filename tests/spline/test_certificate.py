@@ -3,7 +3,7 @@ from itertools import pairwise
 import mpmath
 import numpy as np
 import pytest
-from scipy.interpolate import BSpline
+from scipy.interpolate import BSpline, PPoly
 
 from retcert.errors import InvalidInputError
 from retcert.spline.certificate import certify_and_scale
@@ -101,6 +101,30 @@ def test_the_bound_covers_scipy_and_the_ideal_formula_at_the_ends(grid):
     ideal = BSpline(np.arange(-3, grid.cells + 4), values, 3)((x - grid.lo) / grid.step)
     assert (np.abs(ideal) <= bounds).all()
     assert (np.abs(BSpline(grid.knots, values, 3)(x)) <= bounds).all()
+
+
+@pytest.mark.parametrize(("width", "cells"), [(9, 20), (9, 1000), (1e-3, 700), (1e5, 77)])
+def test_on_time_stamps_the_scale_is_the_largest_that_is_safe_in_every_reading(width, cells):
+    rng, grid = np.random.default_rng(8), Grid(1.8e9, 1.8e9 + width, cells)
+    even = np.arange(-3.0, cells + 4)
+
+    def supremum(knots, values, a, b):
+        curve = BSpline(knots, values, 3)
+        turns = PPoly.from_spline(curve).derivative().roots()
+        return np.abs(curve(np.clip([a, b, *turns], a, b))).max()
+
+    for _ in range(20):
+        values, a = rng.normal(size=grid.size), rng.uniform(grid.lo, grid.hi)
+        ends = np.array([a, min(a + grid.step * rng.choice([0, 0.5, 3, cells]), grid.hi)])
+        largest = max(
+            supremum(grid.knots - grid.lo, values, *(ends - grid.lo)),
+            supremum(even, values, *((ends - grid.lo) / grid.step)),
+            supremum(even, values, *np.add(*grid.locate(ends))),
+        )
+        certificate, scale = certify_and_scale(grid, dense(values), [(tuple(ends), 1e-3)])
+        excess = 1e-10 + 100 * grid.skew**2
+        assert largest <= certificate.intervals[0].max_change <= largest + excess
+        assert 1e-3 / (largest + excess) <= scale <= 1e-3 / largest
 
 
 def test_an_untouched_interval_has_no_change_at_all():
