@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
+from retcert.linear import ray
 from retcert.linear import scale as scale_module
 from retcert.linear.budget import Budget
 from retcert.linear.certificate import certify, certify_drift
@@ -94,6 +95,16 @@ def test_a_sessions_scale_ends_at_the_boundary(shape, eta, used):
             beyond = coefficients + scale * (1 + 1e-6) * update
             assert certify_drift(budget, coefficients + scale * update, baseline).certified
             assert not certify_drift(budget, beyond, baseline).certified
+
+
+@pytest.mark.parametrize("eta", [0.0, 2.0])
+def test_most_candidates_after_a_drift_are_scaled_at_the_first_trial(monkeypatch, eta):
+    rng, trials = np.random.default_rng(5), []
+    budget, coefficients, baseline = session(rng, (9,), eta, used=0.5)
+    enclose = ray.enclose
+    monkeypatch.setattr(ray, "enclose", lambda b, d: trials.append(d.size // 9) or enclose(b, d))
+    screen(budget, rng.normal(size=(200, 9)), coefficients, baseline)
+    assert 200 < sum(trials) < 400
 
 
 def test_the_last_hundred_thousandth_of_a_budget_is_measured_as_closely():

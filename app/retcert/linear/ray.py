@@ -7,6 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Mask
 from retcert.linear.budget import Budget
+from retcert.linear.chord import crossing
 from retcert.linear.enclosure import Enclosure, enclose, normalise
 from retcert.rounding import NEGLIGIBLE, SMALLEST, SMALLEST_NORMAL, lengths
 
@@ -78,27 +79,14 @@ class Rays:
                 limit[rays[~fits]] = (trial * self.reach(drifts, enclosure))[~fits]
         return passed
 
-    @np.errstate(over="ignore", under="ignore")
+    @np.errstate(under="ignore")
     def reach(self, drifts: Floats, enclosure: Enclosure) -> Floats:
-        """Newton's step: at which fraction of the way to `drifts` their tangents meet tau.
-
-        Measuring from the start of the ray keeps a fraction of 1e-200 from cancelling to 0.
-        """
-        tau, start = self.budget.tau, self._tangent_at_start(drifts, enclosure)
-        room = np.maximum(tau - start, 0.0)
-        excess = np.maximum(enclosure.ceiling - tau, SMALLEST)
-        return np.asarray(room / (room + excess))
-
-    def _tangent_at_start(self, drifts: Floats, enclosure: Enclosure) -> Floats:
-        """The present drift's change under each adversary, along the change that it aims for."""
-        present, shift = self._present, _unit(enclosure.maximum.shift)
-        aim = _unit(enclosure.response.at(shift))
-        along = np.vecdot(aim, present.response.at(shift))
-        tangent: Floats = np.ldexp(along, present.response.exponent)
-        if self.budget.eta == 0:
-            return tangent
-        directions = [_unit(normalise(d)[0]) for d in (drifts, self.coefficients - self.baseline)]
-        return tangent + present.residual * np.vecdot(*directions)
+        """From above, the fraction of the way to `drifts` at which the worst case meets tau."""
+        cosine = None
+        if self.budget.eta > 0:
+            present = self.coefficients - self.baseline
+            cosine = np.vecdot(_direction(drifts), _direction(present))
+        return crossing(self.budget.tau, self._present, enclosure, cosine)
 
     @cached_property
     def _coefficients(self) -> Enclosure:
@@ -109,5 +97,6 @@ class Rays:
         return enclose(self.budget, self.coefficients - self.baseline)
 
 
-def _unit(vectors: Floats) -> Floats:
+def _direction(drifts: Floats) -> Floats:
+    vectors = normalise(drifts)[0]
     return vectors / (lengths(vectors) + NEGLIGIBLE)[..., None]
