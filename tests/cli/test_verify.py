@@ -1,9 +1,10 @@
 import json
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
-from tests.harness import ok
+from tests.harness import create, ok
 from tests.sessions.kinds import SPLINE
 
 LINEAR = {"operators": [[[1, 2]], [[0, 1]]], "update": [0.3, -0.1], "rho": 0.25, "tau": 0.2}
@@ -55,6 +56,61 @@ def test_an_npz_request_and_an_export_are_read(api, cli, tmp_path):
     assert "version 2" in cli("verify session.zip").stdout
 
 
-@pytest.mark.parametrize("document", [[], {}, {"request": 1}])
+@pytest.mark.parametrize("on_excess", ["reject", "scale", "project"])
+def test_decisions_and_states_are_confirmed_against_the_session_that_they_are_about(
+    api, verify, on_excess
+):
+    budget = {"operators": LINEAR["operators"], "rho": 0.25, "tau": 0.2, "coefficients": [1e9, 3]}
+    session, sent = create(api, "linear", **budget), {"update": [3, 1], "on_excess": on_excess}
+    first = ok(api.post(f"{session}/updates", json=sent))
+    verify(budget | sent, first)
+    verify({"request": budget | sent, "certificate": first})
+    verify(budget | sent | {"rho": 0.3}, first, status=1)
+
+    ok(api.post(f"{session}/updates", json={"update": [-0.01, 0]}))
+    state = ok(api.get(session))
+    verify(budget, state)
+    verify(budget, state | {"coefficients": [1e9, 4]}, status=1)
+
+    later = ok(api.post(f"{session}/updates", json=sent))
+    verify(budget | state | sent, later)
+    verify(budget | state | sent | {"rho": 0.3}, later, status=1)
+    assert "export" in verify(budget | sent, later, status=2).stderr
+
+
+def test_a_scaled_spline_decision_is_confirmed_for_what_was_applied(api, verify):
+    session = create(api, "spline", domain=[0, 4], cells=4)
+    ok(api.post(f"{session}/protection", json=CURVE["protected"][0]))
+    sent = {"indices": [3], "values": [9]}
+    decision = ok(api.post(f"{session}/updates", json=sent | {"on_excess": "scale"}))
+    assert decision["reason"] == "scaled"
+    assert "is certified" in verify(CURVE | sent, decision).stdout
+    verify(CURVE | sent, decision | {"update": sent}, status=2)
+
+
+@pytest.mark.parametrize(
+    ("member", "true_text", "false_text", "complaint"),
+    [
+        ("manifest.json", b'"reference":[0.0', b'"reference":[7.0', "protected intervals"),
+        ("history.jsonl", b'"reason":"protected"', b'"reason":"over_budget"', "contradicts"),
+    ],
+)
+def test_an_export_with_another_reference_or_reason_is_refuted(
+    api, cli, tmp_path, member, true_text, false_text, complaint
+):
+    session = create(api, "spline", domain=[0, 4], cells=4)
+    ok(api.post(f"{session}/protection", json=CURVE["protected"][0]))
+    (tmp_path / "true.zip").write_bytes(api.get(f"{session}/export").content)
+    with ZipFile(tmp_path / "true.zip") as true, ZipFile(tmp_path / "false.zip", "w") as false:
+        for name in true.namelist():
+            content = true.read(name)
+            false.writestr(
+                name, content.replace(true_text, false_text) if name == member else content
+            )
+    cli("verify true.zip")
+    assert complaint in cli("verify false.zip", status=1).stdout
+
+
+@pytest.mark.parametrize("document", [[], {}, {"request": 1}, LINEAR, {"request": CURVE}])
 def test_what_cannot_be_checked_is_an_error_and_not_a_verdict(verify, document):
     assert len(verify(document, status=2).stderr.splitlines()) == 1

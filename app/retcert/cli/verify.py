@@ -31,7 +31,7 @@ def verify(
     ],
     certificate: Annotated[
         Path | None,
-        typer.Argument(help="The certificate, when FILE is only its request (JSON or npz)."),
+        typer.Argument(help="The answer, when FILE is only its request (JSON or npz)."),
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:

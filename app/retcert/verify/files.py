@@ -7,7 +7,7 @@ from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 
-from retcert.verify import linear, spline
+from retcert.verify.answers import confirm_answer
 from retcert.verify.session import SessionAudit
 
 FORMATS = (("retcert-session", 1),)
@@ -20,15 +20,14 @@ def confirm(path: Path, certificate_path: Path | None = None) -> str:
     """
     if certificate_path is None and is_zipfile(path):
         with ZipFile(path) as archive:
-            return _confirm_export(archive)
+            if "manifest.json" in archive.namelist():
+                return _confirm_export(archive)
     document = _read(path)
-    request = document.get("request", document)
-    if certificate_path is not None:
-        document = _read(certificate_path)
-    certificate = document.get("certificate", document)
-    check = linear.check_certificate if "operators" in request else spline.check_certificate
-    check(request, certificate)
-    verdict = "certified" if certificate["certified"] else "not certified"
+    answer = document if certificate_path is None else _read(certificate_path)
+    if "request" in answer:
+        answer = answer.get("certificate", answer)
+    certified = confirm_answer(document.get("request", document), answer)
+    verdict = "certified" if certified else "not certified"
     return f"the certificate holds for this request, and the update is {verdict}"
 
 

@@ -16,6 +16,11 @@ Fields: TypeAlias = Mapping[str, Any]
 Voucher: TypeAlias = Callable[[NDArray[np.float64], Any], bool]
 """Says, of coefficients and their certificate, that the caller has confirmed it already."""
 
+_ACCEPTED_WITH = {
+    **dict.fromkeys(("within_budget", "retained", "scaled", "projected", "confirmed"), True),
+    **dict.fromkeys(("over_budget", "touches_protected", "no_free_coefficients", "no_gain"), False),
+}
+
 
 class SessionAudit:
     """Takes the parts of an export: `confirm` each entry in turn, then `conclude`."""
@@ -62,6 +67,8 @@ class SessionAudit:
             )
         if (entry["accepted"] or forked) and entry["certificate"]["certified"] is not True:
             raise RefutedError("It was accepted without being certified.")
+        if _ACCEPTED_WITH.get(entry["reason"], entry["accepted"]) != entry["accepted"]:
+            raise RefutedError(f"Its `accepted` contradicts its reason, {entry['reason']}.")
         if forked:
             self._track.confirm_start(entry["certificate"])
         else:
@@ -123,11 +130,13 @@ class _SplineTrack:
     def follow(self, decision: Fields) -> None:
         self._audit.confirm(decision)
         if (promise := decision["protected"]) is not None:
-            self.promises.append((*promise["interval"], promise["tolerance"], decision["version"]))
+            reference = self._audit.reaching(promise["interval"]) if promise["tolerance"] else None
+            made = {**promise, "version": decision["version"], "reference": reference}
+            self.promises += _promises({"protected": [made]})
 
 
 def _promises(snapshot: Fields) -> list[tuple[Any, ...]]:
     return [
-        (*promise["interval"], promise["tolerance"], promise["version"])
-        for promise in snapshot.get("protected", ())
+        (*p["interval"], p["tolerance"], p["version"], np.asarray(p["reference"]).tolist())
+        for p in snapshot.get("protected", ())
     ]

@@ -18,7 +18,7 @@ from retcert.verify.refutation import RefutedError
 
 def check_certificate(request: Mapping[str, Any], certificate: Mapping[str, Any]) -> None:
     """Raise `RefutedError` unless `certificate`, and its `scale` if any, hold for `request`."""
-    audit = SplineAudit(request["domain"], request["cells"])
+    audit = SplineAudit(request["domain"], request["cells"], request.get("coefficients"))
     for promise in request.get("protected", ()):
         audit.protect(promise)
     audit.confirm_certificate(request, certificate)
@@ -83,6 +83,10 @@ class SplineAudit:
 
     def protect(self, promise: Mapping[str, Any]) -> None:
         self._drifts.append(Drift.none_yet(self._cells, promise))
+
+    def reaching(self, interval: Sequence[float]) -> list[float]:
+        """The present coefficients that reach the interval."""
+        return [self.coefficients[j] for j in self._cells.support(*interval)]
 
     def _commit(self, trial: "_Trial", when: str) -> None:
         if trial.blocked:
