@@ -37,6 +37,11 @@ def test_more_rows_of_the_same_curve_are_never_thrown_away(first, second):
         assert decision.error_after <= decision.error_before
 
 
+def test_what_sparse_cannot_draw_is_not_confirmed():
+    x, y = sample(lambda x: np.sin(8 * x), 0, 10, 100)
+    rejected("ebic_not_negative", blank(), x, y, method="sparse", protect=(0, 10))
+
+
 def test_rows_far_beyond_their_sigma_confirm_nothing():
     x, y = sample(np.zeros_like, 0, 10, 100, noise=1)
     assert "sigma" in rejected("ebic_not_negative", blank(), x, y, sigma=0.01).message
@@ -64,6 +69,14 @@ def test_outliers_are_named_where_they_were_sent(rows, bad):
     decision = rejected("outliers", blank(), x[::-1], y[::-1])
     assert decision.outliers.tolist() == sorted(rows - 1 - row for row in bad)
     assert "max_error" in decision.message
+
+
+def test_an_exact_row_beyond_the_others_is_no_outlier():
+    rng = np.random.default_rng(0)
+    state = taught(blank(), *sample(np.sin, 0, 5, 100, noise=0))
+    for beyond in np.linspace(5.1, 6, 10):
+        x = np.append(rng.uniform(0, 5, 30), beyond)
+        assert learn(state, x, np.sin(x))[0].reason != "outliers"
 
 
 def test_thirty_sigma_is_an_outlier_unless_max_error_is_given():
@@ -107,6 +120,12 @@ def test_a_real_but_small_gain_needs_a_lower_min_gain():
 def test_rows_on_a_frozen_range_find_no_free_coefficients(rows):
     _, state = decide_protection(blank(), (2, 6))
     rejected("no_free_coefficients", state, *sample(np.sin, 2, 6, rows))
+
+
+@few_and_many
+def test_rows_on_a_protected_end_find_none_either(rows):
+    _, state = decide_protection(blank(cells=3), (10, 10))
+    rejected("no_free_coefficients", state, np.full(rows, 10), np.ones(rows))
 
 
 @pytest.mark.parametrize("rows", [1, 3])

@@ -48,6 +48,7 @@ def condense(state: SplineState, observations: Observations) -> tuple[Rows, Mask
             is_marked = alike.validation is not None and alike.validation[0]
             fitted.append(np.full(len(rows), not is_marked))
     rows = Rows.joined(parts)
+    # Near the limits, each row has to be checked by itself.
     sizes = np.abs(rows.design).max(), np.abs(rows.residual).max() or 1
     moderate = all(observations.x.size / LARGEST <= size <= LARGEST / 10 for size in sizes)
     return (rows, np.concatenate(fitted)) if moderate else None
@@ -83,6 +84,8 @@ def _condense_alike(state: SplineState, observations: Observations) -> tuple[Row
 
     cells = np.flatnonzero(crowded)
     design = np.einsum("si,ijc,jk->kcs", HARTLEY[:, 1:], triangle, powers, optimize=True)
+    # Rows on a knot do not reach the B-spline that ends there, whatever the rounding says.
+    design[np.abs(design) < 1e-14 * np.abs(design).max(axis=(0, 2), keepdims=True, initial=0)] = 0
     residual = np.vstack([np.sqrt(np.maximum(scatter, 0)), explained]).T @ HARTLEY
     rows = Rows(
         cell=cells.repeat(SHARES),

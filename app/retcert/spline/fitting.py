@@ -81,6 +81,9 @@ def propose_curve(
     smooth = fit_smooth(problem)
     if smooth and not trust_every_row and (objection := check_outliers(batch, observed, smooth)):
         return objection
+    if smooth:
+        # Whatever the method, rows that a smooth curve would fit much better confirm nothing.
+        nothing = replace(nothing, held_out=smooth.held_out)
     alone = _choose(method, problem, smooth)
     if alone is None:
         return nothing
@@ -98,7 +101,7 @@ def propose_curve(
         charge = max(pooled.charge, JOINT_GAIN * fitted.total)
         fit, ebic = pooled, min(ebic, batch.ebic(fitted, pooled.held_out[batch.fitted], charge))
     if ebic >= 0:
-        return replace(nothing, method=alone.method, held_out=alone.held_out, ebic=ebic)
+        return replace(nothing, method=alone.method, ebic=ebic)
     expected = -ebic <= _expected_departure(problem, fit)
     return replace(_settle(batch, reach, problem, fit, ebic), expected=expected)
 

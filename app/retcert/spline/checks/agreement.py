@@ -34,7 +34,7 @@ def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Obje
 
     few = min(3, count // 4)
     if gain > max(LARGEST_GAIN, 6 / count):
-        doubt = f"a fit would gain {gain:.3g}"
+        doubt = f"a smooth fit would gain {gain:.3g}"
     elif beyond_noise and batch.observations.sigma is not None:
         doubt = f"they lie {sqrt(variance):.3g} sigma from it"
     elif not trust_every_row and squares[-1] > max(
@@ -49,7 +49,7 @@ def check_agreement(batch: Batch, gain: float, *, trust_every_row: bool) -> Obje
     return Objection(
         "ebic_not_negative",
         f"No fit stands out from noise, yet the rows do not confirm the present curve: {doubt}."
-        " Send more rows, closer together where the curve turns, or use more cells.",
+        " Send more rows, closer together where the curve turns, or use more cells or method auto.",
     )
 
 

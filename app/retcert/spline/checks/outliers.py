@@ -48,7 +48,7 @@ def check_outliers(batch: Batch, span: slice, fit: Fit) -> Objection | None:
     sizes = np.where(suspects, _sizes(fit), np.abs(fit.held_out))
     found = _isolated(np.maximum(sizes, batch.resolution), suspects)
     misses = np.abs(fit.held_out / batch.rows.weight)
-    found = found[misses[found] > _rounding(batch.observations.y[batch.positions], found)]
+    found = found[misses[found] > _least_miss(batch.observations.y[batch.positions], found)]
     if not found.size:
         return None
     rows = np.sort(batch.positions[found])
@@ -131,13 +131,19 @@ def _cleared(sizes: Floats, suspects: Mask) -> Indices:
     return where[cleared]
 
 
-def _rounding(y: Floats, found: Indices) -> float:
-    """Exact or coarsely rounded rows have no scatter, yet a count or two off is no outlier."""
+def _least_miss(y: Floats, found: Indices) -> Floats:
+    """What an outlier needs beside exact or coarsely rounded rows, which have no scatter.
+
+    A count or two off is none. Nor is an end, which is extrapolated to, by under half the range.
+    """
     values, repeats = np.unique(y[found], return_counts=True)
     others = np.delete(y, found)
     levels = np.union1d(others, values[repeats > 1])
     count = np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100
-    return float(max(2.5 * count, 1e-4 * np.ptp(others)))
+    kept = np.delete(np.arange(y.size), found)
+    is_end = (found < kept[0]) | (found > kept[-1])
+    least: Floats = np.maximum(2.5 * count, np.where(is_end, 0.5, 1e-4) * np.ptp(others))
+    return least
 
 
 def _sizes(fit: Fit) -> Floats:

@@ -38,7 +38,7 @@ class Fit(Estimate):
     charge: float
     """What the extended BIC asks for the choices that the rows were used to make."""
     loss: float
-    """What fits are compared by."""
+    """What fits are compared by: the held-out sum of squares, plus the harm to accepted rows."""
     variance: float
     """Of the noise."""
 
@@ -115,20 +115,16 @@ class Problem:
             spread=scales @ spreads,
         )
 
-    def loss(self, estimate: Estimate) -> float:
-        """The held-out sum of squares, plus what the change adds to that of the accepted rows."""
-        heard = estimate.held_out if self._ignored is None else estimate.held_out[~self._ignored]
-        return float(heard @ heard) + self.history.harm(estimate.change)
-
     def risk(self, estimate: Estimate) -> float:
-        """The loss, plus Mallows' charge for following the noise of the accepted rows.
+        """The sum of squares that the heard and the accepted rows would have, were they held out.
 
-        Those cannot be held out, so by the loss alone the rougher of two fits would win on them.
+        The accepted ones cannot be, so Mallows' charge stands in, or the rougher fit would win.
         """
+        heard = estimate.held_out if self._ignored is None else estimate.held_out[~self._ignored]
         scatter = max(self.history.squares.sum(), 0) / max(self.history.rows, 1)
         noise = min(float(scatter), self.rows.mean(estimate.held_out**2))
         freedom = banded.trace_of_product(estimate.covariance, self.history.band)
-        return self.loss(estimate) + 2 * noise * freedom
+        return float(heard @ heard) + self.history.harm(estimate.change) + 2 * noise * freedom
 
     def fit(
         self,
@@ -140,7 +136,9 @@ class Problem:
     ) -> Fit:
         """`optimism`, in noise variances, is what the held-out loss owes to the fit's choices."""
         variance = self._variance(estimate)
-        loss = self.loss(estimate) + optimism * variance
+        # Ignored rows count here: one that some way of drawing the curve predicts is no outlier.
+        squares = float(estimate.held_out @ estimate.held_out)
+        loss = squares + self.history.harm(estimate.change) + optimism * variance
         return Fit(
             **vars(estimate),
             method=method,

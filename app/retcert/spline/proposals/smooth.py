@@ -9,10 +9,10 @@ from retcert.spline.proposals.problem import TINY, Estimate, Fit, Problem, head_
 from retcert.spline.proposals.pyramid import Pyramid
 
 CHARGE = 13.0
-"""Pure noise gains this much on held-out rows about once in 300 batches, and more on few rows."""
+"""Pure noise gains this much on held-out rows about once in 300 batches."""
 NARROWING = 1.0
 """In octaves. REML oversmooths a curve that is rougher in places than its prior expects."""
-TEMPERATURE, HEAD_START = 6.0, 2.0
+TEMPERATURE, HEAD_START = 3.0, 4.0
 """In noise variances of held-out loss: what costs a fit a factor e, and the cubic's lead."""
 DECISIVE = 3.0
 """A fit that saves this many times the loss that it leaves needs no further proof."""
@@ -59,12 +59,13 @@ def _redraw(problem: Problem, replaced: Floats) -> Fit | None:
     regrets[1:] += HEAD_START
     average = problem.average(estimates, np.exp(-regrets / TEMPERATURE))
 
+    share = 0.0
     if order <= problem.degree:
         frequency = _frequency(estimates[0].change + replaced[problem.span])
         if higher := Search(problem, start, order + 1, frequency=frequency).estimate():
             share = _earned_share(problem, higher, average)
             average = problem.average([average, higher], np.array([1 - share, share]))
-    return problem.fit("smooth", average, replaced, _charge(problem))
+    return problem.fit("smooth", average, replaced, _charge(problem, choices=1 + 2 * share))
 
 
 def _frequency(curve: Floats) -> float:
@@ -103,5 +104,6 @@ def _local_defect(problem: Problem) -> Fit | None:
     return problem.fit("smooth", estimate, nothing, _charge(problem), optimism)
 
 
-def _charge(problem: Problem) -> float:
-    return CHARGE + 36 / problem.rows.total
+def _charge(problem: Problem, choices: float = 1) -> float:
+    """Held-out rows had a say in the `choices` of weight and frequency: the fewer, the more."""
+    return CHARGE + 36 * choices / problem.rows.total
