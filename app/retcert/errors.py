@@ -1,5 +1,6 @@
 """Everything that can go wrong with a request. The API translates these at one boundary."""
 
+import errno
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -90,6 +91,10 @@ class UnsupportedMediaError(RetcertError):
 
 class UnavailableError(RetcertError):
     """The request cannot be served just now, and may be sent again."""
+
+
+def is_full_disk(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def require_all(

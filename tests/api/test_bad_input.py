@@ -182,3 +182,9 @@ def test_an_unusable_carrier_is_refused_at_creation(api, carrier):
 )
 def test_every_error_is_a_problem_document(stored_api, method, path, status):
     assert problem(stored_api.request(method, path), status)["detail"]
+
+
+def test_a_wrong_method_is_told_all_the_right_ones(api, curve):
+    response = api.put(curve)
+    problem(response, 405)
+    assert response.headers["allow"] == "DELETE, GET"

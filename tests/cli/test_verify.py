@@ -91,7 +91,7 @@ def test_a_scaled_spline_decision_is_confirmed_for_what_was_applied(api, verify)
 @pytest.mark.parametrize(
     ("member", "true_text", "false_text", "complaint"),
     [
-        ("manifest.json", b'"reference":[0.0', b'"reference":[7.0', "protected intervals"),
+        ("present/protected/0/reference.npy", bytes(8), b"not zero", "protected intervals"),
         ("history.jsonl", b'"reason":"protected"', b'"reason":"over_budget"', "contradicts"),
     ],
 )

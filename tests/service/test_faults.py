@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from retcert.verify.files import confirm
-from tests.harness import Postgres, create, ok, problem, wait_until, whole_history
+from tests.harness import Postgres, create, npz, ok, problem, wait_until, whole_history
 
 COUNTER = {"operators": [[[1]]], "rho": 0, "tau": 1e9}
 STEP = {"update": [1]}
@@ -115,6 +115,7 @@ def test_a_full_disk_means_503_and_then_recovery(launch):
         assert acknowledged < 1000
     problem(response, 503)
     assert count(api, session) == acknowledged
+    problem(api.post("/v1/linear/sessions/import", content=bytes(2**20 + 1)), 503)
 
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
     ok(api.post(f"{session}/updates", json=STEP))
@@ -146,3 +147,13 @@ def test_sigterm_lets_a_request_in_flight_finish(launch):
         assert b" 200 " in connection.recv(4096)
     server.process.wait(30)
     assert count(launch().ready().api, session) == 1
+
+
+def test_a_caller_that_stops_reading_does_not_keep_the_service_from_ending(launch):
+    server = launch(stall_seconds=0.5).ready()
+    budget = npz(operators=np.ones((1, 1000, 4000)), rho=0, tau=1)
+    session = server.api.post("/v1/linear/sessions", **budget).headers["location"]
+    with server.api.stream("GET", f"{session}/export") as unread:
+        assert unread.status_code == 200
+        server.process.terminate()
+        server.process.wait(30)

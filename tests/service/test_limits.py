@@ -102,3 +102,21 @@ def test_an_export_larger_than_a_body_can_be_imported(tight):
     export = api.get(f"{session}/export").content
     assert len(export) > 2**20
     assert ok(api.post("/v1/spline/sessions/import", content=export), 201)["version"] == 5
+
+
+def test_an_export_with_large_tables_and_tolerances_is_read_as_arrays(tight):
+    api, x = tight.api, np.linspace(0, 1, 5000)
+    carrier = {"table": {"x": x.tolist(), "y": np.sin(x).tolist()}}
+    session = create(api, "spline", domain=[0, 1], cells=1000, carrier=carrier)
+    for start in range(70):
+        promise = {"interval": [start / 100, start / 100 + 0.1], "tolerance": 1}
+        ok(api.post(f"{session}/protection", json=promise))
+    export = api.get(f"{session}/export").content
+    with np.load(io.BytesIO(export)) as members:
+        assert {"definition/carrier/table/x", "present/protected/69/reference"} < set(members)
+    ok(api.post("/v1/spline/sessions/import", content=export), 201)
+
+
+def test_thousands_of_unknown_fields_are_one_fault(api):
+    refusal = problem(api.post(CERTIFY, json=dict.fromkeys(map(str, range(5000)), 1)), 422)
+    assert (refusal["error_count"], refusal["detail"][:17]) == (1, "found 5000 fields")

@@ -104,7 +104,7 @@ def test_a_spline_fit(rng, cells, rows, method):
 
 
 def test_a_dense_update_within_tolerances(rng):
-    cells, protected = 50_000, [((0.0, 9.0), 0.01), ((1.0, 10.0), 0.02), ((0.0, 10.0), 0.03)]
+    cells, protected = 10_000, [((start / 100, 10.0), 0.01) for start in range(30)]
     state = SplineState.create(Grid(0, 10, cells))
     update = Update(np.arange(cells), rng.normal(size=cells))
     stateless = partial(certificate.certify_and_scale, state.grid, update, protected)
@@ -113,6 +113,8 @@ def test_a_dense_update_within_tolerances(rng):
         _, state = decide_protection(state, interval=interval, tolerance=tolerance)
     in_session = partial(decide_update, state, update, on_excess="scale")
     require_covers(costs.spline_decision(state, 0), in_session)
+    _, drifted = in_session()
+    require_covers(costs.spline_decision(drifted, 0), drifted.protection_report)
 
 
 def test_a_prediction_of_slopes(rng):

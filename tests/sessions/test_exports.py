@@ -122,7 +122,7 @@ def lower_a_change(members):
 
 
 def lose_a_protection(members):
-    del members["manifest"]["present"]["protected"][0]
+    del members["manifest"]["present"]["protected"][1], members["present/protected/1/reference"]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,6 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
@@ -6,8 +9,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select
 
+from retcert.errors import UnavailableError
 from retcert.linear import decision as linear
-from retcert.sessions.allowance import Allowance, Memory
+from retcert.sessions.allowance import Allowance, Capacity
 from retcert.sessions.linear import Linear
 from retcert.sessions.service import Sessions, Terms
 from retcert.sessions.spline import Spline
@@ -19,6 +23,7 @@ from retcert.store import heads, pages, tables
 from retcert.store.database import Database
 from retcert.store.records import pack, unpack
 from retcert.store.schema import VERSION_TABLE, migrate
+from tests.harness import wait_until
 
 
 @pytest.fixture
@@ -31,7 +36,7 @@ def database(database_url):
 def new_session(kind, database, **definition):
     """With no cache, so that every state comes from the database."""
     sessions = Sessions(kind, database, StateCache(0))
-    allowance = Allowance(Settings(), Memory(2**40))
+    allowance = Allowance(Settings(), Capacity(2**40))
     return sessions, sessions.create(definition | {"name": None}, Terms(), allowance)["id"]
 
 
@@ -115,21 +120,52 @@ def test_a_sparse_update_to_a_large_spline_stores_about_what_it_changed(database
     assert stored_bytes(database) == 0
 
 
-def test_a_write_that_is_overtaken_again_and_again_still_lands(database):
-    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
-    judged = []
+def step(state):
+    return linear.decide_update(state, np.ones(1), on_excess="reject")
 
-    def step(state):
-        return linear.decide_update(state, np.ones(1), on_excess="reject")
 
-    def overtaken(state):
+def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(database):
+    counter = {"operators": [[[1]]], "rho": 0, "tau": 1e9}
+    (sessions, busy), (_, other) = (new_session(Linear(), database, **counter) for _ in range(2))
+    judged, landed = [], threading.Event()
+
+    def keep_stepping():
+        steps = 0
+        while not landed.is_set():
+            steps += sessions.decide(busy, "update", step, Terms())["accepted"]
+        return steps
+
+    def slow_step(state):
         judged.append(state.version)
-        if len(judged) <= 3:
-            sessions.decide(session, "update", step, Terms())
+        assert len(judged) < 6
+        sessions.decide(other, "update", step, Terms())
+        if len(judged) == 1:
+            wait_until(lambda: sessions.state(busy).version > state.version)
+        time.sleep(0.2)
         return step(state)
 
-    assert sessions.decide(session, "update", overtaken, Terms())["version"] == 4
-    assert (judged, sessions.state(session).coefficients.tolist()) == ([0, 1, 2, 3], [4])
+    with ThreadPoolExecutor() as pool:
+        quick = pool.submit(keep_stepping)
+        try:
+            sessions.decide(busy, "update", slow_step, Terms())
+        finally:
+            landed.set()
+    assert sessions.state(busy).coefficients.tolist() == [quick.result() + 1]
+    with database.reading() as connection:
+        assert sessions.head(connection, busy).turn is None
+
+
+def test_the_turn_of_a_writer_that_died_lapses(database):
+    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
+    with database.writing() as connection:
+        heads.pass_turn(connection, session, None, "dead", 0.1)
+    assert sessions.decide(session, "update", step, Terms())["version"] == 1
+
+
+def test_a_read_only_postgresql_is_an_outage(postgres):
+    url = f"{postgres.new_database()}?options=-cdefault_transaction_read_only%3Don"
+    with closing(Database(url)) as database, pytest.raises(UnavailableError):
+        migrate(database)
 
 
 def test_a_failure_late_in_a_commit_leaves_no_trace(database, monkeypatch):

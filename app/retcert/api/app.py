@@ -7,6 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from anyio import to_thread
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
@@ -17,6 +18,7 @@ from retcert.api.pages import views
 from retcert.api.routes import health, jobs, linear, spline
 from retcert.jobs.service import Jobs
 from retcert.lifeline import end_with_parent
+from retcert.sessions.allowance import HEAVY_IN_FLIGHT
 from retcert.sessions.kind import Kind
 from retcert.sessions.linear import Linear
 from retcert.sessions.service import Sessions
@@ -62,6 +64,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         threadpool_limits(settings.blas_threads),
     ):
         end_with_parent()
+        to_thread.current_default_thread_limiter().total_tokens += HEAVY_IN_FLIGHT
         migrate(database)
         states = StateCache(settings.cache_bytes)
         kinds: list[Kind[Any]] = [Linear(), Spline()]

@@ -50,6 +50,12 @@ class Decoder:
     async def __call__(self, request: Request) -> models.Request:
         allowance = await _allowance(request)
         body = await _whole_body(request, allowance)
+        fields = await self._decode(request, body, allowance)
+        array_bytes = sum(getattr(value, "nbytes", 0) for value in vars(fields).values())
+        allowance.keep_only(array_bytes + 2 * len(body))
+        return fields
+
+    async def _decode(self, request: Request, body: bytes, allowance: Allowance) -> models.Request:
         media_type, _, options = request.headers.get("content-type", "").lower().partition(";")
         media_type = media_type.strip()
         if self.csv_form and media_type in csv.MEDIA_TYPES:

@@ -1,5 +1,6 @@
 """What surrounds every request: its id, its caller, its allowance, and the record of it."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -12,7 +13,7 @@ from retcert import logs, metrics
 from retcert.api import problems
 from retcert.api.access import Doorkeeper
 from retcert.errors import NotFoundError, RetcertError
-from retcert.sessions.allowance import Allowance, Memory
+from retcert.sessions.allowance import Allowance, Capacity
 from retcert.settings import Settings
 
 _PLAIN_ID = re.compile(r"[\w.-]{1,128}", re.ASCII)
@@ -25,7 +26,7 @@ class Envelope:
         self._app = app
         self._settings = settings
         self._doorkeeper = Doorkeeper(settings)
-        self._memory = Memory(settings.memory_bytes)
+        self._capacity = Capacity(settings.memory_bytes)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -37,15 +38,21 @@ class Envelope:
         request_id = offered if _PLAIN_ID.fullmatch(offered) else secrets.token_hex(8)
         logs.request_id.set(request_id)
 
+        state = scope.setdefault("state", {})
+        state["allowance"] = allowance = Allowance(self._settings, self._capacity)
+
         async def send_with_id(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
-            await send(message)
+                # The work is done, and a slow reader must not keep others from theirs.
+                allowance.release()
+            if message.get("more_body"):
+                await asyncio.wait_for(send(message), self._settings.stall_seconds)
+            else:
+                await send(message)
 
-        state = scope.setdefault("state", {})
-        state["allowance"] = Allowance(self._settings, self._memory)
         try:
             path = scope["path"].removeprefix(scope.get("root_path", ""))
             state["caller"] = self._doorkeeper.admit(path, headers)
@@ -60,7 +67,7 @@ class Envelope:
                 log.exception("The request failed")
             await problems.translate(error)(scope, receive, send_with_id)
         finally:
-            state["allowance"].release()
+            allowance.release()
             _record(scope, status, time.perf_counter() - started)
 
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from retcert import errors
 from retcert.wire import json, problem
@@ -39,7 +40,8 @@ def install(app: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> Response:
         if isinstance(error, HTTPException):
             detail = f"{error.detail}: {request.method} {request.url.path}. See /docs."
-            return _document(error.status_code, detail, headers=error.headers)
+            headers = _allowed(request) if error.status_code == 405 else error.headers
+            return _document(error.status_code, detail, headers=headers)
         return translate(error)
 
     for kind in (errors.RetcertError, RequestValidationError, HTTPException):
@@ -49,12 +51,20 @@ def install(app: FastAPI) -> None:
 def translate(error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = invalid_input(error.errors())
+    if errors.is_full_disk(error):
+        error = errors.UnavailableError("The service has no room for a temporary file.")
     if isinstance(error, errors.InvalidInputError):
         return _document(422, str(error), error.faults, error.count)
     for kind, status in _STATUS.items():
         if isinstance(error, kind):
             return _document(status, str(error), headers=_HEADERS.get(status))
     return _document(500, "The service failed. Its log has the cause, under this X-Request-ID.")
+
+
+def _allowed(request: Request) -> dict[str, str]:
+    """The router names the methods of only the first route with this path."""
+    routes = (r for r in request.app.routes if r.matches(request.scope)[0] is Match.PARTIAL)
+    return {"Allow": ", ".join(sorted({method for route in routes for method in route.methods}))}
 
 
 def _document(

@@ -1,6 +1,7 @@
 """The commands that run the service, or describe it."""
 
 import logging.config
+import math
 import os
 import signal
 import sqlite3
@@ -55,6 +56,8 @@ def serve(
             log_config=logs.configuration(settings.log_level),
             # Parsing a very large body holds the interpreter, and must not pass for a hang.
             timeout_worker_healthcheck=120,
+            # A caller that has stopped reading would keep the service from ever ending.
+            timeout_graceful_shutdown=math.ceil(2 * settings.stall_seconds),
         )
 
 

@@ -81,7 +81,10 @@ def spline_prediction(state: SplineState, rows: int) -> Cost:
 
 
 def spline_decision(state: SplineState, rows: int) -> Cost:
-    # With rows there may be a fit, which keeps the statistics on several grids.
-    per_cell = 400 if rows else 100
-    floats = per_cell * state.grid.cells + 400 * len(state.protection.intervals) + 20 * rows
-    return spline_prediction(state, rows).plus(Cost(floats))
+    cells, intervals = state.grid.cells, state.protection.intervals
+    # The change under each tolerance is measured from coefficients of its own.
+    pieces = sum(entry.reference.size for entry in intervals if entry.reference is not None)
+    gate = Cost(100 * cells + 400 * len(intervals) + 50 * pieces, 2e4 * pieces)
+    # A fit keeps the statistics on several grids.
+    fit = Cost(300 * cells + 20 * rows, 2e5 * cells) if rows else Cost(0)
+    return spline_prediction(state, rows).plus(gate).plus(fit)

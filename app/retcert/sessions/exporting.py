@@ -4,13 +4,13 @@ from tempfile import TemporaryFile
 from typing import IO, Literal
 from zipfile import ZipFile
 
-import numpy as np
 from numpy.lib import format as npy
 
+from retcert.sessions.allowance import Allowance
 from retcert.sessions.kind import State, attributes
 from retcert.sessions.service import Sessions
 from retcert.store import history
-from retcert.store.records import Record, unpack
+from retcert.store.records import Record, unpack, without_arrays
 from retcert.wire import json
 from retcert.wire.arrays import Whole
 from retcert.wire.models import Request
@@ -22,7 +22,7 @@ PARTS = ("definition", "start", "present", "statistics")
 
 
 class Manifest(Request):
-    """Each part's arrays are members of their own, named `PART/FIELD.npy`."""
+    """Arrays are null here, and members named by their paths: `start/coefficients.npy`."""
 
     format: Literal["retcert-session"]
     format_version: Whole
@@ -35,9 +35,10 @@ class Manifest(Request):
     statistics: Record
 
 
-def export_session(sessions: Sessions[State], session_id: str) -> IO[bytes]:
+def export_session(sessions: Sessions[State], session_id: str, allowance: Allowance) -> IO[bytes]:
     """A temporary file, positioned at its end, that the caller must close."""
     kind = sessions.kind
+    allowance.reserve(kind.footprint(sessions.state(session_id)))
     with sessions.database.reading() as connection:
         head = sessions.head(connection, session_id)
         start, state = (sessions.states.load(connection, head, at) for at in (0, head.version))
@@ -48,28 +49,23 @@ def export_session(sessions: Sessions[State], session_id: str) -> IO[bytes]:
             "present": kind.snapshot(state),
             "statistics": {} if statistics is None else attributes(statistics),
         }
+        fields, arrays = without_arrays(parts)
+        manifest = Manifest(
+            format="retcert-session",
+            format_version=FORMAT_VERSION,
+            kind=kind.name,
+            name=head.name,
+            version=head.version,
+            **fields,
+        )
         file = TemporaryFile()  # noqa: SIM115
         with ZipFile(file, "w") as archive:
-            manifest = Manifest(
-                format="retcert-session",
-                format_version=FORMAT_VERSION,
-                kind=kind.name,
-                name=head.name,
-                version=head.version,
-                **{name: _write_arrays(archive, name, part) for name, part in parts.items()},
-            )
+            for path, array in arrays.items():
+                with archive.open(f"{path}.npy", "w", force_zip64=True) as member:
+                    npy.write_array(member, array, allow_pickle=False)
             with archive.open("manifest.json", "w") as member:
                 member.write(json.encode(dict(manifest)))
             with archive.open("history.jsonl", "w", force_zip64=True) as member:
                 for number, record in history.following(connection, head.number, 0):
                     member.write(json.encode(unpack(record) | {"number": number}) + b"\n")
     return file
-
-
-def _write_arrays(archive: ZipFile, part: str, fields: Record) -> Record:
-    """Returns the fields that are not arrays."""
-    arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
-    for name, array in arrays.items():
-        with archive.open(f"{part}/{name}.npy", "w", force_zip64=True) as member:
-            npy.write_array(member, array, allow_pickle=False)
-    return {name: value for name, value in fields.items() if name not in arrays}

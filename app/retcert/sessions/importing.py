@@ -27,6 +27,7 @@ from retcert.wire.models import invalid_input
 
 # An update that came as float64 in a body of the largest size is this much longer as text.
 _GROWTH = 4
+_BYTES_PER_OPEN_MEMBER = 2**16
 
 
 @dataclass
@@ -98,9 +99,13 @@ def _read_manifest(archive: ZipFile, kind: Kind[Any], allowance: Allowance) -> M
             f"found a {manifest.kind} session; send it to /v1/{manifest.kind}/sessions/import",
         )
     stored = [member for member in members if member.filename.partition("/")[0] in PARTS]
+    allowance.reserve(_BYTES_PER_OPEN_MEMBER * len(stored))
     for path, array in npz.read_arrays(archive, stored, allowance.reserve).items():
-        part, _, name = path.partition("/")
-        getattr(manifest, part)[name] = array
+        *steps, name = path.split("/")
+        place: Any = dict(manifest)
+        for step in steps:
+            place = place[int(step) if isinstance(place, list) else step]
+        place[name] = array
     allowance.afford(kind.cost(manifest.definition, allowance.limits))
     return manifest
 
@@ -140,7 +145,7 @@ def _replay(
         if audit.version > version:
             changes.append(entry)
             backlog += len(record)
-        if checkpoint_due(backlog, state):
+        if checkpoint_due(backlog, kind, state):
             state, changes, backlog = kind.replay(state, changes), [], 0
             checkpoints.add(state.version, pack(kind.snapshot(state)))
     state = kind.replay(state, changes)

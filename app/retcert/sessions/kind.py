@@ -50,7 +50,11 @@ class Kind(ABC, Generic[State]):
 
     @abstractmethod
     def cost(self, definition: Record, limits: Settings) -> Cost:
-        """Of creating such a session, and so of reading one."""
+        """Of creating such a session."""
+
+    @abstractmethod
+    def upkeep(self, state: State) -> Cost:
+        """Of certifying the state as it stands, or of storing a copy."""
 
     @abstractmethod
     def define(self, definition: Record) -> State:

@@ -49,7 +49,9 @@ class Linear(Kind[LinearState]):
         return state.evidence
 
     def cost(self, definition: Record, limits: Settings) -> Cost:
-        state = self.define(definition)
+        return self.upkeep(self.define(definition))
+
+    def upkeep(self, state: LinearState) -> Cost:
         return costs.linear_certificates(state.budget, state.baseline.size)
 
     def define(self, definition: Record) -> LinearState:

@@ -7,10 +7,10 @@ still the one that was judged; if not, the write starts again from the new state
 """
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from typing import Generic, Protocol
 
 from sqlalchemy import Connection
 
@@ -19,6 +19,7 @@ from retcert.errors import NotFoundError, StaleVersionError
 from retcert.sessions.allowance import Allowance
 from retcert.sessions.kind import Kind, State, attributes
 from retcert.sessions.states import StateCache, States
+from retcert.sessions.turns import Turn
 from retcert.store import heads, history, receipts
 from retcert.store.database import ConflictError, Database
 from retcert.store.heads import Head
@@ -26,11 +27,7 @@ from retcert.store.receipts import Ticket
 from retcert.store.records import Record, pack, unpack
 from retcert.wire import sessions as wire
 
-_UNLOCKED_ATTEMPTS = 3
 _PAGE_BYTES = 8 * 2**20
-
-Result = TypeVar("Result")
-Transaction: TypeAlias = Callable[[], AbstractContextManager[Connection]]
 
 
 class Verdict(Protocol):
@@ -105,12 +102,16 @@ class Sessions(Generic[State]):
     ) -> Record:
         """Answers with the decision, or with the `report` on the state that it leaves."""
 
-        def attempt(reading: Transaction, writing: Transaction) -> Record:
-            with reading() as connection:
+        turn = Turn(self.database, session_id)
+
+        def attempt() -> Record:
+            with self.database.reading() as connection:
                 if (receipt := receipts.find(connection, terms.ticket)) is not None:
                     return receipt
                 seen = self.head(connection, session_id)
                 terms.require_fresh(seen)
+                if not terms.dry_run:
+                    turn.respect(seen)
                 before = self.states.load(connection, seen)
 
             verdict, after = propose(before)
@@ -120,7 +121,7 @@ class Sessions(Generic[State]):
                 return answer | {"version": before.version}
 
             entry = _entry(decision, action, terms)
-            with writing() as connection:
+            with self.database.writing() as connection:
                 if verdict.accepted:
                     head = self.states.advance(connection, seen, before, after, len(entry))
                 else:
@@ -131,7 +132,7 @@ class Sessions(Generic[State]):
             metrics.DECISIONS.labels(self.kind.name, action, decision["reason"]).inc()
             return answer
 
-        return self._until_undisturbed(session_id, attempt)
+        return turn.take(attempt)
 
     def delete(self, session_id: str, terms: Terms) -> None:
         with self.database.writing() as connection:
@@ -148,11 +149,14 @@ class Sessions(Generic[State]):
             state, terms, lambda connection: self.states.create(connection, state, name, entries=0)
         )
 
-    def fork(self, session_id: str, request: wire.Fork, terms: Terms) -> Record:
+    def fork(
+        self, session_id: str, request: wire.Fork, terms: Terms, allowance: Allowance
+    ) -> Record:
         if (receipt := self.receipt(terms)) is not None:
             return receipt
         source, state = self._load(session_id, request.version)
         terms.require_fresh(source)
+        allowance.afford(self.kind.upkeep(state))
         start, verdict = self.kind.branch(state, request)
         origin = wire.Origin(
             session=source.id,
@@ -192,17 +196,6 @@ class Sessions(Generic[State]):
         with self.database.reading() as connection:
             head = self.head(connection, session_id)
             return head, self.states.load(connection, head, version)
-
-    def _until_undisturbed(
-        self, session_id: str, attempt: Callable[[Transaction, Transaction], Result]
-    ) -> Result:
-        for _ in range(_UNLOCKED_ATTEMPTS):
-            with suppress(ConflictError):
-                return attempt(self.database.reading, self.database.writing)
-        # Quick writes on another replica could overtake a slow one for ever, so it takes the lock.
-        with self.database.writing() as connection:
-            heads.lock(connection, session_id)
-            return attempt(lambda: nullcontext(connection), lambda: nullcontext(connection))
 
     def _answer(self, head: Head, state: State, description: Record) -> Record:
         fields = head._asdict() | description | {"version": state.version}

@@ -85,6 +85,9 @@ class Spline(Kind[SplineState]):
     def cost(self, definition: Record, limits: Settings) -> Cost:
         return costs.spline_grid(wire.Create.parse(definition).cells, limits)
 
+    def upkeep(self, state: SplineState) -> Cost:
+        return costs.spline_decision(state, 0)
+
     def define(self, definition: Record) -> SplineState:
         request = wire.Create.parse(definition)
         grid = Grid(*request.domain, request.cells)

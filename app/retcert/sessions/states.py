@@ -11,7 +11,7 @@ from retcert.errors import NotFoundError
 from retcert.sessions.kind import Kind, State, attributes
 from retcert.store import heads, history, pages
 from retcert.store.heads import Head
-from retcert.store.records import Record, pack
+from retcert.store.records import Record, pack, without_arrays
 
 _SMALLEST_BACKLOG = 32 * 1024
 _CACHE_OVERHEAD = 4096
@@ -44,35 +44,27 @@ class StateCache:
             self._entries.pop(session_id, None)
 
 
-def checkpoint_due(backlog: int, state: State) -> bool:
+def checkpoint_due(backlog: int, kind: Kind[State], state: State) -> bool:
     """Checkpoints then add at most half to what is stored, and a load replays a bounded amount."""
-    return backlog > max(_SMALLEST_BACKLOG, 2 * state.coefficients.nbytes)
+    if backlog <= _SMALLEST_BACKLOG:
+        return False
+    _, arrays = without_arrays(kind.snapshot(state))
+    return backlog > 2 * sum(array.nbytes for array in arrays.values())
 
 
 class States(Generic[State]):
     def __init__(self, kind: Kind[State], cache: StateCache) -> None:
         self._kind = kind
         self._cache = cache
+        self._cold_load = threading.Lock()
 
     def load(self, connection: Connection, head: Head, version: int | None = None) -> State:
         """The present state, or an earlier one, which has no statistics."""
-        cached = self._cache.get(head.id)
-        if cached is not None and cached.stamp == head.stamp and version in (None, head.version):
-            state: State = cached.state
-            return state
-        if version is not None and version > head.version:
-            raise NotFoundError(
-                f"Session {head.id} has versions 0 to {head.version}, not {version}"
-            )
-        # A state that is out of date still has the right definition, which may be large.
-        base = self._define(connection, head) if cached is None else cached.state
-        if version is not None and version < head.version:
-            return self._replay(connection, head, base, version)
-        state = self._replay(connection, head, base, head.version)
-        if (statistics := pages.read(connection, head.number, "statistics")) is not None:
-            state = self._kind.with_statistics(state, statistics)
-        self._remember(head, state)
-        return state
+        if self._cache.get(head.id) is not None:
+            return self._load(connection, head, version)
+        # One at a time: a crowd after a restart would each load a copy before any is paid for.
+        with self._cold_load:
+            return self._load(connection, head, version)
 
     def create(
         self,
@@ -93,7 +85,7 @@ class States(Generic[State]):
     ) -> Head:
         """Make `after` the next version. The caller adds the entry that leads there."""
         backlog = seen.backlog + entry_bytes
-        checkpoint = checkpoint_due(backlog, after)
+        checkpoint = checkpoint_due(backlog, self._kind, after)
         head = heads.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
         statistics = self._kind.statistics(after)
         changed = None if statistics is self._kind.statistics(before) else statistics
@@ -103,6 +95,25 @@ class States(Generic[State]):
     def remove(self, connection: Connection, head: Head) -> None:
         heads.remove(connection, head)
         self._cache.drop(head.id)
+
+    def _load(self, connection: Connection, head: Head, version: int | None) -> State:
+        cached = self._cache.get(head.id)
+        if cached is not None and cached.stamp == head.stamp and version in (None, head.version):
+            state: State = cached.state
+            return state
+        if version is not None and version > head.version:
+            raise NotFoundError(
+                f"Session {head.id} has versions 0 to {head.version}, not {version}"
+            )
+        # A state that is out of date still has the right definition, which may be large.
+        base = self._define(connection, head) if cached is None else cached.state
+        if version is not None and version < head.version:
+            return self._replay(connection, head, base, version)
+        state = self._replay(connection, head, base, head.version)
+        if (statistics := pages.read(connection, head.number, "statistics")) is not None:
+            state = self._kind.with_statistics(state, statistics)
+        self._remember(head, state)
+        return state
 
     def _save(
         self,

@@ -14,9 +14,11 @@ from retcert.errors import StartupError, UnavailableError
 
 PATIENCE_SECONDS = 30
 _ALONE_LOCK = int.from_bytes(b"retcert")
-# A lost machine closes no connection. By default the other end would wait for it for two hours.
-_CLIENT_TIMEOUTS = {
+_CONNECTION_DEFAULTS = {
+    # A standby would serve stale states.
+    "target_session_attrs": "primary",
     "connect_timeout": "5",
+    # A lost machine closes no connection, and the other end would wait for it for two hours.
     "keepalives_idle": "10",
     "keepalives_interval": "5",
     "keepalives_count": "3",
@@ -47,7 +49,7 @@ class Database:
             case "sqlite" | "sqlite+pysqlite":
                 self._reader, self._writer, self._spare = _sqlite_engines(self.url)
             case "postgresql" | "postgresql+psycopg":
-                self.url = self.url.update_query_dict({**_CLIENT_TIMEOUTS, **self.url.query})
+                self.url = self.url.update_query_dict({**_CONNECTION_DEFAULTS, **self.url.query})
                 self._reader, self._writer, self._spare = _postgresql_engines(self.url)
             case other:
                 raise StartupError(
@@ -99,12 +101,18 @@ def _transaction(engine: Engine) -> Iterator[Connection]:
 def outages_translated() -> Iterator[None]:
     try:
         yield
-    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, exc.InternalError) as error:
+        if isinstance(error, exc.InternalError) and not _is_read_only(error):
+            raise
         log.warning("The database failed: %s", getattr(error, "orig", error))
         raise UnavailableError(
-            "The database is unreachable, busy or full. Send the request again shortly; with an"
-            " Idempotency-Key, a write that did get through is not applied twice."
+            "The database is unreachable, busy, full or read-only. Send the request again shortly;"
+            " with an Idempotency-Key, a write that did get through is not applied twice."
         ) from error
+
+
+def _is_read_only(error: exc.DBAPIError) -> bool:
+    return getattr(error.orig, "sqlstate", None) == "25006"
 
 
 def _sqlite_engines(url: URL) -> tuple[Engine, Engine, Engine]:

@@ -25,6 +25,9 @@ class Head(NamedTuple):
     """The length of the history."""
     backlog: int
     """The bytes of history to replay after the last checkpoint."""
+    turn: str | None
+    """The token of a slow write that others should wait for, though only for `turn_seconds`."""
+    turn_seconds: float | None
 
 
 _FIND = select(sessions).where(
@@ -91,6 +94,15 @@ def claim_version(connection: Connection, seen: Head, *, backlog: int) -> Head:
         "backlog": backlog,
     }
     return _advance(connection, seen, changes)
+
+
+def pass_turn(
+    connection: Connection, session_id: str, held: str | None, token: str | None, seconds: float
+) -> None:
+    """Does nothing unless the turn is free, or still `held`."""
+    turn = sessions.c.turn
+    query = update(sessions).where(sessions.c.id == session_id, turn.is_(None) | (turn == held))
+    connection.execute(query.values(turn=token, turn_seconds=seconds))
 
 
 def remove(connection: Connection, head: Head) -> None:

@@ -38,3 +38,20 @@ def pack(record: Record) -> bytes:
 def unpack(data: bytes | bytearray) -> Record:
     record: Record = msgspec.msgpack.decode(data, ext_hook=_unpack_array)
     return record
+
+
+def without_arrays(record: Record) -> tuple[Record, dict[str, NDArray[Any]]]:
+    """The record with None for each array, and those by paths such as `protected/0/reference`."""
+    arrays = {}
+
+    def strip(value: Any, path: str) -> Any:
+        if isinstance(value, dict):
+            return {name: strip(part, f"{path}/{name}") for name, part in value.items()}
+        if isinstance(value, list):
+            return [strip(part, f"{path}/{place}") for place, part in enumerate(value)]
+        if isinstance(value, np.ndarray):
+            arrays[path[1:]] = value
+            return None
+        return value
+
+    return strip(record, ""), arrays

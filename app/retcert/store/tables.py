@@ -47,6 +47,8 @@ sessions = Table(
     Column("stamp", Text, nullable=False),
     Column("entries", BigInteger, nullable=False),
     Column("backlog", BigInteger, nullable=False),
+    Column("turn", Text),
+    Column("turn_seconds", Double),
     Index("sessions_by_kind", "kind", "number"),
     sqlite_autoincrement=True,
 )

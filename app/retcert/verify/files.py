@@ -43,19 +43,20 @@ def _confirm_export(archive: ZipFile) -> str:
     if (manifest["format"], manifest["format_version"]) not in FORMATS:
         raise ValueError(f"format version {manifest['format_version']} needs a newer retcert")
 
-    def part(name: str) -> dict[str, Any]:
-        fields = dict(manifest[name])
-        for member in archive.namelist():
-            if member.startswith(f"{name}/"):
-                with archive.open(member) as stream:
-                    fields[Path(member).stem] = np.load(stream, allow_pickle=False)
-        return fields
+    for member in archive.namelist():
+        *steps, name = member.split("/")
+        if steps and steps[0] in ("definition", "start", "present"):
+            place = manifest
+            for step in steps:
+                place = place[int(step) if isinstance(place, list) else step]
+            with archive.open(member) as stream:
+                place[name.removesuffix(".npy")] = np.load(stream, allow_pickle=False)
 
-    audit = SessionAudit(manifest["kind"], part("definition"), part("start"))
+    audit = SessionAudit(manifest["kind"], manifest["definition"], manifest["start"])
     with archive.open("history.jsonl") as lines:
         for line in lines:
             audit.confirm(json.loads(line))
-    audit.conclude(part("present"), manifest["version"])
+    audit.conclude(manifest["present"], manifest["version"])
     return (
         f"all {audit.entries} decisions of this {manifest['kind']} session hold,"
         f" and lead to its version {audit.version}"

@@ -3,14 +3,25 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
 from retcert.wire.arrays import describe
 
+_MOST_FIELDS = 100
+
 
 class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _require_few_fields(cls, fields: Any) -> Any:
+        """Pydantic would spend a kilobyte on each unknown one."""
+        if isinstance(fields, dict) and len(fields) > _MOST_FIELDS:
+            expected = ", ".join(cls.model_fields)
+            raise InvalidInputError.at("", f"found {len(fields)} fields, expected only: {expected}")
+        return fields
 
     @classmethod
     def parse(cls, fields: Any) -> Self:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from retcert.errors import InvalidInputError, RetcertError, UnreadableError
+from retcert.errors import InvalidInputError, RetcertError, UnreadableError, is_full_disk
 from retcert.wire.models import pointer_to
 
 MEDIA_TYPE = "application/x-npz"
@@ -55,7 +55,9 @@ def decode(body: bytes, admit: Callable[[int], None]) -> dict[str, Any]:
     `admit` is told how many bytes they will take as float64, and raises if that is too many.
     """
     with damage_reported("an npz file"), ZipFile(io.BytesIO(body)) as archive:
-        arrays = read_arrays(archive, archive.infolist(), admit)
+        if len(members := archive.infolist()) > MOST_ENTRIES:
+            raise UnreadableError(f"Expected at most {MOST_ENTRIES} entries")
+        arrays = read_arrays(archive, members, admit)
     return {name: array if array.ndim else _scalar(array) for name, array in arrays.items()}
 
 
@@ -77,6 +79,8 @@ def damage_reported(expected: str) -> Iterator[None]:
     except RetcertError:
         raise
     except _DAMAGE as error:
+        if is_full_disk(error):
+            raise
         raise UnreadableError(f"The body is not {expected}, or is damaged: {error}") from None
 
 
@@ -84,8 +88,8 @@ def read_arrays(
     archive: ZipFile, members: list[ZipInfo], admit: Callable[[int], None]
 ) -> dict[str, NDArray[Any]]:
     names = [member.filename.removesuffix(".npy") for member in members]
-    if len(names) > MOST_ENTRIES or len(set(names)) < len(names):
-        raise UnreadableError(f"Expected at most {MOST_ENTRIES} entries, each with its own name")
+    if len(set(names)) < len(names):
+        raise UnreadableError("Expected each entry to have a name of its own")
     with ExitStack() as streams:
         entries = [_open(archive, member, streams) for member in members]
         admit(sum(header.size * max(header.dtype.itemsize, 8) for header, _ in entries))

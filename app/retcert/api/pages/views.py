@@ -65,10 +65,10 @@ def session(
     allowance: Allowed,
     before: _Before = LARGEST_INDEX,
 ) -> Response:
+    allowance.afford(sessions.kind.upkeep(sessions.state(session_id)))
     with sessions.database.reading() as connection:
         head = sessions.head(connection, session_id)
         state = sessions.states.load(connection, head)
-        allowance.reserve(sessions.kind.footprint(state))
         last = min(head.entries, before - 1)
         page = history.following(connection, head.number, max(last - _ROWS, 0), min(last, _ROWS))
         entries = [_summary(unpack(record)) | {"number": number} for number, record in page]

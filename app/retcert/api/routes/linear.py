@@ -31,9 +31,9 @@ async def certify(
     """The worst change that the update causes under any shift in the ball, and a safe scale."""
     budget = budget_of(body)
     cost = costs.linear_certificates(budget, body.update.size)
-    allowance.afford(cost)
 
     def answer() -> Response:
+        allowance.afford(cost)
         certificate, factor = scale.certify_and_scale(budget, body.update)
         return respond(wire.ScaledLinearCertificate(**attributes(certificate), scale=factor))
 
@@ -146,6 +146,7 @@ def fork_session(
     body: Annotated[Fork, decoded(Fork)],
     sessions: LinearSessions,
     terms: ToFork,
+    allowance: Allowed,
 ) -> Response:
     """A new session from any version. It inherits the baseline, and so the budget already used."""
-    return created(sessions.fork(session_id, body, terms), request)
+    return created(sessions.fork(session_id, body, terms, allowance), request)

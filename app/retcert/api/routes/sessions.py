@@ -85,10 +85,10 @@ def router_for(kind: type[Kind[Any]]) -> APIRouter:
         responses={200: {"content": {exporting.MEDIA_TYPE: BINARY}}},
     )
     def export_session(
-        session_id: SessionId, sessions: Annotated[Sessions[Any], of_kind]
+        session_id: SessionId, sessions: Annotated[Sessions[Any], of_kind], allowance: Allowed
     ) -> Response:
         """One file with the state, the history and the certificates."""
-        file = exporting.export_session(sessions, session_id)
+        file = exporting.export_session(sessions, session_id, allowance)
         headers = {
             "Content-Disposition": f'attachment; filename="{kind.name}-{session_id}.zip"',
             "Content-Length": str(file.tell()),

@@ -122,9 +122,13 @@ def protect(
 @router.get(
     "/sessions/{id}/protection", summary="Read the protection", response_model=wire.Protection
 )
-def read_protection(session_id: SessionId, sessions: SplineSessions) -> Response:
+def read_protection(
+    session_id: SessionId, sessions: SplineSessions, allowance: Allowed
+) -> Response:
     """What is protected, and what room is left to learn in."""
-    return respond(_protection(sessions.state(session_id)))
+    state = sessions.state(session_id)
+    allowance.afford(costs.spline_decision(state, 0))
+    return respond(_protection(state))
 
 
 @router.post(
@@ -173,9 +177,10 @@ def fork_session(
     body: Annotated[wire.SplineFork, decoded(wire.SplineFork)],
     sessions: SplineSessions,
     terms: ToFork,
+    allowance: Allowed,
 ) -> Response:
     """A new session from any version: the way to roll back, or to reopen an interval."""
-    return created(sessions.fork(session_id, body, terms), request)
+    return created(sessions.fork(session_id, body, terms, allowance), request)
 
 
 def _afforded(

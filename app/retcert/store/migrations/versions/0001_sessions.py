@@ -25,6 +25,8 @@ def upgrade() -> None:
         sa.Column("stamp", sa.Text, nullable=False),
         sa.Column("entries", sa.BigInteger, nullable=False),
         sa.Column("backlog", sa.BigInteger, nullable=False),
+        sa.Column("turn", sa.Text),
+        sa.Column("turn_seconds", sa.Double),
         sa.Index("sessions_by_kind", "kind", "number"),
         sqlite_autoincrement=True,
     )
