@@ -58,11 +58,11 @@ class Database:
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one moment throughout, and holds up no writer."""
-        return _transaction(self._reader)
+        return _transaction(self._reader, "BEGIN")
 
     def writing(self) -> AbstractContextManager[Connection]:
         """A transaction that is on disk when the block ends, or has left no trace."""
-        return _transaction(self._writer)
+        return _transaction(self._writer, "BEGIN IMMEDIATE")
 
     @contextmanager
     def writing_alone(self) -> Iterator[Connection]:
@@ -92,8 +92,11 @@ class Database:
 
 
 @contextmanager
-def _transaction(engine: Engine) -> Iterator[Connection]:
+def _transaction(engine: Engine, sqlite_start: str) -> Iterator[Connection]:
     with outages_translated(), engine.begin() as connection:
+        # Left to itself, SQLite's driver begins no transaction for reads or for DDL.
+        if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
+            driver.execute(sqlite_start)
         yield connection
 
 
@@ -101,8 +104,8 @@ def _transaction(engine: Engine) -> Iterator[Connection]:
 def outages_translated() -> Iterator[None]:
     try:
         yield
-    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, exc.InternalError) as error:
-        if isinstance(error, exc.InternalError) and not _is_read_only(error):
+    except (exc.SQLAlchemyError, sqlite3.Error) as error:
+        if not _is_outage(error):
             raise
         log.warning("The database failed: %s", getattr(error, "orig", error))
         raise UnavailableError(
@@ -111,8 +114,12 @@ def outages_translated() -> Iterator[None]:
         ) from error
 
 
-def _is_read_only(error: exc.DBAPIError) -> bool:
-    return getattr(error.orig, "sqlstate", None) == "25006"
+def _is_outage(error: Exception) -> bool:
+    read_only = getattr(getattr(error, "orig", None), "sqlstate", None) == "25006"
+    return read_only or isinstance(
+        error,
+        exc.OperationalError | exc.InterfaceError | exc.TimeoutError | sqlite3.OperationalError,
+    )
 
 
 def _sqlite_engines(url: URL) -> tuple[Engine, Engine, Engine]:
@@ -121,9 +128,6 @@ def _sqlite_engines(url: URL) -> tuple[Engine, Engine, Engine]:
     Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A pool of one queues this process's writers, which SQLite would leave to poll for its lock.
     reader, writer = _sqlite_engine(url, None, -1), _sqlite_engine(url, None, 0)
-    # Left to itself, the driver begins no transaction for reads or for DDL.
-    event.listen(reader, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
-    event.listen(writer, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
     return reader, writer, _sqlite_engine(url, "IMMEDIATE", -1)
 
 
