@@ -107,6 +107,8 @@ def test_predictions_keep_every_digit_in_every_form(cli):
         assert cli.json(f"predict {curve} {where}") == answer
     for table in (("n,T", [1, 2], x), ("T", x), ("T (s)", x)):
         assert cli.json(f"predict {curve} -x T --file", write_table(*table)) == answer
+    np.savetxt("x.txt", x)
+    assert cli.json(f"predict {curve} --file x.txt") == answer
 
     expected = list(zip(x, answer["y"], strict=True))
     as_csv = list(csv.reader(cli("predict --csv", curve, *x).stdout.splitlines()))

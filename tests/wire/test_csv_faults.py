@@ -49,7 +49,7 @@ def test_a_bad_row_is_named_by_its_line_wherever_it_stands(row, cause, above, be
     [
         ("temp,emf\nK,mV\n1,2\n", 1, '"temp", "emf", expected one named "x"'),
         ("# temp emf\n1 2\n", 1, "column.x=NAME"),
-        ("0,1\n0.5,2.5\n", 1, "column.x=NAME"),
+        ("0,1\n0.5,2.5\n", 1, "names or the first row"),
         ("1,2,3\n4,5,6\n", 1, "column.y=column2"),
         ("x,y,y\n1,2,3\n", 1, "only one column"),
         ("x,y\n", 1, "no numbers"),
@@ -71,6 +71,8 @@ def test_a_bad_row_is_named_by_its_line_wherever_it_stands(row, cause, above, be
         ("id,x,y\n#1,1,2\n#2,3,4\n", 2, '"#1"'),
         ("at,x,y\n10:00,ERR,ERR\n10:01,1,2\n", 2, '"ERR"'),
         ("at,x,y\nS-1,1,2\nS-2,,\n", 3, "an empty cell"),
+        ("metal,x,y\ncopper,1,2\ncopper,,\n", 3, "an empty cell"),
+        ("metal,x,y\ncopper,,\ncopper,1,2\n", 2, "an empty cell"),
         ("x;y\n1,5;2\n2.5;3\n", 3, '"2.5"'),
         ("x;y\n950;2\n1.050;3\n", 3, "decimal=comma"),
         ("x\ty\n1,250\t2\n", 2, "decimal=comma"),

@@ -129,6 +129,7 @@ def test_optional_columns_and_the_query_fill_the_other_fields():
     ("text", "query", "x"),
     [
         ("x;y\n1,250;1\n2,500;2\n", "", [1.25, 2.5]),
+        ("x\ty\n,591E0\t24,41E0\n-,5\t1,5\n1,5\t,25\n", "", [0.591, -0.5, 1.5]),
         ("x;y\n1.250;1\n2.500;2\n", "", [1.25, 2.5]),
         ("x;y\n1,250;1\n2,500;2\n", "decimal=point", [1250, 2500]),
         ("x;y\n950;1\n2.500;2\n", "decimal=comma", [950, 2500]),

@@ -38,6 +38,8 @@ def _has_numbers(outline: str) -> bool:
 def _outline(line: str) -> str:
     """With 1 for a number and `a` for other text, whose spaces would pass for delimiters."""
     unpadded = re.sub(r" *([,;\t| ]) *", r"\1", line.strip(" ")[:_SAMPLE_WIDTH])
-    outline = re.sub(r'[^,;\t| "]+', lambda word: "1" if is_number(word[0]) else "a", unpadded)
+    # A comma that opens a number, as in `,591`, is no evidence of a delimiter.
+    bare = re.sub(r"(?<![^;\t|])[-+]?,(?=\d)", "", unpadded)
+    outline = re.sub(r'[^,;\t| "]+', lambda word: "1" if is_number(word[0]) else "a", bare)
     is_spaced_row = _has_numbers(outline) and not re.search("[,;\t|]", outline)
     return outline if is_spaced_row else re.sub(r"(1 )?a( [a1])*", "a", outline)

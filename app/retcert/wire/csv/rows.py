@@ -193,9 +193,8 @@ class Sieve:
 
 
 def _are_alike(cell: str, other: str) -> bool:
-    """As two timestamps or serial numbers are, which show a row whose readings are missing."""
-    shape, digits = re.subn(r"\d+", "0", cell)
-    return digits > 0 and shape == re.sub(r"\d+", "0", other)
+    """As two labels or timestamps are, which show a row whose readings are missing."""
+    return bool(cell.strip()) and re.sub(r"\d+", "0", cell) == re.sub(r"\d+", "0", other)
 
 
 def _out_of_place(line: int, cells: list[str]) -> InvalidInputError:

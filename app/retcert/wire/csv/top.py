@@ -52,7 +52,7 @@ def _first_rows(sheet: Sheet) -> list[Row]:
 def _with_most_names(rows: list[Row], query: Query, delimiter: str) -> Header | None:
     """Of equals, the last above the numbers, and a comment only for want of another."""
     best, best_rank = None, (0.0, True)
-    least_names = min(2, sum(field.required for field in query.headings))
+    least_names = _least_width(query)
     for line, cells in rows:
         is_comment = cells[0].startswith("#")
         has_numbers = not is_comment and any(map(is_number, cells))
@@ -71,7 +71,8 @@ def _with_most_names(rows: list[Row], query: Query, delimiter: str) -> Header | 
 
 
 def _without_names(rows: list[Row], table: list[Row], query: Query, delimiter: str) -> Header:
-    start, first = next((row for row in table if _is_numeric(row[1])), (math.inf, []))
+    numeric = (row for row in table if len(numbers_in(row[1])) >= _least_width(query))
+    start, first = next(numeric, (math.inf, []))
     above = (Header(line, _names(cells, delimiter)) for line, cells in rows if line < start)
     fitting = [one for one in above if len(one.names) == len(first or one.names) > 1]
     if first and table[0][0] == start:
@@ -81,7 +82,11 @@ def _without_names(rows: list[Row], table: list[Row], query: Query, delimiter: s
             return numbered
         # As pandas names the columns of an array.
         if all(cell == str(place) for place, cell in enumerate(filter(None, first))):
-            return Header(line, first)
+            raise fault(
+                line,
+                f"found {listed(first)}, which may be names or the first row; say which, with"
+                " column.x=0 for a name or column.x=column1 for a row, and likewise for others",
+            )
         if not fitting:
             return _lone_pair(line, first, query)
     if not fitting:
@@ -92,7 +97,7 @@ def _without_names(rows: list[Row], table: list[Row], query: Query, delimiter: s
 
 
 def _lone_pair(line: int, cells: list[str], query: Query) -> Header:
-    """Two columns without a header are x and y."""
+    """Two columns without a header are x and y, and one is x where that is enough."""
     required = [field for field in query.headings if field.required]
     if len(cells) == len(required) and not any(query.headings.values()):
         return Header(line - 1, [field.name for field in required])
@@ -124,6 +129,10 @@ def _share_found(header: Header, query: Query) -> float:
         or [field.name] * (field.required and not field.takes_the_rest)
     ]
     return sum(found) / len(found)
+
+
+def _least_width(query: Query) -> int:
+    return min(2, sum(field.required for field in query.headings))
 
 
 def _is_numeric(cells: list[str]) -> bool:
