@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.metadata import version
 
 import pytest
 
@@ -61,6 +62,10 @@ def test_a_locale_that_cannot_spell_a_name_still_shows_the_session(server, cli, 
     session = cli.id("create spline --domain 0 1 --cells 4 --name 温度")
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert r"\u6e29\u5ea6" in retcert("show", session, url=server.url).stdout
+
+
+def test_the_release_is_printed_on_request(cli):
+    assert cli("--version").stdout == f"retcert {version('retcert')}\n"
 
 
 def test_help_waits_for_no_heavy_import():

@@ -21,7 +21,7 @@ def observe(
     x: Annotated[
         list[str] | None,
         typer.Option(
-            "-x", help="The heading of x; of each feature in turn.", rich_help_panel=options.CSV
+            "-x", help="The heading of x; repeat it for each feature.", rich_help_panel=options.CSV
         ),
     ] = None,
     y: Annotated[

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
@@ -23,8 +24,20 @@ app = typer.Typer(
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"retcert {version('retcert')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _skip_needless_work() -> None:
+def _skip_needless_work(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the release.")
+    ] = False,
+) -> None:
     # Together these are a third of the time that certifying a small file would take.
     # httpx loads its own command line, with Click and Pygments, unless that import fails.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
