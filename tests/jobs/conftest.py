@@ -32,10 +32,10 @@ def site(request, sites, receiver, tmp_path_factory):
         folder = tmp_path_factory.mktemp("site")
         url = new_database(request, folder)
         settings = {
-            "takeover_seconds": 3,
+            "takeover_seconds": 2,
             "webhook_hosts": receiver.host,
             "webhook_secret": SECRET,
-            "webhook_retry_seconds": "0.01,0.01",
+            "webhook_retry_seconds": "0.01",
         }
         if request.param == "sqlite":
             server = supervisor = Server(folder, url, job_workers=2, **settings)

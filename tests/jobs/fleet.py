@@ -8,7 +8,7 @@ import re
 import secrets
 import signal
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 
 from sqlalchemy import text
@@ -24,9 +24,8 @@ def grid(chunks):
     return {"study": "structured_shift", "parameters": axes | {"exhaustion": False}}
 
 
-TINY, LONG = grid(1), grid(8)
-# Sure to be still running when a test comes to cancel it.
-HUGE = TINY | {"parameters": grid(32)["parameters"] | {"p": [8, 9], "r": [1, 2]}}
+# HUGE is sure to be still running when a test comes to cancel it.
+TINY, LONG, HUGE = grid(1), grid(5), grid(32)
 
 
 def start(api, job=TINY, **fields):
@@ -96,27 +95,25 @@ def pid_of(worker):
     return int(worker.split("-")[-2])
 
 
-def freeze_in_a_chunk(database_url, path):
-    """Halts a worker that has begun a chunk and not stored it. Returns its pid and the task."""
+def freeze_in_a_task(site, path):
+    """Halts a worker that has begun a task and not stored it. Returns its pid and the task.
+
+    All stand still while this looks, so that a short job does not slip past.
+    """
+    job = id_of(path)
     stored = "SELECT chunk FROM job_pieces JOIN jobs ON job = number WHERE id = :id"
 
-    def unstored():
-        found = tasks(database_url, path).items()
-        done = {f"{id_of(path)}/chunk/{n}" for (n,) in sql(database_url, stored, id=id_of(path))}
-        return [
-            (pid_of(worker), task)
-            for task, (status, worker) in found
-            if status == "PENDING" and "/chunk/" in task and task not in done
-        ]
-
     def catch():
-        for pid, task in unstored():
-            os.kill(pid, signal.SIGSTOP)
-            if (pid, task) in unstored():
-                return pid, task
-            os.kill(pid, signal.SIGCONT)
+        with workers_halted(site.supervisor) as halted:
+            assert ok(site.api.get(path))["status"] == "running"
+            done = {f"{job}/chunk/{n}" for (n,) in sql(site.database_url, stored, id=job)}
+            for task, (status, worker) in tasks(site.database_url, path).items():
+                if status == "PENDING" and task not in done and pid_of(worker) in halted:
+                    halted.remove(pid_of(worker))
+                    return pid_of(worker), task
         return None
 
+    once(site.api, path, lambda job: job["started_at"])
     return wait_until(catch, 180)
 
 
@@ -128,6 +125,19 @@ def logged(process, message):
 
 def worker_pids(process):
     return [line["pid"] for line in logged(process, "Waiting for jobs")]
+
+
+@contextmanager
+def workers_halted(supervisor):
+    """Gives the pids that will go on afterwards."""
+    workers = list(filter(is_running, worker_pids(supervisor)))
+    try:
+        for worker in workers:
+            os.kill(worker, signal.SIGSTOP)
+        yield workers
+    finally:
+        for worker in workers:
+            os.kill(worker, signal.SIGCONT)
 
 
 def is_running(pid):

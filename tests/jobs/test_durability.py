@@ -4,12 +4,12 @@ import signal
 import psycopg
 import pytest
 
-from tests.harness import Postgres, ok, problem, wait_until
+from tests.harness import Postgres, problem, wait_until
 from tests.jobs.fleet import (
     LONG,
     TINY,
     final_rows,
-    freeze_in_a_chunk,
+    freeze_in_a_task,
     id_of,
     is_running,
     logged,
@@ -20,13 +20,14 @@ from tests.jobs.fleet import (
     start,
     tasks,
     worker_pids,
+    workers_halted,
 )
 from tests.manual import blocks, shell
 
 
 def test_a_live_worker_takes_over_from_a_dead_one_which_is_replaced(site):
     path = start(site.api, LONG)
-    dead, task = freeze_in_a_chunk(site.database_url, path)
+    dead, task = freeze_in_a_task(site, path)
     os.kill(dead, signal.SIGKILL)
 
     assert final_rows(site.api, path) == long_rows()
@@ -38,7 +39,7 @@ def test_a_live_worker_takes_over_from_a_dead_one_which_is_replaced(site):
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_a_job_outlasts_a_restart_of_the_database(site, postgres):
     path = start(site.api, LONG)
-    halted, _ = freeze_in_a_chunk(site.database_url, path)
+    halted, _ = freeze_in_a_task(site, path)
     postgres.crash()
     try:
         os.kill(halted, signal.SIGCONT)
@@ -61,40 +62,36 @@ def test_a_worker_that_falls_silent_in_a_transaction_loses_its_locks(site):
     with psycopg.connect(site.database_url, options="-c lock_timeout=60s") as connection:
         connection.execute(*lock)
         wait_until(lambda: sql(site.database_url, waiting), 180)
-        workers = list(filter(is_running, worker_pids(site.supervisor)))
-        try:
-            for worker in workers:
-                os.kill(worker, signal.SIGSTOP)
+        with workers_halted(site.supervisor):
             connection.rollback()
             wait_until(lambda: not sql(site.database_url, waiting))
             connection.execute(*lock)
-        finally:
-            for worker in workers:
-                os.kill(worker, signal.SIGCONT)
 
     assert final_rows(site.api, path) == long_rows()
 
 
-def test_a_job_finishes_after_kill_9_from_a_backup_made_while_it_ran(
-    launch, database_url, tmp_path
+@pytest.mark.parametrize(
+    ("site", "database_url", "heading"),
+    [("sqlite", "sqlite", "SQLite"), ("postgresql", "postgresql", "PostgreSQL")],
+    indirect=["site", "database_url"],
+)
+def test_a_job_finishes_from_a_backup_made_while_it_ran(
+    site, database_url, heading, launch, tmp_path
 ):
-    heading = "SQLite" if database_url.startswith("sqlite") else "PostgreSQL"
+    """To the new service, the workers in the backup died in mid-task, as after `kill -9`."""
     back_up, restore = blocks("docs/deployment.md", f"Backing up {heading}")
-    context = {"programs": [Postgres.programs()], "database_url": database_url}
-    settings = {"database_url": database_url, "job_workers": 1, "takeover_seconds": 1}
-    server = launch(**settings).ready()
-    path = start(server.api, LONG)
-    once(server.api, path, lambda job: job["progress"]["done"])
-    worker, _ = freeze_in_a_chunk(database_url, path)
-    try:
-        shell(back_up, tmp_path, **context)
-    finally:
-        server.kill()
-        os.kill(worker, signal.SIGKILL)
-    wait_until(lambda: not is_running(worker))
-    sql(database_url, "DELETE FROM jobs")
-    shell(restore, tmp_path, **context)
+    programs = [Postgres.programs()]
+    path = start(site.api, LONG)
+    once(site.api, path, lambda job: job["progress"]["done"])
+    freeze_in_a_task(site, path)
+    with workers_halted(site.supervisor):
+        shell(back_up, tmp_path, programs=programs, database_url=site.database_url)
+    assert site.api.delete(path).status_code == 204
+    shell(restore, tmp_path, programs=programs, database_url=database_url)
+    [(status, done)] = sql(
+        database_url, "SELECT status, done FROM jobs WHERE id = :id", id=id_of(path)
+    )
+    assert (status, done > 0) == ("running", True)
 
-    server = launch(**settings).ready()
-    assert ok(server.api.get(path))["progress"]["done"] > 0
+    server = launch(database_url=database_url, job_workers=1, takeover_seconds=1).ready()
     assert final_rows(server.api, path) == long_rows()

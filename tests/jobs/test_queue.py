@@ -136,6 +136,14 @@ def test_a_study_s_listed_defaults_are_what_a_job_gets(replicas):
         assert ok(api.post(f"{path}/cancel"))["parameters"] == study["parameters"]
 
 
+def test_no_callback_host_is_allowed_by_default(replicas, receiver):
+    refusal = problem(
+        replicas[0].post("/v1/jobs", json=TINY | {"callback_url": receiver.url()}), 422
+    )
+    assert refusal["errors"][0]["pointer"] == "/callback_url"
+    assert "RETCERT_WEBHOOK_HOSTS" in refusal["detail"]
+
+
 def test_a_bad_job_is_refused_by_field_and_not_stored(replicas):
     for pointer, job in {
         "/study": {"study": "structured-shift"},

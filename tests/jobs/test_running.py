@@ -30,9 +30,9 @@ def test_a_job_serves_what_its_study_makes_in_one_process(site):
     job = once(api, path, lambda job: seen.append(job["progress"]["done"]) or job["finished_at"])
 
     assert (job["status"], job["error"]) == ("succeeded", None)
-    assert job["progress"] == {"done": 8, "total": 8}
+    assert job["progress"] == {"done": 5, "total": 5}
     assert seen == sorted(seen)
-    assert set(seen) - {0, 8}
+    assert set(seen) - {0, 5}
     assert final_rows(api, path) == long_rows()
 
     expected, result = long_in_process(), ok(api.get(f"{path}/result"))
@@ -48,21 +48,15 @@ def test_a_job_serves_what_its_study_makes_in_one_process(site):
     assert ok(api.post(f"{path}/cancel")) == job
 
 
-def test_one_grid_spreads_over_all_workers(site):
-    path = start(site.api, HUGE)
+def test_a_grid_spreads_over_all_workers_until_cancelled_and_deleting_leaves_nothing(site):
+    api, url = site.api, site.database_url
+    cancelled, deleted = start(api, HUGE), start(api, HUGE)
 
     def busy_processes():
-        begun = tasks(site.database_url, path).values()
+        begun = tasks(url, cancelled).values()
         return {pid_of(worker) for status, worker in begun if status == "SUCCESS"}
 
     wait_until(lambda: len(busy_processes()) == 2, 180)
-    ok(site.api.post(f"{path}/cancel"))
-
-
-def test_cancelling_stops_a_running_job_and_deleting_leaves_nothing(site):
-    api, url = site.api, site.database_url
-    cancelled, deleted = start(api, HUGE), start(api, HUGE)
-    once(api, cancelled, lambda job: job["progress"]["done"])
     job = ok(api.post(f"{cancelled}/cancel"))
     once(api, deleted, lambda job: job["progress"]["done"])
     assert api.delete(deleted).status_code == 204
