@@ -25,9 +25,12 @@ def sites():
         yield SimpleNamespace(started={}, at_end=stack.callback)
 
 
-@pytest.fixture(params=DATABASES)
+@pytest.fixture(scope="package", params=DATABASES)
 def site(request, sites, receiver, tmp_path_factory):
-    """A shared service with two workers: its own on SQLite, `retcert worker`'s on PostgreSQL."""
+    """A shared service with two workers: its own on SQLite, `retcert worker`'s on PostgreSQL.
+
+    Its scope has the tests run one database after the other, so that only two workers poll at once.
+    """
     if request.param not in sites.started:
         folder = tmp_path_factory.mktemp("site")
         url = new_database(request, folder)
