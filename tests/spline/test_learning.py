@@ -128,6 +128,36 @@ def test_a_gap_between_batches_is_bridged(ranges, protecting):
     assert miss(state, lambda x: 100 + x, 0, 10) < 0.05
 
 
+@pytest.mark.parametrize("direction", [1, -1])
+def test_exact_rows_meet_a_frozen_neighbour_as_if_sent_with_it(direction):
+    state = blank()
+    for a, b in [(0, 4.8), (5.2, 10)][::direction]:
+        state = taught(state, *sample(wave, a, b, 49, noise=0), protect=(a, b))
+    assert miss(state, wave, 4.9, 5.1) < 1e-6
+
+
+def test_a_step_at_a_seam_does_not_roughen_the_range_beyond_it():
+    x, y = sample(lambda x: wave(x) + 1, 5, 10, 300, seed=1)
+    neighbour = taught(blank(), *sample(wave, 0, 5, 300), protect=(0, 5))
+    beside, alone = (taught(state, x, y).predict(x[20:]) for state in (neighbour, blank()))
+    assert beside == pytest.approx(alone, abs=1e-3)
+
+
+def test_a_long_gap_to_a_frozen_stretch_is_crossed_without_a_cliff():
+    _, state = decide_protection(blank(), (4.5, 5.5))
+    x = np.append(np.linspace(0, 2, 100), np.linspace(8, 10, 100))
+    state = taught(state, x, 5 + 0.01 * np.random.default_rng(0).normal(size=x.size))
+    assert np.abs(state.predict(np.linspace(0, 10, 2000), True)).max() < 3
+
+
+def test_a_season_of_under_five_rows_is_not_taken_for_noise():
+    def seasonal(x):
+        return 3 * np.sin(x / 2) + np.sin(22 * x)
+
+    state, x = taught(blank(), *sample(seasonal, 0, 10, 150, noise=0.2)), np.linspace(0, 10, 1000)
+    assert rms(state.predict(x) - seasonal(x)) < 0.25
+
+
 def test_the_update_fades_out_beyond_the_rows_and_then_stops():
     before = blank(coefficients=np.full(1027, 3.0))
     after = taught(before, *sample(lambda x: 4 + np.exp(4 * (x - 6)), 4, 6, 100))

@@ -15,7 +15,7 @@ from retcert.spline.decision import gate
 from retcert.spline.grid import ORDER, Interval
 from retcert.spline.proposals import seams
 from retcert.spline.proposals.one_atom import LEAST_REACH, fit_one_atom
-from retcert.spline.proposals.problem import Fit, Problem
+from retcert.spline.proposals.problem import Fit, Problem, has_open_rows
 from retcert.spline.proposals.reach import Reach
 from retcert.spline.proposals.smooth import fit_smooth
 from retcert.spline.proposals.sparse import fit_sparse
@@ -28,6 +28,8 @@ EARLIER_FREEDOM = 30
 """Stands in for the degrees of freedom of the earlier fits that a new one only adds to."""
 JOINT_GAIN = 0.1
 """A gain from pooling that is a departure, even if the batch alone shows none."""
+SEAM_ALLOWANCE = 20.0
+"""In rows' worth of held-out loss. A frozen neighbour that costs more is unlike the batch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,21 +91,39 @@ def propose_curve(
         return nothing
     fitted = rows.where(batch.fitted)
     ebic = batch.ebic(fitted, alone.held_out[batch.fitted], alone.charge)
-    fit, reach = alone, Reach.of(state, observed, protect)
-    if state.statistics.band[0, reach.span][~state.protection.mask[reach.span]].any():
+    fit, reach, explained = alone, Reach.of(state, observed, protect), 0.0
+    if has_open_rows(state, reach.span):
         problem = Problem(batch, reach.span, pooled=True)
         pooled = _choose(method, problem, None if method == "sparse" else fit_smooth(problem))
         if pooled is None:
             return nothing
         if ebic < 0 and (objection := check_conflict(batch, problem, alone, pooled)):
             return objection
-        # Rows between accepted ones may show detail that neither batch resolves by itself.
-        charge = max(pooled.charge, JOINT_GAIN * fitted.total)
-        fit, ebic = pooled, min(ebic, batch.ebic(fitted, pooled.held_out[batch.fitted], charge))
+        fit, explained = pooled, _expected_departure(problem, pooled)
+    elif joint := _with_frozen_rows(batch, problem, protect, alone):
+        reach, problem, fit = joint
+    # Rows beside accepted ones may show detail that neither batch resolves by itself.
+    charge = max(fit.charge, JOINT_GAIN * fitted.total)
+    ebic = min(ebic, batch.ebic(fitted, fit.held_out[batch.fitted], charge))
     if ebic >= 0:
         return replace(nothing, method=alone.method, ebic=ebic)
-    expected = -ebic <= _expected_departure(problem, fit)
-    return replace(_settle(batch, reach, problem, fit, ebic), expected=expected)
+    return replace(_settle(batch, reach, problem, fit, ebic), expected=-ebic <= explained)
+
+
+def _with_frozen_rows(
+    batch: Batch, own: Problem, protect: Interval | None, alone: Fit
+) -> tuple[Reach, Problem, Fit] | None:
+    """The fit with the rows behind its seams, which spare it from extrapolating towards them."""
+    # Atoms are local anyway, and with slopes alone the level would drift from the neighbour's.
+    if alone.method == "sparse" or own.floating:
+        return None
+    reach = Reach.of(batch.state, own.span, protect, across=True)
+    if not batch.state.statistics.counts[reach.span].any():
+        return None
+    problem = Problem(batch, reach.span, pooled=True)
+    most = (1 + SEAM_ALLOWANCE / batch.rows.total) * (alone.held_out @ alone.held_out)
+    fit = fit_smooth(problem)
+    return (reach, problem, fit) if fit and fit.held_out @ fit.held_out <= most else None
 
 
 def _expected_departure(problem: Problem, fit: Fit) -> float:
@@ -130,7 +150,7 @@ def _settle(batch: Batch, reach: Reach, problem: Problem, fit: Fit, ebic: float)
     spacing = problem.size / np.count_nonzero(problem.evidence.counts)
     wanted = reach.carried_on(drawn, variance * fit.covariance, spacing) - fit.replaced[window]
     wanted = reach.bridged(state, wanted)
-    gram = np.pad(problem.evidence.band, ((0, 0), margins))
+    gram = seams.blurred(np.pad(problem.evidence.band, ((0, 0), margins)), spacing)
     down, up = seams.room(state, window)
     held, taper, change = np.isfinite(up), reach.taper(), np.zeros(state.grid.size)
     # Rounding can use up a small tolerance, and then the interval is treated as frozen.

@@ -148,7 +148,7 @@ def _least_miss(y: Floats, found: Indices) -> Floats:
 
 def _sizes(fit: Fit) -> Floats:
     """The misses, less what they owe to lying where the fit is less sure than usual."""
-    return np.abs(fit.held_out) / np.sqrt(np.maximum(fit.spread / np.median(fit.spread), 1))
+    return np.abs(fit.held_out) * np.sqrt(fit.sureness)
 
 
 def _scatter(sizes: Floats) -> float:

@@ -46,7 +46,7 @@ class Search:
     ) -> None:
         self._problem, self._start, self._order = problem, start, order
         self._pyramid, self._floating = tied or problem.pyramid, problem.floating and not tied
-        self._densities = [gram[0].mean() for gram in problem.pyramid.grams]
+        self._densities = [gram[0].sum() / gram.shape[1] for gram in problem.pyramid.grams]
         self._pulls = self._pyramid.project(start.pull)
         self._top = self._pyramid.top
         if frequency and order == 3:
@@ -69,6 +69,11 @@ class Search:
         change = self._start.change + self._pyramid.refine(trial.solution, trial.level)
         covariance = self._pyramid.refine_covariance(banded.inverse(trial.factor), trial.level)
         return self._problem.cross_validate(change, covariance)
+
+    def closest(self) -> Estimate | None:
+        """At a quarter of the distance between close rows, if that is over an octave narrower."""
+        narrowing = self._width - (self._narrowest + 3)
+        return self.estimate(narrowing) if narrowing > 1.5 else None
 
     def _likeliest_width(self) -> float:
         # The likelihood may have several maxima (a trend and a season), so every octave is tried.

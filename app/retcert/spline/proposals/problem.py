@@ -10,6 +10,7 @@ from retcert.arrays import Floats, Mask
 from retcert.spline import banded
 from retcert.spline.batch import Batch
 from retcert.spline.proposals.pyramid import Pyramid
+from retcert.spline.state import SplineState
 from retcert.spline.statistics import Statistics
 
 TINY = np.finfo(float).tiny
@@ -28,6 +29,11 @@ class Estimate:
     """Each row's residual under the fit made without it."""
     spread: Floats
     """The variance of each of those, in the same unit."""
+
+    @property
+    def sureness(self) -> Floats:
+        """1 for a row that is predicted as surely as most, and less as its variance is larger."""
+        return np.minimum(np.median(self.spread) / self.spread, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,16 +121,18 @@ class Problem:
             spread=scales @ spreads,
         )
 
-    def risk(self, estimate: Estimate) -> float:
+    def risk(self, estimate: Estimate, says: Floats | float = 1.0) -> float:
         """The sum of squares that the heard and the accepted rows would have, were they held out.
 
         The accepted ones cannot be, so Mallows' charge stands in, or the rougher fit would win.
+        The heard ones are weighted by their `says`.
         """
-        heard = estimate.held_out if self._ignored is None else estimate.held_out[~self._ignored]
+        squares = says * estimate.held_out**2
+        heard = squares if self._ignored is None else squares[~self._ignored]
         scatter = max(self.history.squares.sum(), 0) / max(self.history.rows, 1)
-        noise = min(float(scatter), self.rows.mean(estimate.held_out**2))
+        noise = min(float(scatter), self.rows.mean(squares))
         freedom = banded.trace_of_product(estimate.covariance, self.history.band)
-        return float(heard @ heard) + self.history.harm(estimate.change) + 2 * noise * freedom
+        return float(heard.sum()) + self.history.harm(estimate.change) + 2 * noise * freedom
 
     def fit(
         self,
@@ -161,6 +169,11 @@ class Problem:
 
     def gram_of(self, curves: Floats) -> Floats:
         return curves @ np.array([banded.multiply(self.evidence.band, c) for c in curves]).T
+
+
+def has_open_rows(state: SplineState, span: slice) -> bool:
+    """Whether accepted rows bear on a coefficient of `span` that can still change."""
+    return bool(state.statistics.band[0, span][~state.protection.mask[span]].any())
 
 
 def head_start(rows: int) -> float:

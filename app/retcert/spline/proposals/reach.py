@@ -41,14 +41,17 @@ class Reach:
     gaps: tuple[bool, bool]
 
     @classmethod
-    def of(cls, state: SplineState, observed: slice, protect: Interval | None) -> Self:
+    def of(
+        cls, state: SplineState, observed: slice, protect: Interval | None, *, across: bool = False
+    ) -> Self:
+        """With `across`, `span` takes in a fade's length of the rows of a frozen neighbour."""
         wanted = observed if protect is None else state.grid.support(*protect)
         first, last = min(observed.start, wanted.start), max(observed.stop, wanted.stop) - 1
         fade = max(round(FADE * (last - first)), 2)
         leftward = np.arange(observed.start, -1, -1)
         rightward = np.arange(observed.stop - 1, state.grid.size)
-        left = _side(state, leftward, observed.start - first, fade)
-        right = _side(state, rightward, last - observed.stop + 1, fade)
+        left = _side(state, leftward, observed.start - first, fade, across)
+        right = _side(state, rightward, last - observed.stop + 1, fade, across)
         span, full, window = (slice(a, b + 1) for a, b in zip(left[:3], right[:3], strict=True))
         return cls(span, full, window, fade, (left.is_gap, right.is_gap))
 
@@ -106,7 +109,7 @@ class Reach:
         return slice(run.start - self.window.start, run.stop - self.window.start)
 
 
-def _side(state: SplineState, outward: Indices, wanted: int, fade: int) -> _Side:
+def _side(state: SplineState, outward: Indices, wanted: int, fade: int, across: bool) -> _Side:
     """`outward` starts at the last observed coefficient, and the fit must go `wanted` further."""
     frozen, seen = state.protection.mask[outward], state.statistics.band[0, outward] > 0
     last = min(wanted + fade, outward.size - 1)
@@ -117,7 +120,10 @@ def _side(state: SplineState, outward: Indices, wanted: int, fade: int) -> _Side
             return _Side(int(outward[0]), int(outward[wanted]), int(outward[nearest]), is_gap=True)
     is_walled = frozen[: last + 1].any()
     last = int(np.argmax(frozen)) if is_walled else last
-    # A protected neighbour is met by bending the fit, so its rows need not be fitted again.
+    if across and is_walled:
+        wall = np.logical_and.accumulate(frozen[last : last + fade])
+        if (behind := last + np.flatnonzero(wall & seen[last : last + fade])).size:
+            return _Side(*[int(outward[behind[-1]])] * 3)
     accepted = np.flatnonzero((seen & ~frozen)[: last + 1])
     span, nearest = (accepted[-1], accepted[0]) if accepted.size else (0, 0)
     # The gap up to a neighbour is crossed in full, or the two fades would leave a notch in it.

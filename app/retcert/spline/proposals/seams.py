@@ -4,6 +4,7 @@ Fitting first and bending after keeps one awkward seam from roughening the whole
 """
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from retcert.arrays import Floats, Mask
 from retcert.spline import banded
@@ -11,7 +12,7 @@ from retcert.spline.state import SplineState
 
 STIFFNESSES = 8.0 ** np.arange(-1, 8)
 """In units of one row's weight. Even the least keeps a coefficient that rows barely see in hand."""
-ALLOWANCE = 2.0
+ALLOWANCE = 1.0
 """What a gentler bend may add to the sum of squares, in noise variances for each seam."""
 USABLE_TOLERANCE = 0.999
 
@@ -37,6 +38,12 @@ def room(state: SplineState, window: slice) -> tuple[Floats, Floats]:
         up[support] = np.minimum(up[support], np.maximum(usable - drift, 0) * is_boxed)
         down[support] = np.maximum(down[support], np.minimum(-usable - drift, 0) * is_boxed)
     return down[window], up[window]
+
+
+def blurred(gram: Floats, spacing: float) -> Floats:
+    """As if each row could lie two `spacing`s either way: the curve matters between rows too."""
+    shifted = uniform_filter1d(gram, 2 * int(2 * spacing) + 1, mode="constant")
+    return banded.block(shifted, slice(None))
 
 
 def bend(held: Mask, offsets: Floats, gram: Floats, rows: int, variance: float) -> Floats:

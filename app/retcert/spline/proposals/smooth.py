@@ -5,15 +5,15 @@ from scipy.linalg import norm
 
 from retcert.arrays import Floats
 from retcert.spline.proposals.penalty import Search
-from retcert.spline.proposals.problem import TINY, Estimate, Fit, Problem, head_start
+from retcert.spline.proposals.problem import TINY, Estimate, Fit, Problem, has_open_rows, head_start
 from retcert.spline.proposals.pyramid import Pyramid
 
 CHARGE = 13.0
 """Pure noise gains this much on held-out rows about once in 300 batches."""
 NARROWING = 1.0
 """In octaves. REML oversmooths a curve that is rougher in places than its prior expects."""
-TEMPERATURE, HEAD_START = 3.0, 4.0
-"""In noise variances of held-out loss: what costs a fit a factor e, and the cubic's lead."""
+TEMPERATURE = 3.0
+"""In noise variances of held-out loss: what costs a fit a factor e."""
 DECISIVE = 3.0
 """A fit that saves this many times the loss that it leaves needs no further proof."""
 TIE = 1000.0
@@ -24,7 +24,7 @@ def fit_smooth(problem: Problem) -> Fit | None:
     """None if float64 can solve for no penalty at all."""
     learned, coefficients = problem.state.statistics.learned, problem.state.coefficients
     fits = [_redraw(problem, learned)]
-    if learned[problem.span].any():
+    if has_open_rows(problem.state, problem.span) and learned[problem.span].any():
         # Adding to the curve keeps the detail that earlier batches were fitted closely enough for.
         fits.append(_redraw(problem, np.zeros(learned.size)))
     if problem.floating:
@@ -41,22 +41,26 @@ def fit_smooth(problem: Problem) -> Fit | None:
 def _redraw(problem: Problem, replaced: Floats) -> Fit | None:
     """Puts a smooth curve in place of `replaced`.
 
-    That is the cubic smoothing spline of what was observed, values or slopes, averaged with two
-    rougher fits and a smoother one: steadier on few rows than choosing one of them.
+    That is the cubic smoothing spline of what was observed, values or slopes, averaged with rougher
+    fits and a smoother one: steadier on few rows than choosing one of them.
     """
     start = problem.start_from_line(replaced)
     order = min(2 + problem.floating, problem.degree + 1)
     usual = Search(problem, start, order)
     found = [usual.estimate(), usual.estimate(NARROWING)]
+    if found[0] and _shows_detail(found[0].held_out):
+        found.append(usual.closest())
     if order > 1 + problem.floating:
         found.append(Search(problem, start, order - 1).estimate())
     estimates = list(filter(None, found))
     if not estimates:
         return None
-    losses = np.array([problem.risk(estimate) for estimate in estimates])
-    variance = min(problem.rows.mean(each.held_out**2) for each in estimates) + TINY
+    # A row held out at an end is extrapolated to, which says little of the curve between rows.
+    says = estimates[0].sureness
+    says[1:-1] = 1
+    losses = np.array([problem.risk(estimate, says) for estimate in estimates])
+    variance = min(problem.rows.mean(says * each.held_out**2) for each in estimates) + TINY
     regrets = np.minimum(losses - losses.min(), 1000 * variance) / variance
-    regrets[1:] += HEAD_START
     average = problem.average(estimates, np.exp(-regrets / TEMPERATURE))
 
     share = 0.0
@@ -66,6 +70,15 @@ def _redraw(problem: Problem, replaced: Floats) -> Fit | None:
             share = _earned_share(problem, higher, average)
             average = problem.average([average, higher], np.array([1 - share, share]))
     return problem.fit("smooth", average, replaced, _charge(problem, choices=1 + 2 * share))
+
+
+def _shows_detail(misses: Floats) -> bool:
+    """Whether neighbours miss the same way, as where REML has taken a short season for noise.
+
+    A pair of wild rows does that too, but is to be named as outliers, so no one pair may decide.
+    """
+    products = misses[1:] * misses[:-1]
+    return bool(products.sum() > 1.5 * products.max(initial=0))
 
 
 def _frequency(curve: Floats) -> float:
