@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dtrtri
 
@@ -115,7 +116,7 @@ def _circuit(kernel: Kernel) -> Circuit:
     extra = int(needed.sum(axis=0).argmin())
 
     members = np.append(np.flatnonzero(needed[:, extra]), rank + extra)
-    weights = shares[:, extra]
+    weights: NDArray[np.floating] = shares[:, extra]
     if len(members) <= rank:
         weights = np.linalg.lstsq(triangle[:, members[:-1]], triangle[:, members[-1]])[0]
     sizes = (sizes * kernel.faintness[order])[members]
