@@ -7,7 +7,6 @@ a curve on any level is exactly a curve on the session's grid.
 from itertools import product
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from retcert.arrays import Floats
 from retcert.spline import banded
@@ -58,7 +57,7 @@ class Pyramid:
         """The inner products of `vector` with the B-splines of each level."""
         levels = [vector]
         for overhang in self._overhangs:
-            levels.append(np.convolve(levels[-1], TWO_SCALE)[TAPS - 1 - overhang :: 2])
+            levels.append(np.correlate(levels[-1], TWO_SCALE, "full")[TAPS - 1 - overhang :: 2])
         return levels
 
     def refine(self, coefficients: Floats, level: int, to: int = 0) -> Floats:
@@ -67,14 +66,16 @@ class Pyramid:
             spread = np.zeros(2 * coefficients.size)
             spread[::2] = coefficients
             start = self._overhangs[finer]
-            coefficients = np.convolve(spread, TWO_SCALE)[start : start + self.sizes[finer]]
+            coefficients = np.correlate(spread, TWO_SCALE, "full")[start:][: self.sizes[finer]]
         return coefficients
 
     def refine_covariance(self, band: Floats, level: int) -> Floats:
         """The band of the covariance on level 0 of a curve with this one on `level`."""
         for finer in reversed(range(level)):
             size, start = band.shape[1], self._overhangs[finer]
-            shares = np.tensordot(PAIR_WEIGHTS, band * COPIES, (0, 0))
+            shares = (PAIR_WEIGHTS.reshape(ORDER, -1).T @ (band * COPIES)).reshape(
+                ORDER, TAPS, size
+            )
             spread = np.zeros((ORDER, 2 * size + TAPS))
             for tap in range(TAPS):
                 spread[:, tap : tap + 2 * size : 2] += shares[:, tap]
@@ -85,5 +86,5 @@ class Pyramid:
 def _coarser_gram(gram: Floats, overhang: int, size: int) -> Floats:
     padded = np.zeros((ORDER, 2 * size + TAPS - 2))
     padded[:, overhang : overhang + gram.shape[1]] = gram
-    windows = sliding_window_view(padded, TAPS, axis=1)[:, ::2]
-    return np.tensordot(PAIR_WEIGHTS, windows, ((1, 2), (0, 2)))
+    windows = np.stack([padded[:, tap : tap + 2 * size : 2] for tap in range(TAPS)], axis=1)
+    return PAIR_WEIGHTS.reshape(ORDER, -1) @ windows.reshape(-1, size)

@@ -123,7 +123,8 @@ def _side(state: SplineState, outward: Indices, wanted: int, fade: int, across: 
     if across and is_walled:
         wall = np.logical_and.accumulate(frozen[last : last + fade])
         if (behind := last + np.flatnonzero(wall & seen[last : last + fade])).size:
-            return _Side(*[int(outward[behind[-1]])] * 3)
+            end = int(outward[behind[-1]])
+            return _Side(end, end, end)
     accepted = np.flatnonzero((seen & ~frozen)[: last + 1])
     span, nearest = (accepted[-1], accepted[0]) if accepted.size else (0, 0)
     # The gap up to a neighbour is crossed in full, or the two fades would leave a notch in it.
