@@ -87,4 +87,5 @@ def _coarser_gram(gram: Floats, overhang: int, size: int) -> Floats:
     padded = np.zeros((ORDER, 2 * size + TAPS - 2))
     padded[:, overhang : overhang + gram.shape[1]] = gram
     windows = np.stack([padded[:, tap : tap + 2 * size : 2] for tap in range(TAPS)], axis=1)
-    return PAIR_WEIGHTS.reshape(ORDER, -1) @ windows.reshape(-1, size)
+    coarser: Floats = PAIR_WEIGHTS.reshape(ORDER, -1) @ windows.reshape(-1, size)
+    return coarser
