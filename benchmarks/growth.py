@@ -28,7 +28,7 @@ def rows() -> Iterator[Row]:
 def _cost(prepare: Callable[[Server, int], Work], size: int) -> tuple[float, float]:
     """In a new process, as an old one would reuse memory that it already holds."""
     with running(RETCERT, "serve") as server:
-        prepare(server, 1000)()
+        prepare(server, 200)()
         idle = server.megabytes("VmRSS")
         server.forget_peak()
         (time,) = medians(prepare(server, size), turns=3)

@@ -29,7 +29,7 @@ def rows() -> Iterator[Row]:
 
 
 def _row(work: str, peer: str, ours: Work, theirs: Work, target: float, items: int = 1) -> Row:
-    our_time, their_time = medians(ours, theirs)
+    our_time, their_time = medians(ours, theirs, turns=25)
     ratio = their_time / (our_time / items)
     verdict = f"{target}x" if ratio >= target else f"{target}x, **missed**"
     return work, peer, duration(our_time / items), duration(their_time), f"{ratio:.1f}x", verdict
