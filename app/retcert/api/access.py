@@ -3,15 +3,14 @@
 import base64
 import hashlib
 import hmac
-import ipaddress
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 from starlette.datastructures import Headers
 
 from retcert.errors import ForbiddenError, UnauthorizedError
 from retcert.settings import Settings
+from retcert.wire.loopback import is_loopback
 
 OPEN_PATHS = ("/healthz", "/readyz", "/openapi.json", "/docs")
 
@@ -25,13 +24,6 @@ class Caller:
 def fingerprint(key: str) -> str:
     """Names a key in history. Slow, so that a reader of history cannot work back to a weak key."""
     return hashlib.scrypt(key.encode(), salt=b"retcert", n=2**14, r=8, p=1, dklen=6).hex()
-
-
-@lru_cache(maxsize=64)
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    return host.lower() == "localhost"
 
 
 class Doorkeeper:

@@ -10,6 +10,10 @@ from retcert.wire.models import Answer
 
 BINARY = {"schema": {"type": "string", "format": "binary"}}
 ALSO_NPZ: dict[int | str, dict[str, Any]] = {200: {"content": {npz.MEDIA_TYPE: BINARY}}}
+# No page has a script, so none that a name might smuggle in could run.
+SCRIPTLESS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+}
 
 
 def respond(answer: Record | Answer, status: int = 200) -> Response:

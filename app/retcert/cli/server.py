@@ -32,7 +32,7 @@ def serve(
     import uvicorn
 
     from retcert import logs
-    from retcert.api.access import is_loopback
+    from retcert.wire.loopback import is_loopback
 
     settings = _read_settings()
     if not settings.has_keys and not is_loopback(host):

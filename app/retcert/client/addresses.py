@@ -1,6 +1,5 @@
 """Where the service and its resources are."""
 
-import ipaddress
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -22,9 +21,3 @@ def service_url(url: str) -> httpx.URL:
         if parsed.scheme in ("http", "https") and parsed.host:
             return parsed
     raise RetcertError("Expected the service's URL in a form such as http://127.0.0.1:8000.")
-
-
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import httpx
 
 from retcert.client import pauses
-from retcert.client.addresses import is_loopback, service_url
+from retcert.client.addresses import service_url
 from retcert.client.bodies import Body, given
 from retcert.client.errors import BusyError, UnreachableError, error_in
 from retcert.client.saving import File, saving
 from retcert.errors import RetcertError
 from retcert.wire import json, npz
+from retcert.wire.loopback import is_loopback
 from retcert.wire.models import Answer
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias, Unpack
+from typing import Unpack
 
 from numpy.typing import ArrayLike
 
@@ -12,8 +12,6 @@ from retcert.client.saving import File
 from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
 from retcert.wire import linear as wire
 from retcert.wire.sessions import OnExcess
-
-Method: TypeAlias = Literal["optimal", "scalar_budget", "robust_null", "nominal_null"]
 
 
 class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.LinearEntry]):
@@ -33,7 +31,7 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         x: ArrayLike,
         y: ArrayLike,
         *,
-        method: Method | None = None,
+        method: wire.Method | None = None,
         ridge: float | None = None,
         **terms: Unpack[Terms],
     ) -> wire.LinearDecision:
@@ -47,7 +45,7 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         columns: Mapping[str, str | Sequence[str]] | None = None,
         delimiter: Delimiter | None = None,
         decimal: DecimalMark | None = None,
-        method: Method | None = None,
+        method: wire.Method | None = None,
         ridge: float | None = None,
         **terms: Unpack[Terms],
     ) -> wire.LinearDecision:

@@ -1,7 +1,7 @@
 """Spline certificates and sessions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias, Unpack
+from typing import Any, TypeAlias, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -11,7 +11,6 @@ from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessi
 from retcert.wire import spline as wire
 from retcert.wire.sessions import OnExcess
 
-Method: TypeAlias = Literal["auto", "one_atom", "sparse", "smooth"]
 Interval: TypeAlias = Sequence[float]
 
 
@@ -30,7 +29,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         factor: ArrayLike | None = None,
         derivative: ArrayLike | None = None,
         validation: ArrayLike | None = None,
-        method: Method | None = None,
+        method: wire.Method | None = None,
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
@@ -61,7 +60,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         sigma: float | None = None,
         factor: float | None = None,
         derivative: int | None = None,
-        method: Method | None = None,
+        method: wire.Method | None = None,
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,

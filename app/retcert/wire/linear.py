@@ -11,6 +11,7 @@ Operators = Annotated[Floats, Shaped("[m + 1, r, p]")]
 Weights = Annotated[Floats, Shaped("[p]", "[p, k]")]
 
 _OPERATORS = [[[1, 0, 0]], [[0, 1, 0]]]
+Method = Literal["optimal", "scalar_budget", "robust_null", "nominal_null"]
 
 
 class Budget(Request):
@@ -76,7 +77,7 @@ class Observe(Request):
     x: Annotated[Floats, Shaped("[n, p]")]
     y: Annotated[Floats, Shaped("[n]", "[n, k]")]
     """What the whole model should give: y = x @ coefficients + noise."""
-    method: Literal["optimal", "scalar_budget", "robust_null", "nominal_null"] = "optimal"
+    method: Method = "optimal"
     ridge: NonNegative | None = None
     """The penalty on the update, added to the mean loss. By default 0.01, or from the data for
     `optimal`."""

@@ -23,6 +23,7 @@ from retcert.wire.arrays import (
 from retcert.wire.models import Answer, Request, example, left_out_if_none
 
 Cells = Annotated[Whole, Field(ge=1)]
+Method = Literal["auto", "one_atom", "sparse", "smooth"]
 
 
 class Table(Request):
@@ -92,7 +93,7 @@ class Observe(Evidence):
 
     x: Vector
     y: Vector
-    method: Literal["auto", "one_atom", "sparse", "smooth"] = "auto"
+    method: Method = "auto"
     max_error: NonNegative | None = None
     """The largest root mean square error with which a fit may be accepted."""
 

@@ -7,21 +7,18 @@ from typing import TYPE_CHECKING, Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
+from retcert.api.answers import SCRIPTLESS
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
     from retcert.studies.charts import Chart
 
-# No page has a script, so none that a name might smuggle in could run.
-_POLICY = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-}
-
 
 def render(request: Request, template: str, **context: Any) -> HTMLResponse:
     root = request.scope.get("root_path", "")
     page = _templates().get_template(template).render(context, root=root)
-    return HTMLResponse(page, headers=_POLICY)
+    return HTMLResponse(page, headers=SCRIPTLESS)
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request, Response
 
-from retcert.api.answers import BINARY, respond
+from retcert.api.answers import BINARY, SCRIPTLESS, respond
 from retcert.api.bodies import decoded
 from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
@@ -19,7 +19,6 @@ router = new_router("jobs", prefix="/v1")
 
 _UNFINISHED: dict[int | str, dict[str, Any]] = {409: {"description": "The job has not succeeded."}}
 _FULL: dict[int | str, dict[str, Any]] = {429: {"description": "The queue is full."}}
-_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 async def _jobs(request: Request) -> Jobs:
@@ -120,8 +119,7 @@ def read_arrays(job_id: JobId, jobs: AllJobs) -> Response:
 @router.get("/jobs/{id}/report", summary="Read the report", **_serving("text/html", _TEXT))
 def read_report(job_id: JobId, jobs: AllJobs) -> Response:
     """One self-contained page with the tables, the checks and the plots."""
-    headers = {"Content-Security-Policy": _REPORT_POLICY}
-    return Response(jobs.file(job_id, "report"), headers=headers, media_type="text/html")
+    return Response(jobs.file(job_id, "report"), headers=SCRIPTLESS, media_type="text/html")
 
 
 def _download(jobs: Jobs, job_id: str, name: FileName, media_type: str) -> Response:
