@@ -7,7 +7,7 @@ info:
     A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
 
     Arrays travel as JSON or as `application/x-npz`, with one entry for each top-level field.'
-  version: 0.1.0
+  version: 0.2.0
 paths:
   /v1/linear/sessions:
     get:
@@ -46,7 +46,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/SessionPage'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -58,7 +58,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -99,13 +99,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/LinearSession'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -123,19 +123,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -209,7 +209,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/LinearSession'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -221,13 +221,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -272,7 +272,7 @@ paths:
         '204':
           description: Successful Response
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -284,7 +284,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -296,7 +296,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -357,7 +357,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/LinearHistory'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -369,13 +369,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -416,7 +416,7 @@ paths:
                 type: string
                 format: binary
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -428,13 +428,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -476,13 +476,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/LinearSession'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -500,19 +500,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -549,13 +549,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/ScaledLinearCertificate'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -573,19 +573,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -640,13 +640,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Analysis'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -664,19 +664,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -725,13 +725,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Closure'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -749,19 +749,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -872,13 +872,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/LinearDecision'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -890,7 +890,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -908,19 +908,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1074,13 +1074,13 @@ paths:
               schema:
                 type: string
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1092,7 +1092,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -1110,19 +1110,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1218,13 +1218,13 @@ paths:
                 type: string
                 format: binary
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1236,7 +1236,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -1248,19 +1248,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1345,13 +1345,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/LinearSession'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1363,7 +1363,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -1381,19 +1381,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1458,7 +1458,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/SessionPage'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1470,7 +1470,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1511,13 +1511,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/SplineSession'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1535,19 +1535,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1618,7 +1618,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/SplineSession'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1630,13 +1630,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1681,7 +1681,7 @@ paths:
         '204':
           description: Successful Response
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1693,7 +1693,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -1705,7 +1705,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1766,7 +1766,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/SplineHistory'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1778,13 +1778,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1825,7 +1825,7 @@ paths:
                 type: string
                 format: binary
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1837,13 +1837,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1885,13 +1885,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/SplineSession'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1909,19 +1909,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -1958,13 +1958,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/ScaledSplineCertificate'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -1982,19 +1982,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2229,13 +2229,13 @@ paths:
               schema:
                 type: string
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2247,7 +2247,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -2265,19 +2265,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2410,13 +2410,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/SplineDecision'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2428,7 +2428,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -2446,19 +2446,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2547,13 +2547,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Protection'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2565,7 +2565,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -2583,19 +2583,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2649,7 +2649,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Protection'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2661,13 +2661,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2711,13 +2711,13 @@ paths:
                 type: string
                 format: binary
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2729,7 +2729,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -2741,19 +2741,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2809,7 +2809,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Statistics'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2821,13 +2821,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2889,13 +2889,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/SplineSession'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2907,7 +2907,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -2925,19 +2925,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -2980,7 +2980,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/StudyList'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -2992,7 +2992,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3034,13 +3034,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
         '400':
-          description: The body is not what its Content-Type says.
+          description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3058,19 +3058,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '413':
-          description: The body is past a limit.
+          description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '415':
-          description: The route does not take this Content-Type.
+          description: The body is of a media type that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3171,7 +3171,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/JobPage'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3183,7 +3183,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3223,7 +3223,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3235,13 +3235,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3276,7 +3276,7 @@ paths:
         '204':
           description: Successful Response
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3288,13 +3288,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3334,7 +3334,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3346,13 +3346,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3392,7 +3392,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Result'
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3404,7 +3404,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -3416,7 +3416,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3456,7 +3456,7 @@ paths:
               schema:
                 type: string
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3468,7 +3468,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -3480,7 +3480,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3521,7 +3521,7 @@ paths:
                 type: string
                 format: binary
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3533,7 +3533,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -3545,7 +3545,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3585,7 +3585,7 @@ paths:
               schema:
                 type: string
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3597,7 +3597,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '404':
-          description: There is no such thing, or no such version of it.
+          description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
@@ -3609,7 +3609,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3644,7 +3644,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3674,7 +3674,7 @@ paths:
               schema:
                 type: string
         '401':
-          description: The service has API keys, and the request bears none of them.
+          description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
@@ -3686,7 +3686,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -3721,7 +3721,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: A field or a parameter is wrong; `errors` says which and why.
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
@@ -4034,6 +4034,7 @@ components:
       - violation
       title: Closure
     Fault:
+      description: One thing wrong with a request.
       properties:
         pointer:
           description: A JSON pointer into the body, or `/query/NAME` or `/header/NAME`.
@@ -4258,13 +4259,27 @@ components:
           type: boolean
           title: Accepted
         reason:
-          type: string
-          title: Reason
+          $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
           type: string
           title: Message
           description: The same for people, with what to try next.
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Finding
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          title: Remedies
+          description: What to try next, as codes.
         version:
           type: integer
           title: Version
@@ -4327,13 +4342,27 @@ components:
           type: boolean
           title: Accepted
         reason:
-          type: string
-          title: Reason
+          $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
           type: string
           title: Message
           description: The same for people, with what to try next.
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Finding
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          title: Remedies
+          description: What to try next, as codes.
         version:
           type: integer
           title: Version
@@ -4705,7 +4734,7 @@ components:
       - version
       title: Prediction
     Problem:
-      description: Why a request got no answer. Nothing was changed.
+      description: Why a request got no answer, as RFC 9457 words it. Nothing was changed.
       properties:
         type:
           default: about:blank
@@ -4721,7 +4750,6 @@ components:
           title: Detail
           type: string
         errors:
-          default: []
           description: The first few faults in the request.
           items:
             $ref: '#/components/schemas/Fault'
@@ -4916,6 +4944,51 @@ components:
       - source_hash
       - versions
       title: Protocol
+    Reason:
+      type: string
+      enum:
+      - within_budget
+      - retained
+      - scaled
+      - projected
+      - confirmed
+      - protected
+      - forked
+      - over_budget
+      - touches_protected
+      - no_freedom
+      - no_free_coefficients
+      - no_gain
+      - ebic_not_negative
+      - too_little_data
+      - error_too_large
+      - outliers
+      - conflicts_with_history
+      - protect_unobserved
+      title: Reason
+      description: Why a change was accepted or rejected. The first seven accept it.
+    Remedy:
+      type: string
+      enum:
+      - scale
+      - project
+      - larger_budget
+      - release
+      - forget
+      - method_optimal
+      - method_auto
+      - more_rows
+      - open_rows
+      - more_cells
+      - cross_validate
+      - lower_min_gain
+      - raise_max_error
+      - correct_rows
+      - keep_outliers
+      - narrow_protect
+      - protect_unmeasured
+      title: Remedy
+      description: Something that the caller can try after a rejection.
     Result:
       properties:
         protocol:
@@ -5199,13 +5272,27 @@ components:
           type: boolean
           title: Accepted
         reason:
-          type: string
-          title: Reason
+          $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
           type: string
           title: Message
           description: The same for people, with what to try next.
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Finding
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          title: Remedies
+          description: What to try next, as codes.
         version:
           type: integer
           title: Version
@@ -5294,13 +5381,27 @@ components:
           type: boolean
           title: Accepted
         reason:
-          type: string
-          title: Reason
+          $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
           type: string
           title: Message
           description: The same for people, with what to try next.
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Finding
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          title: Remedies
+          description: What to try next, as codes.
         version:
           type: integer
           title: Version

@@ -13,8 +13,8 @@ from benchmarks import inputs, load, peers
 from benchmarks.servers import RETCERT, Server, as_json, as_npz, running
 from benchmarks.timing import Row, duration, medians, once
 from retcert.client import Client
-from retcert.linear.budget import Budget
 from retcert.linear.decision import decide_observations
+from retcert.linear.proof.budget import Budget
 from retcert.linear.state import LinearState
 
 COLUMNS = ("Measure", "retcert", "Beside")

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from retcert.spline.grid import Grid
+from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
-from retcert.spline.observations import Observations
+from retcert.spline.proof.grid import Grid
 from retcert.spline.state import SplineState
 
 BATCHES = [((0, 3), True), ((7, 10), False), ((2, 7.5), False)]

@@ -1,9 +1,23 @@
-"""Everything that can go wrong with a request. The API translates these at one boundary."""
+"""The one tree of errors. The API turns them into problem documents, and the client turns back.
+
+    RetcertError
+        ProblemError                 has a `problem`, and an HTTP status
+            InvalidRequestError      InvalidInput, Unreadable, TooLarge, UnsupportedMedia
+            AccessError              Unauthorized, Forbidden
+            ConflictError            StaleVersion
+            BusyError                QueueFull, Unavailable
+            NotFoundError, StalledError
+        UnreachableError, JobError, OccupiedError      only the client raises these
+        StartupError
+
+A rejected update is none of these: it is a `Decision`.
+"""
 
 import errno
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,85 +26,215 @@ from retcert.arrays import Mask
 
 FAULTS_SHOWN = 5
 
+Place: TypeAlias = str | int | tuple[str | int, ...]
+"""A name or a position, or the names and positions that lead to a part. `()` is the whole."""
+
+_PUBLISHED = {"use_attribute_docstrings": True, "json_schema_serialization_defaults_required": True}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One thing wrong with a request."""
+
+    __pydantic_config__ = _PUBLISHED
+
+    pointer: str
+    """A JSON pointer into the body, or `/query/NAME` or `/header/NAME`."""
+    detail: str
+    """What was found there, and what was expected."""
+
+    @classmethod
+    def at(cls, place: Place, detail: str) -> Self:
+        return cls(_pointer_to(place), detail)
+
+    def under(self, place: Place) -> Self:
+        """Return the same fault, found inside the part of a larger input at `place`."""
+        return type(self)(_pointer_to(place) + self.pointer, self.detail)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """Why a request got no answer, as RFC 9457 words it. Nothing was changed."""
+
+    __pydantic_config__ = _PUBLISHED
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: list[Fault] = field(default_factory=list)
+    """The first few faults in the request."""
+    error_count: int = 0
+    """How many faults were found in all."""
+
+    @classmethod
+    def of(cls, status: int, detail: str, faults: Sequence[Fault] = (), count: int = 0) -> Self:
+        title = HTTPStatus(status).phrase
+        return cls(title=title, status=status, detail=detail, errors=[*faults], error_count=count)
+
 
 class RetcertError(Exception):
     """The root of the tree. The message is written for the caller."""
 
+    idempotency_key: str | None = None
+    """Set by the client when a write may have landed. Sent again with this key, it lands once."""
 
-@dataclass(frozen=True, slots=True)
-class Fault:
-    """One thing wrong with a request, and a JSON pointer such as `/y/2` to where it is."""
+    def __str__(self) -> str:
+        if self.idempotency_key is None:
+            return self._message()
+        return (
+            f"{self._message()} The write may have been applied:"
+            f" repeat it with the idempotency key {self.idempotency_key}"
+        )
 
-    pointer: str
-    detail: str
+    def _message(self) -> str:
+        return super().__str__()
 
 
-class InvalidInputError(RetcertError, ValueError):
-    """The request cannot be answered as it stands. `count` may exceed the faults listed."""
+class ProblemError(RetcertError):
+    """A request that gets no answer. `problem` says why, and `request_id` finds it in the log."""
 
-    def __init__(self, faults: Sequence[Fault], count: int | None = None) -> None:
-        self.faults = tuple(faults[:FAULTS_SHOWN])
-        self.count = len(faults) if count is None else count
-        first = self.faults[0]
-        message = f"{first.pointer}: {first.detail}" if first.pointer else first.detail
-        super().__init__(message if self.count == 1 else f"{message} ({self.count} faults in all)")
+    status: ClassVar[int] = 500
+
+    def __init__(self, problem: Problem | str, request_id: str | None = None) -> None:
+        super().__init__(problem, request_id)
+        self.problem = Problem.of(self.status, problem) if isinstance(problem, str) else problem
+        self.request_id = request_id
+
+    def _message(self) -> str:
+        logged = self.problem.status == 500 and self.request_id
+        return f"{self.problem.detail} ({self.request_id})" if logged else self.problem.detail
+
+
+class InvalidRequestError(ProblemError):
+    """The request cannot be answered as it stands."""
+
+
+class InvalidInputError(InvalidRequestError, ValueError):
+    """A field or a parameter is wrong. The problem's `errors` say which and why."""
+
+    status = 422
 
     @classmethod
-    def at(cls, pointer: str, detail: str) -> Self:
-        return cls([Fault(pointer, detail)])
+    def at(cls, place: Place, detail: str) -> Self:
+        return cls.of([Fault.at(place, detail)], 1)
 
-    def under(self, pointer: str) -> "InvalidInputError":
-        """The same faults, found in the part of a request that `pointer` names."""
-        faults = [Fault(pointer + fault.pointer, fault.detail) for fault in self.faults]
-        return InvalidInputError(faults, self.count)
+    @classmethod
+    def of(cls, faults: Sequence[Fault], count: int) -> Self:
+        """Return the error for `count` faults in all, of which `faults` are the first."""
+        first = faults[0]
+        detail = f"{first.pointer}: {first.detail}" if first.pointer else first.detail
+        detail += f" ({count} faults in all)" if count > 1 else ""
+        return cls(Problem.of(cls.status, detail, faults[:FAULTS_SHOWN], count))
+
+    def reworded(self, reword: Callable[[Fault], Fault]) -> Self:
+        return self.of([reword(fault) for fault in self.problem.errors], self.problem.error_count)
+
+    def under(self, place: Place) -> Self:
+        return self.reworded(lambda fault: fault.under(place))
+
+
+class UnreadableError(InvalidRequestError):
+    """The body is not what its media type says."""
+
+    status = 400
+
+
+class TooLargeError(InvalidRequestError):
+    """The request is past a limit on size or memory."""
+
+    status = 413
+
+
+class UnsupportedMediaError(InvalidRequestError):
+    """The body is of a media type that the route does not take."""
+
+    status = 415
+
+
+class AccessError(ProblemError):
+    """The API key is missing, unknown, or may not do this."""
+
+
+class UnauthorizedError(AccessError):
+    """The request carries no key that the service knows."""
+
+    status = 401
+
+
+class ForbiddenError(AccessError):
+    """The key is read-only, or the Host or Origin is foreign."""
+
+    status = 403
+
+
+class NotFoundError(ProblemError):
+    """There is no such session, version or job."""
+
+    status = 404
+
+
+class StalledError(ProblemError):
+    """The body stopped arriving."""
+
+    status = 408
+
+
+class ConflictError(ProblemError):
+    """The session or the job is not in a state to do this."""
+
+    status = 409
+
+
+class StaleVersionError(ConflictError):
+    """If-Match does not name the present version."""
+
+    status = 412
+
+
+class BusyError(ProblemError):
+    """The request cannot be taken just now, and may be sent again."""
+
+
+class QueueFullError(BusyError):
+    """There are as many unfinished jobs as the service takes."""
+
+    status = 429
+
+
+class UnavailableError(BusyError):
+    """The service is overloaded or its database is away. Retry after `Retry-After` seconds."""
+
+    status = 503
+
+
+class UnreachableError(RetcertError):
+    """No answer came, or none from a retcert service."""
+
+
+class JobError(RetcertError):
+    """The job that was waited for failed, was cancelled, or did not end in time."""
+
+
+class OccupiedError(RetcertError):
+    """The file to be written is there already."""
+
+    def _message(self) -> str:
+        return f"{self.args[0]} exists already. Choose another name, or pass overwrite=True."
 
 
 class StartupError(RetcertError):
     """The service will not start as it is set up. The message is written for the operator."""
 
 
-class UnauthorizedError(RetcertError):
-    """The request carries no key that the service knows."""
-
-
-class ForbiddenError(RetcertError):
-    """The caller may not do this."""
-
-
-class NotFoundError(RetcertError):
-    """No such session or job, or no such version."""
-
-
-class NotReadyError(RetcertError):
-    """The job has no result, as it has not succeeded."""
-
-
-class QueueFullError(RetcertError):
-    """There are as many unfinished jobs as the service takes."""
-
-
-class StaleVersionError(RetcertError):
-    """The caller wrote against a version that is no longer the present one."""
-
-
-class TooLargeError(RetcertError):
-    """The body is past a limit."""
-
-
-class StalledError(RetcertError):
-    """The body stopped arriving."""
-
-
-class UnreadableError(RetcertError):
-    """The body is not what its media type says."""
-
-
-class UnsupportedMediaError(RetcertError):
-    """The body is of a media type that the route does not take."""
-
-
-class UnavailableError(RetcertError):
-    """The request cannot be served just now, and may be sent again."""
+ERROR_BY_STATUS: dict[int, type[ProblemError]] = {
+    error.status: error
+    for error in (
+        *(UnreadableError, TooLargeError, UnsupportedMediaError, InvalidInputError),
+        *(UnauthorizedError, ForbiddenError, NotFoundError, StalledError),
+        *(ConflictError, StaleVersionError, QueueFullError, UnavailableError),
+    )
+}
 
 
 def is_full_disk(error: Exception) -> bool:
@@ -100,7 +244,7 @@ def is_full_disk(error: Exception) -> bool:
 def require_all(
     good: Mask,
     values: NDArray[Any],
-    pointer: str,
+    place: Place,
     expected: str,
     describe: Callable[[Any], str] = str,
 ) -> None:
@@ -109,10 +253,15 @@ def require_all(
         return
     bad = np.flatnonzero(~good)
     faults = [
-        Fault(
-            pointer + "".join(f"/{i}" for i in np.unravel_index(position, good.shape)),
+        Fault.at(
+            tuple(map(int, np.unravel_index(position, good.shape))),
             f"found {describe(values.flat[position])}, expected {expected}",
         )
         for position in bad[:FAULTS_SHOWN]
     ]
-    raise InvalidInputError(faults, count=bad.size)
+    raise InvalidInputError.of(faults, bad.size).under(place)
+
+
+def _pointer_to(place: Place) -> str:
+    steps = place if isinstance(place, tuple) else (place,)
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)

@@ -119,5 +119,5 @@ def test_importing_the_client_loads_nothing_of_the_server():
     program = "import sys, retcert.client; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     ours = {name.split(".")[1] for name in loaded if name.startswith("retcert.")}
-    assert ours == {"arrays", "client", "errors", "wire"}
+    assert ours == {"arrays", "client", "decision", "errors", "wire"}
     assert not {"dbos", "fastapi", "pyarrow", "scipy", "sqlalchemy", "uvicorn"} & set(loaded)

@@ -6,7 +6,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 
-from retcert.linear.budget import Budget
+from retcert.linear.proof.budget import Budget
 
 mp = mpmath.mp.clone()
 mp.dps = 80

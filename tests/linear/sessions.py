@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify_drift
 from retcert.linear.decision import decide_observations, decide_update
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify_drift
 from retcert.linear.state import LinearState
 
 LOOSE = 1e12

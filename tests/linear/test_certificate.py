@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.linear import ball, enclosure, response
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify, certify_drift
-from retcert.linear.enclosure import UnprovableError
+from retcert.linear.proof import enclosure, response, trust_region
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify, certify_drift
+from retcert.linear.proof.enclosure import UnprovableError
 from tests.linear import problems as p
 
 IDENTITY = Budget(np.eye(2)[None], rho=0.0, tau=1.0)
@@ -109,7 +109,7 @@ def test_a_drift_is_certified_as_the_exact_difference():
 @pytest.mark.parametrize("factor", [0.5, 1 - 1e-6, 1 - 1e-14, 3.0, np.nan])
 def test_a_wrong_solver_causes_a_refusal_or_a_loose_bound_but_never_a_low_one(monkeypatch, factor):
     def wrong(rows):
-        maximum = ball.maximise(rows)
+        maximum = trust_region.maximise(rows)
         maximum.shift_weight *= factor
         maximum.nominal_weight *= factor
         maximum.shift *= 2

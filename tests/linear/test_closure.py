@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.linear.closure import Violation, close
+from retcert.linear.fitting.closure import Violation, close
 from tests.linear.rational import exact_rank
 
 

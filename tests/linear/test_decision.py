@@ -40,7 +40,7 @@ def test_a_rejection_gives_a_tau_that_passes():
     rng = np.random.default_rng(0)
     operators, candidate = rng.normal(size=(3, 2, 5)), rng.normal(size=5)
     decision, _ = update(session(operators, 0.01), candidate)
-    tau = float(re.search(r"tau = (\S+) would pass", decision.message)[1])
+    tau = float(re.search(r"tau = (\S+) would pass", decision.finding)[1])
     assert update(session(operators, tau), candidate)[0].accepted
     assert not update(session(operators, 0.999 * tau), candidate)[0].accepted
 
@@ -101,7 +101,7 @@ def test_eta_charges_for_the_common_kernel():
     state = random_session(rng, (2, 1, 6), 0.03, eta=0.1)
     decision, _ = observe(state, x, x.sum(axis=1), "robust_null")
     assert decision.reason == "over_budget"
-    assert "Eta" in decision.message
+    assert "Eta" in decision.finding
     assert decision.certificate.bound == pytest.approx(0.1 * np.linalg.norm(decision.update))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.linear.evidence import Evidence
+from retcert.linear.fitting.evidence import Evidence
 
 
 def pooled(x, residuals, batch):

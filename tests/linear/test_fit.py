@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from retcert.linear.certificate import certify
+from retcert.linear.proof.certificate import certify
 from tests.linear.sessions import LOOSE, observe, random_session, session, update
 
 FEATURES = 24

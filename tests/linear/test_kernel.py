@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from retcert.linear.kernel import analyze
+from retcert.linear.fitting.kernel import analyze
 from tests.linear.rational import exact_rank
 
 

@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from retcert.linear import factors, interior
-from retcert.linear.certificate import certify
-from retcert.linear.design import Design
-from retcert.linear.evidence import Evidence
-from retcert.linear.gate import projected
-from retcert.linear.metric import Metric
-from retcert.linear.projection import MAX_SHIFTS
+from retcert.linear.excess import projected
+from retcert.linear.fitting import factors, interior_point
+from retcert.linear.fitting.design import Design
+from retcert.linear.fitting.evidence import Evidence
+from retcert.linear.fitting.metric import Metric
+from retcert.linear.fitting.projection import MAX_SHIFTS
+from retcert.linear.proof.certificate import certify
 from tests.linear.sessions import observe, random_session, session, update
 
 
@@ -166,7 +166,7 @@ def test_a_budget_below_the_rounding_of_the_nearest_point_is_met_by_scaling():
 
 @pytest.mark.parametrize("steps", [0, 1, 2])
 def test_a_solver_that_stops_early_cannot_pass_the_budget(monkeypatch, steps):
-    monkeypatch.setattr(interior, "MAX_STEPS", steps)
+    monkeypatch.setattr(interior_point, "MAX_STEPS", steps)
     rng = np.random.default_rng(5)
     state = random_session(rng, (3, 2, 8), 0.03)
     _, following = update(state, rng.normal(size=8), "project")
@@ -189,5 +189,5 @@ def test_a_problem_too_large_to_project_is_scaled_and_says_so():
     state = random_session(np.random.default_rng(7), (MAX_SHIFTS + 2, 1, 2), 0.03)
     for decision, _ in update(state, [1, 1], "project"), observe(state, np.eye(2), [1, 1]):
         assert decision.reason == "scaled"
-        assert "too many shifts" in decision.message
+        assert "too many shifts" in decision.finding
         assert decision.certificate.bound == pytest.approx(0.03)

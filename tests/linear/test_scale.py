@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.linear import ray
-from retcert.linear import scale as scale_module
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify, certify_drift
 from retcert.linear.decision import decide_update
-from retcert.linear.enclosure import UnprovableError
-from retcert.linear.scale import certify_and_scale, screen
+from retcert.linear.proof import ray
+from retcert.linear.proof import scale as scale_module
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify, certify_drift
+from retcert.linear.proof.enclosure import UnprovableError
+from retcert.linear.proof.scale import certify_and_scale, screen
 from retcert.linear.state import LinearState
 from tests.linear import problems as p
 

@@ -6,19 +6,21 @@ from functools import partial
 import numpy as np
 import pytest
 
-from retcert.linear import closure, decision, kernel, scale
-from retcert.linear.budget import Budget
+from retcert.linear import decision
+from retcert.linear.fitting import closure, kernel
+from retcert.linear.proof import scale
+from retcert.linear.proof.budget import Budget
 from retcert.linear.state import LinearState
 from retcert.sessions import costs
 from retcert.settings import Settings
-from retcert.spline import certificate
 from retcert.spline.decision import decide_protection, decide_update
-from retcert.spline.formula import Formula
-from retcert.spline.grid import Grid
+from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
-from retcert.spline.observations import Observations
+from retcert.spline.proof import certificate
+from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
-from retcert.spline.update import Update
 
 # Work is done in blocks of a fixed size, which the estimates leave out.
 BLOCKS_BYTES = 8 * 2**20

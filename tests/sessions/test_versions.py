@@ -34,7 +34,7 @@ def test_history_has_every_decision_as_it_was_answered(stored_api, kind):
 
     assert [d["accepted"] for d in decisions] == [True, False] * 3
     entries = whole_history(stored_api, session)[first:]
-    assert [{name: entry[name] for name in decisions[0]} for entry in entries] == decisions
+    assert [entry | decision for entry, decision in zip(entries, decisions, strict=True)] == entries
 
     page = ok(stored_api.get(f"{session}/history", params={"limit": first + 4}))
     rest = ok(stored_api.get(f"{session}/history", params={"limit": 2, "cursor": page["next"]}))

@@ -5,9 +5,9 @@ from dataclasses import asdict
 import numpy as np
 
 from retcert.spline.decision import decide_protection, decide_update
-from retcert.spline.grid import Grid
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
-from retcert.spline.update import Update
 
 GRIDS = [
     Grid(0.0, 10.0, 10),

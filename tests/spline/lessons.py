@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.interpolate import BSpline
 
-from retcert.spline.grid import Grid
+from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
-from retcert.spline.observations import Observations
+from retcert.spline.proof.grid import Grid
 from retcert.spline.state import SplineState
 
 COLUMNS = ("sigma", "factor", "derivative", "validation")
@@ -23,7 +23,7 @@ def learn(state, x, y, **fields):
 
 def taught(state, x, y, **fields):
     decision, state = learn(state, x, y, **fields)
-    assert decision.accepted, decision.message
+    assert decision.accepted, decision.finding
     return state
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.interpolate import make_smoothing_spline
 from scipy.signal import lfilter
 
-from retcert.spline.carrier import Formula
+from retcert.spline.proof.carrier import Formula
 from tests.spline import paper_stream
 from tests.spline.lessons import blank, learn, rms, taught
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.spline.carrier import Formula, Polynomial, Table
-from retcert.spline.grid import Grid
+from retcert.spline.proof.carrier import Formula, Polynomial, Table
+from retcert.spline.proof.grid import Grid
 from tests.spline.builders import session
 
 CARRIERS = [

@@ -6,9 +6,9 @@ import pytest
 from scipy.interpolate import BSpline, PPoly
 
 from retcert.errors import InvalidInputError
-from retcert.spline.certificate import certify_and_scale
-from retcert.spline.grid import Grid
-from retcert.spline.update import Update
+from retcert.spline.proof.certificate import certify_and_scale
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.update import Update
 from retcert.verify.spline import check_certificate
 from tests.spline.builders import (
     GRIDS,

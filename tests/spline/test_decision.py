@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.spline.carrier import Formula, Polynomial, Table
 from retcert.spline.decision import decide_protection, decide_update, gate
-from retcert.spline.grid import Grid
-from retcert.spline.observations import Observations
-from retcert.spline.statistics import Statistics
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.proof.carrier import Formula, Polynomial, Table
+from retcert.spline.proof.grid import Grid
 from tests.spline.builders import GRIDS, dense, points_of, random_history, session, update
 
 X = np.linspace(0, 10, 2001)
@@ -34,7 +34,7 @@ def test_rejection_returns_the_very_same_state():
     assert after is before
     assert (decision.reason, decision.protected) == ("touches_protected", None)
     assert decision.certificate.intervals[0].max_change == pytest.approx(2)
-    assert "coefficient 6 " in decision.message
+    assert "coefficient 6 " in decision.finding
 
 
 def test_protecting_is_a_decision_like_any_other():
@@ -66,7 +66,7 @@ def test_a_tolerance_is_a_budget_for_all_change_since_it_was_given():
 
     assert reasons == ["retained", "over_budget", "retained", "over_budget"]
     assert decision.scale == pytest.approx(0.4 / 0.9)
-    assert "apply 0.444444 of it" in decision.message
+    assert "apply 0.444444 of it" in decision.finding
 
 
 def test_each_tolerance_is_measured_from_its_own_version():

@@ -7,9 +7,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from retcert.errors import InvalidInputError
-from retcert.spline.expression import MAX_OPERATIONS
-from retcert.spline.formula import Formula
-from retcert.spline.operations import FUNCTIONS
+from retcert.spline.proof.expression import MAX_OPERATIONS
+from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.formula_functions import FUNCTIONS
 
 X = np.array([0.11, 0.37, 0.5, 0.93])
 ORACLES = {

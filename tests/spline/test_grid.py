@@ -3,7 +3,7 @@ import pytest
 from scipy.interpolate import BSpline
 
 from retcert.errors import InvalidInputError
-from retcert.spline.grid import Grid
+from retcert.spline.proof.grid import Grid
 from tests.spline.builders import GRIDS, around
 
 

@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from retcert.spline.batch import MANY_ROWS
-from retcert.spline.carrier import Formula
 from retcert.spline.decision import decide_protection, decide_update
+from retcert.spline.fitting.batch import MANY_ROWS
+from retcert.spline.proof.carrier import Formula
 from tests.spline.builders import dense
 from tests.spline.lessons import at, blank, learn, miss, rms, sample, taught
 

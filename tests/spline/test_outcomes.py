@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from retcert.decision import Remedy
 from retcert.errors import InvalidInputError
-from retcert.spline.batch import MANY_ROWS
-from retcert.spline.carrier import Formula
 from retcert.spline.decision import decide_protection
+from retcert.spline.fitting.batch import MANY_ROWS
+from retcert.spline.proof.carrier import Formula
 from tests.spline.lessons import at, blank, learn, sample, taught
 
 few_and_many = pytest.mark.parametrize("rows", [500, MANY_ROWS + 1])
@@ -12,7 +13,7 @@ few_and_many = pytest.mark.parametrize("rows", [500, MANY_ROWS + 1])
 
 def rejected(reason, state, x, y, **fields):
     decision, after = learn(state, x, y, **fields)
-    assert (decision.accepted, decision.reason) == (False, reason), decision.message
+    assert (decision.accepted, decision.reason) == (False, reason), decision.finding
     assert after is state
     return decision
 
@@ -33,7 +34,7 @@ def test_more_rows_of_the_same_curve_are_never_thrown_away(first, second):
     for seed in range(8):
         state = taught(blank(), *sample(np.sin, 0, 10, first, seed=seed))
         decision, _ = learn(state, *sample(np.sin, 0, 10, second, seed=100 + seed))
-        assert decision.accepted, decision.message
+        assert decision.accepted, decision.finding
         assert decision.error_after <= decision.error_before
 
 
@@ -44,12 +45,12 @@ def test_what_sparse_cannot_draw_is_not_confirmed():
 
 def test_rows_far_beyond_their_sigma_confirm_nothing():
     x, y = sample(np.zeros_like, 0, 10, 100, noise=1)
-    assert "sigma" in rejected("ebic_not_negative", blank(), x, y, sigma=0.01).message
+    assert "sigma" in rejected("ebic_not_negative", blank(), x, y, sigma=0.01).finding
 
 
 def test_protect_needs_rows_all_along_it():
     x, y = sample(np.sin, 0, 2, 50)
-    assert "80%" in rejected("protect_unobserved", blank(), x, y, protect=(0, 10)).message
+    assert "80%" in rejected("protect_unobserved", blank(), x, y, protect=(0, 10)).finding
     rejected("protect_unobserved", blank(), x, y, protect=(0, 3.4))
     assert learn(blank(), x, y, protect=(0, 3.3))[0].accepted
 
@@ -68,7 +69,7 @@ def test_outliers_are_named_where_they_were_sent(rows, bad):
     y[bad] = 0
     decision = rejected("outliers", blank(), x[::-1], y[::-1])
     assert decision.outliers.tolist() == sorted(rows - 1 - row for row in bad)
-    assert "max_error" in decision.message
+    assert Remedy.KEEP_OUTLIERS in decision.remedies
 
 
 def test_an_exact_row_beyond_the_others_is_no_outlier():
@@ -97,7 +98,8 @@ def test_max_error_keeps_a_poor_fit_from_being_protected():
 def test_a_batch_that_contradicts_accepted_ones_is_turned_away(rows):
     state = taught(blank(), *sample(np.sin, 0, 10, 1000))
     x, y = sample(lambda x: np.sin(x) + 1, 0, 10, rows, seed=1)
-    assert "forget" in rejected("conflicts_with_history", state, x, y, protect=(0, 10)).message
+    decision = rejected("conflicts_with_history", state, x, y, protect=(0, 10))
+    assert decision.remedies == (Remedy.FORGET,)
     forgetful = blank(coefficients=state.coefficients)
     assert at(taught(forgetful, x, y, protect=(0, 10)), 2) == pytest.approx(np.sin(2) + 1, abs=0.01)
 

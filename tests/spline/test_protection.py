@@ -5,10 +5,10 @@ import pytest
 from scipy.interpolate import BSpline
 
 from retcert.errors import InvalidInputError
-from retcert.spline.carrier import Formula
 from retcert.spline.decision import decide_update
-from retcert.spline.grid import Grid
-from retcert.spline.protection import ProtectedInterval, Protection
+from retcert.spline.proof.carrier import Formula
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.protection import ProtectedInterval, Protection
 from tests.spline.builders import GRIDS, awkward_interval, dense, points_of, session, update
 
 

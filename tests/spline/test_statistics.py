@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from retcert.errors import InvalidInputError
-from retcert.spline import banded
-from retcert.spline.batch import MANY_ROWS
-from retcert.spline.carrier import Formula
-from retcert.spline.crowds import condense
 from retcert.spline.decision import decide_protection, decide_update
-from retcert.spline.observations import Observations
-from retcert.spline.proposals.pyramid import Pyramid
+from retcert.spline.fitting import banded
+from retcert.spline.fitting.batch import MANY_ROWS
+from retcert.spline.fitting.condensing import condense
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.fitting.proposals.pyramid import Pyramid
+from retcert.spline.proof.carrier import Formula
 from tests.spline.builders import dense
 from tests.spline.lessons import blank, dense_design, dense_matrix, sample, taught
 

@@ -11,18 +11,19 @@ from sqlalchemy import func, select
 
 from retcert.errors import UnavailableError
 from retcert.linear import decision as linear
-from retcert.sessions.allowance import Allowance, Capacity
+from retcert.sessions.limits import Capacity, Quota
 from retcert.sessions.linear import Linear
 from retcert.sessions.service import Sessions, Terms
 from retcert.sessions.spline import Spline
 from retcert.sessions.states import StateCache
 from retcert.settings import Settings
 from retcert.spline import decision as spline
-from retcert.spline.update import Update
-from retcert.store import heads, pages, tables
+from retcert.spline.proof.update import Update
+from retcert.store import paged_records, sessions, tables
 from retcert.store.database import Database
 from retcert.store.records import pack, unpack
 from retcert.store.schema import VERSION_TABLE, migrate
+from retcert.store.sessions import pass_turn
 from tests.harness import wait_until
 
 
@@ -36,8 +37,8 @@ def database(database_url):
 def new_session(kind, database, **definition):
     """With no cache, so that every state comes from the database."""
     sessions = Sessions(kind, database, StateCache(0))
-    allowance = Allowance(Settings(), Capacity(2**40))
-    return sessions, sessions.create(definition | {"name": None}, Terms(), allowance)["id"]
+    quota = Quota(Settings(), Capacity(2**40))
+    return sessions, sessions.create(definition | {"name": None}, Terms(), quota)["id"]
 
 
 def stored_bytes(database):
@@ -83,13 +84,13 @@ def test_a_record_comes_back_bit_for_bit():
 def test_pages_hold_a_record_as_it_changes_and_only_where_it_is_not_zero(database):
     rng = np.random.default_rng(0)
     with database.writing() as connection:
-        session = heads.create(connection, "spline", None, version=0, entries=0).number
+        session = sessions.create(connection, "spline", None, version=0, entries=0).number
     for size in (100_000, 100_000, 10, 1_200_000, 100_000):
         array = np.zeros(size)
         array[rng.integers(size, size=3)] = 1
         with database.writing() as connection:
-            pages.write(connection, session, "part", {"array": array})
-            assert np.array_equal(pages.read(connection, session, "part")["array"], array)
+            paged_records.write(connection, session, "part", {"array": array})
+            assert np.array_equal(paged_records.read(connection, session, "part")["array"], array)
         assert stored_bytes(database) <= 40_000
 
 
@@ -158,7 +159,7 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
 def test_the_turn_of_a_writer_that_died_lapses(database):
     sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
     with database.writing() as connection:
-        heads.pass_turn(connection, session, None, "dead", 0.1)
+        pass_turn(connection, session, None, "dead", 0.1)
     assert sessions.decide(session, "update", step, Terms())["version"] == 1
 
 
@@ -171,7 +172,7 @@ def test_a_read_only_postgresql_is_an_outage(postgres):
 def test_a_failure_late_in_a_commit_leaves_no_trace(database, monkeypatch):
     sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
     before = stored_bytes(database)
-    monkeypatch.setattr("retcert.store.receipts.keep", lambda *_: 1 / 0)
+    monkeypatch.setattr("retcert.store.idempotency.keep", lambda *_: 1 / 0)
 
     def learn(state):
         x = np.arange(9.0)

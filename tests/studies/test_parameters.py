@@ -29,8 +29,8 @@ SEEDS = list(range(64))
 def test_a_request_past_a_limit_is_refused_at_its_field(model, fields, pointer, words):
     with pytest.raises(InvalidInputError) as refusal:
         model.parse(fields)
-    assert refusal.value.faults[0].pointer == pointer
-    assert words in refusal.value.faults[0].detail
+    assert refusal.value.problem.errors[0].pointer == pointer
+    assert words in refusal.value.problem.errors[0].detail
 
 
 def test_the_defaults_are_256_tasks_and_16_that_exhaust_the_rank():

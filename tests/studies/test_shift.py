@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify
 from retcert.studies.measures import where
 from retcert.studies.shift.methods import BASIS, METHODS, NOMINAL, OPTIMAL, PROJECTOR, SCALAR
 from retcert.studies.shift.paper import PUBLISHED

@@ -4,9 +4,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify, certify_drift
-from retcert.linear.scale import certify_and_scale
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify, certify_drift
+from retcert.linear.proof.scale import certify_and_scale
 from retcert.verify.ball import Ball, schur_form
 from retcert.verify.dyadic import Dyadic
 from retcert.verify.linear import Checker, check_certificate

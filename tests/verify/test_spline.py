@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from retcert.spline.certificate import certify_and_scale
 from retcert.spline.decision import decide_update
+from retcert.spline.proof.certificate import certify_and_scale
 from retcert.verify.refutation import RefutedError
 from retcert.verify.spline import SplineAudit, check_certificate
 from tests.spline.builders import (

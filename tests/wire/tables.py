@@ -3,8 +3,8 @@
 from urllib.parse import parse_qsl
 
 from retcert.wire import linear, spline
-from retcert.wire.csv import reader
-from retcert.wire.csv.form import Form
+from retcert.wire.formats.table import reader
+from retcert.wire.formats.table.form import Form
 
 X = [-2.5, 0.125, 3.0, 1250.75, 40.0]
 Y = [0.591, -1.25, 7.0, 12.5, 2000.25]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from retcert.errors import UnreadableError
-from retcert.wire.json import decode
+from retcert.wire.formats.json import decode
 
 NUMBERS = st.floats() | st.integers() | st.integers(2**53, 2**64)
 ANYTHING = st.recursive(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from retcert.errors import InvalidInputError, RetcertError
-from retcert.wire import npz
+from retcert.wire.formats import npz
 from retcert.wire.linear import Certify
 
 FIELDS = {"operators": np.arange(24).reshape(2, 3, 4), "update": np.ones(4), "rho": 1, "tau": 2}

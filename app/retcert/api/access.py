@@ -26,7 +26,7 @@ def fingerprint(key: str) -> str:
     return hashlib.scrypt(key.encode(), salt=b"retcert", n=2**14, r=8, p=1, dklen=6).hex()
 
 
-class Doorkeeper:
+class Authenticator:
     def __init__(self, settings: Settings) -> None:
         # A key that is in both lists only reads.
         may_write = {key.get_secret_value(): True for key in settings.api_keys}

@@ -13,13 +13,13 @@ from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
 from retcert.api import openapi, problems
-from retcert.api.envelope import Envelope
+from retcert.api.middleware import RequestMiddleware
 from retcert.api.pages import views
 from retcert.api.routes import health, jobs, linear, spline
 from retcert.jobs.service import Jobs
-from retcert.lifeline import end_with_parent
-from retcert.sessions.allowance import HEAVY_IN_FLIGHT
+from retcert.parent_watch import end_with_parent
 from retcert.sessions.kind import Kind
+from retcert.sessions.limits import HEAVY_IN_FLIGHT
 from retcert.sessions.linear import Linear
 from retcert.sessions.service import Sessions
 from retcert.sessions.spline import Spline
@@ -48,7 +48,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.settings = settings
-    app.add_middleware(Envelope, settings=settings)
+    app.add_middleware(RequestMiddleware, settings=settings)
     problems.install(app)
     # Ahead of the docs' routes, and not nested: `include_router` adds a second search.
     app.router.routes[:0] = [route for router in _ROUTERS for route in router.routes]

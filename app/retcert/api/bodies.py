@@ -12,21 +12,22 @@ from anyio import to_thread
 from fastapi import Depends, Request
 
 from retcert.errors import InvalidInputError, StalledError, TooLargeError, UnsupportedMediaError
-from retcert.sessions.allowance import Allowance
-from retcert.wire import csv, json, models, npz
-from retcert.wire.csv.form import Form, Query, Schema
+from retcert.sessions.limits import Quota
+from retcert.wire import models
+from retcert.wire.formats import json, npz, table
+from retcert.wire.formats.table.form import Form, Query, Schema
 
 Result = TypeVar("Result")
 
 _SMALL_BYTES = 128 * 1024
 
 
-async def _allowance(request: Request) -> Allowance:
-    allowance: Allowance = request.state.allowance
-    return allowance
+async def _quota(request: Request) -> Quota:
+    quota: Quota = request.state.quota
+    return quota
 
 
-Allowed = Annotated[Allowance, Depends(_allowance)]
+RequestQuota = Annotated[Quota, Depends(_quota)]
 
 
 def decoded(model: type[models.Request], *, also_csv: bool = False) -> Any:
@@ -41,27 +42,27 @@ class Decoder:
 
     @property
     def media_types(self) -> list[str]:
-        return [json.MEDIA_TYPE, npz.MEDIA_TYPE] + [csv.MEDIA_TYPE] * bool(self.csv_form)
+        return [json.MEDIA_TYPE, npz.MEDIA_TYPE] + [table.MEDIA_TYPE] * bool(self.csv_form)
 
     @property
     def csv_parameters(self) -> dict[str, Schema]:
         return self.csv_form.parameters if self.csv_form else {}
 
     async def __call__(self, request: Request) -> models.Request:
-        allowance = await _allowance(request)
-        body = await _whole_body(request, allowance)
-        fields = await self._decode(request, body, allowance)
+        quota = await _quota(request)
+        body = await _whole_body(request, quota)
+        fields = await self._decode(request, body, quota)
         array_bytes = sum(getattr(value, "nbytes", 0) for value in vars(fields).values())
-        allowance.keep_only(array_bytes + 2 * len(body))
+        quota.keep_only(array_bytes + 2 * len(body))
         return fields
 
-    async def _decode(self, request: Request, body: bytes, allowance: Allowance) -> models.Request:
+    async def _decode(self, request: Request, body: bytes, quota: Quota) -> models.Request:
         media_type, _, options = request.headers.get("content-type", "").lower().partition(";")
         media_type = media_type.strip()
-        if self.csv_form and media_type in csv.MEDIA_TYPES:
+        if self.csv_form and media_type in table.MEDIA_TYPES:
             charset = options.partition("charset=")[2].partition(";")[0].strip('" ')
             query = self.csv_form.read(request.query_params, charset)
-            return await run(partial(self._from_csv, request, body, query, allowance), quick=False)
+            return await run(partial(self._from_csv, request, body, query, quota), quick=False)
         if not body:
             return self.model.parse({})
         if media_type not in self.media_types:
@@ -72,12 +73,12 @@ class Decoder:
         for name in self.csv_parameters:
             if name in request.query_params:
                 problem = f"found it with a body of {media_type}, expected it only with text/csv"
-                raise InvalidInputError.at(models.pointer_to("query", name), problem)
+                raise InvalidInputError.at(("query", name), problem)
 
         def decode() -> models.Request:
             if media_type == npz.MEDIA_TYPE:
-                return self.model.parse(npz.decode(body, allowance.unpack))
-            allowance.reserve(json.decoded_bytes(body))
+                return self.model.parse(npz.decode(body, quota.unpack))
+            quota.reserve(json.decoded_bytes(body))
             return self.model.parse(json.decode(body, arrays=True))
 
         small = len(body) < _SMALL_BYTES and (
@@ -86,13 +87,13 @@ class Decoder:
         return await run(decode, quick=small)
 
     def _from_csv(
-        self, request: Request, body: bytes, query: Query, allowance: Allowance
+        self, request: Request, body: bytes, query: Query, quota: Quota
     ) -> models.Request:
         """Leaves the origin of the fields in `request.state`, for the route to point back to."""
         # Its detectors are slow to load, and most services never see a table.
-        from retcert.wire.csv import reader
+        from retcert.wire.formats.table import reader
 
-        fields, request.state.origin = reader.decode(body, query, allowance.reserve)
+        fields, request.state.origin = reader.decode(body, query, quota.reserve)
         return self.model.parse(fields)
 
 
@@ -101,10 +102,10 @@ async def run(work: Callable[[], Result], *, quick: bool) -> Result:
     return work() if quick else await to_thread.run_sync(work)
 
 
-async def _whole_body(request: Request, allowance: Allowance) -> bytes:
+async def _whole_body(request: Request, quota: Quota) -> bytes:
     parts = []
-    async for chunk in chunks(request, allowance.limits.max_body_bytes):
-        allowance.reserve(2 * len(chunk))
+    async for chunk in chunks(request, quota.limits.max_body_bytes):
+        quota.reserve(2 * len(chunk))
         parts.append(chunk)
     return b"".join(parts)
 

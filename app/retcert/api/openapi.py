@@ -8,29 +8,18 @@ import yaml
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
-from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic import TypeAdapter
 
 from retcert.api.access import OPEN_PATHS
-from retcert.api.answers import BINARY
 from retcert.api.bodies import Decoder
+from retcert.api.problems import MEDIA_TYPE as PROBLEM
+from retcert.api.responses import BINARY
 from retcert.api.routing import decoder_of
-from retcert.wire import csv, npz, problem
-from retcert.wire.csv.origin import LINES_HEADER
+from retcert.errors import ERROR_BY_STATUS, Problem
+from retcert.wire.formats import npz, table
+from retcert.wire.formats.table.origin import LINES_HEADER
 
 _REFERENCE = "#/components/schemas/{model}"
-_ERRORS = {
-    400: "The body is not what its Content-Type says.",
-    401: "The service has API keys, and the request bears none of them.",
-    403: "The key is read-only, or the Host or Origin is foreign.",
-    404: "There is no such thing, or no such version of it.",
-    408: "The body stopped arriving.",
-    412: "If-Match does not name the present version.",
-    413: "The body is past a limit.",
-    415: "The route does not take this Content-Type.",
-    422: "A field or a parameter is wrong; `errors` says which and why.",
-    503: "The service is overloaded or its database is away. Retry after `Retry-After` seconds.",
-}
 _CSV = {
     "type": "string",
     "description": "A header that names the columns, then a row for each observation. The other"
@@ -54,9 +43,9 @@ def describe(app: FastAPI) -> dict[str, Any]:
     decoders = {
         route.unique_id: decoder_of(route) for route in app.routes if isinstance(route, APIRoute)
     }
-    models: list[type[BaseModel]] = [problem.Problem, *(d.model for d in decoders.values() if d)]
-    references, schemas = models_json_schema(
-        [(model, "validation") for model in models], ref_template=_REFERENCE
+    models: list[type] = [Problem, *(d.model for d in decoders.values() if d)]
+    references, schemas = TypeAdapter.json_schemas(
+        [(model, "validation", TypeAdapter(model)) for model in models], ref_template=_REFERENCE
     )
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
@@ -93,8 +82,8 @@ def _body(decoder: Decoder, schema: dict[str, Any]) -> dict[str, Any]:
         npz.MEDIA_TYPE: BINARY,
     }
     if decoder.csv_form:
-        table = _as_table(described["examples"][0], described["required"])
-        forms[csv.MEDIA_TYPE] = {"schema": _CSV, "example": table}
+        example = _as_table(described["examples"][0], described["required"])
+        forms[table.MEDIA_TYPE] = {"schema": _CSV, "example": example}
     return {"required": "required" in described, "content": forms}
 
 
@@ -132,10 +121,10 @@ def _errors(path: str, operation: dict[str, Any]) -> dict[str, Any]:
         statuses.add(404)
     if any(parameter["name"] == "If-Match" for parameter in operation.get("parameters", ())):
         statuses.add(412)
-    content = {problem.MEDIA_TYPE: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}}
+    content = {PROBLEM: {"schema": {"$ref": _REFERENCE.format(model="Problem")}}}
     # A route lists the errors that are its own, and their descriptions, in `responses=`.
     own = {code: answer for code, answer in operation["responses"].items() if code >= "400"}
-    common = {str(code): {"description": _ERRORS[code]} for code in statuses}
+    common = {str(code): {"description": ERROR_BY_STATUS[code].__doc__} for code in statuses}
     return {code: answer | {"content": content} for code, answer in (own | common).items()}
 
 

@@ -1,7 +1,7 @@
 """The one boundary at which errors become problem documents."""
 
-from collections.abc import Mapping, Sequence
-from http import HTTPStatus
+from collections.abc import Mapping
+from dataclasses import replace
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -9,25 +9,13 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
 from retcert import errors
-from retcert.wire import json, problem
+from retcert.errors import Fault, Problem
+from retcert.wire.formats import json
 from retcert.wire.models import invalid_input
 
+MEDIA_TYPE = "application/problem+json"
 MOST_BYTES = 4000
 
-_STATUS: dict[type[Exception], int] = {
-    errors.UnreadableError: 400,
-    errors.UnauthorizedError: 401,
-    errors.ForbiddenError: 403,
-    errors.NotFoundError: 404,
-    errors.StalledError: 408,
-    errors.NotReadyError: 409,
-    errors.StaleVersionError: 412,
-    errors.TooLargeError: 413,
-    errors.UnsupportedMediaError: 415,
-    errors.InvalidInputError: 422,
-    errors.QueueFullError: 429,
-    errors.UnavailableError: 503,
-}
 _HEADERS = {
     401: {"WWW-Authenticate": 'Basic realm="retcert", Bearer realm="retcert"'},
     408: {"Connection": "close"},
@@ -41,10 +29,10 @@ def install(app: FastAPI) -> None:
         if isinstance(error, HTTPException):
             detail = f"{error.detail}: {request.method} {request.url.path}. See /docs."
             headers = _allowed(request) if error.status_code == 405 else error.headers
-            return _document(error.status_code, detail, headers=headers)
+            return _response(Problem.of(error.status_code, detail), headers)
         return translate(error)
 
-    for kind in (errors.RetcertError, RequestValidationError, HTTPException):
+    for kind in (errors.ProblemError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, handle)
 
 
@@ -53,12 +41,11 @@ def translate(error: Exception) -> Response:
         error = invalid_input(error.errors())
     if errors.is_full_disk(error):
         error = errors.UnavailableError("The service has no room for a temporary file.")
-    if isinstance(error, errors.InvalidInputError):
-        return _document(422, str(error), error.faults, error.count)
-    for kind, status in _STATUS.items():
-        if isinstance(error, kind):
-            return _document(status, str(error), headers=_HEADERS.get(status))
-    return _document(500, "The service failed. Its log has the cause, under this X-Request-ID.")
+    if not isinstance(error, errors.ProblemError):
+        error = errors.ProblemError(
+            "The service failed. Its log has the cause, under this X-Request-ID."
+        )
+    return _response(error.problem, _HEADERS.get(error.problem.status))
 
 
 def _allowed(request: Request) -> dict[str, str]:
@@ -67,26 +54,12 @@ def _allowed(request: Request) -> dict[str, str]:
     return {"Allow": ", ".join(sorted({method for route in routes for method in route.methods}))}
 
 
-def _document(
-    status: int,
-    detail: str,
-    faults: Sequence[errors.Fault] = (),
-    count: int = 0,
-    headers: Mapping[str, str] | None = None,
-) -> Response:
-    document = problem.Problem(
-        title=HTTPStatus(status).phrase,
-        status=status,
-        detail=_clipped(detail, 700),
-        errors=[
-            problem.Fault(pointer=_clipped(fault.pointer, 100), detail=_clipped(fault.detail, 600))
-            for fault in faults
-        ],
-        error_count=count,
-    ).model_dump()
-    while len(body := json.encode(document)) > MOST_BYTES:
-        document["errors"].pop()
-    return Response(body, status, headers, problem.MEDIA_TYPE)
+def _response(problem: Problem, headers: Mapping[str, str] | None) -> Response:
+    faults = [Fault(_clipped(f.pointer, 100), _clipped(f.detail, 600)) for f in problem.errors]
+    problem = replace(problem, detail=_clipped(problem.detail, 700), errors=faults)
+    while len(body := json.encode(problem)) > MOST_BYTES:
+        faults.pop()
+    return Response(body, problem.status, headers, MEDIA_TYPE)
 
 
 def _clipped(text: str, most_bytes: int) -> str:

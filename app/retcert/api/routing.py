@@ -9,9 +9,8 @@ from fastapi.routing import APIRoute
 
 from retcert.api.bodies import Decoder
 from retcert.errors import InvalidInputError
-from retcert.wire import json
-from retcert.wire.csv.origin import LINES_HEADER, Origin
-from retcert.wire.models import pointer_to
+from retcert.wire.formats import json
+from retcert.wire.formats.table.origin import LINES_HEADER, Origin
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -86,6 +85,6 @@ def _require_known(request: Request, known: list[str]) -> None:
         if name not in known:
             expected = f"one of: {', '.join(known)}" if known else "none on this route"
             problem = f"found an unknown parameter, expected {expected}"
-            raise InvalidInputError.at(pointer_to("query", name), problem)
+            raise InvalidInputError.at(("query", name), problem)
         if len(request.query_params.getlist(name)) > 1:
-            raise InvalidInputError.at(pointer_to("query", name), "found it twice, expected once")
+            raise InvalidInputError.at(("query", name), "found it twice, expected once")

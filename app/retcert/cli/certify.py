@@ -31,7 +31,8 @@ def certify(
     """
     from retcert.cli import files, views
     from retcert.client.saving import saving
-    from retcert.wire import json, linear, spline
+    from retcert.wire import linear, spline
+    from retcert.wire.formats import json
 
     fields = files.fields(request, operators=operators, update=update, rho=rho, tau=tau, eta=eta)
     is_spline = "operators" not in fields and not fields.keys().isdisjoint(

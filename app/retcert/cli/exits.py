@@ -68,19 +68,16 @@ class Commands(TyperGroup):
 
 
 def _explained(error: Exception) -> list[str]:
-    from retcert.client import errors
-    from retcert.errors import InvalidInputError, RetcertError
+    from retcert import errors
 
     match error:
-        case InvalidInputError():
-            return _faults(error.faults, error.count)
         case errors.InvalidRequestError() if error.problem.errors:
             return _faults(error.problem.errors, error.problem.error_count)
-        case errors.AccessError() if error.problem.status == 401:
+        case errors.UnauthorizedError():
             return ["The service needs a key that it knows. Put one in RETCERT_API_KEY."]
         case errors.OccupiedError():
             return [f"{error.args[0]} exists already. Choose another name, or add --overwrite."]
-        case RetcertError():
+        case errors.RetcertError():
             return [str(error)]
         case OSError(strerror=str(reason)):
             return [f"{error.filename}: {reason}" if error.filename else reason]

@@ -9,7 +9,7 @@ import numpy as np
 from retcert.cli.options import pairs
 from retcert.client.bodies import given
 from retcert.errors import RetcertError, UnreadableError
-from retcert.wire import json, npz
+from retcert.wire.formats import json, npz
 from retcert.wire.models import Request
 
 _NPY_START = b"\x93NUMPY"
@@ -79,8 +79,8 @@ def table(
     model: type[Request], file: Path, columns: dict[str, str], **dialect: str | None
 ) -> dict[str, Any]:
     """For a route that takes no CSV, what the service's own reader finds in the file."""
-    from retcert.wire.csv import reader
-    from retcert.wire.csv.form import Form
+    from retcert.wire.formats.table import reader
+    from retcert.wire.formats.table.form import Form
 
     query = given(**dialect) | {f"column.{field}": name for field, name in columns.items()}
     return reader.decode(file.read_bytes(), Form(model).read(query), lambda size: None)[0]

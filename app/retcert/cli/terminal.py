@@ -26,7 +26,7 @@ def show(*lines: str) -> None:
 
 def show_json(answer: Any) -> None:
     """In ASCII, so that no name can hold a character that a terminal obeys."""
-    from retcert.wire.json import encode
+    from retcert.wire.formats.json import encode
 
     text = encode(_dumped(answer)).decode()
     typer.echo(re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from retcert.cli.exits import in_options
 from retcert.cli.terminal import Lines, facts, prose, table, verdict, worded
 from retcert.wire import linear, spline
+from retcert.wire.advice import advised
 from retcert.wire.sessions import SessionSummary
 
 
@@ -30,7 +30,7 @@ def decision(found: linear.LinearDecision | spline.SplineDecision, *, dry_run: b
     word = "accepted" if found.accepted else "rejected"
     heading = f"Would be {word}" if dry_run else word.capitalize()
     yield verdict(found.accepted, f"{heading}: {found.reason}")
-    yield from prose(in_options(found.message))
+    yield from prose(advised(found.finding or found.message, found.remedies or (), "command"))
     common = {
         "version": found.version,
         "scale": found.scale if found.reason == "scaled" else None,

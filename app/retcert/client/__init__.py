@@ -5,7 +5,11 @@ with Client() as retcert:
     decision = head.update(step, on_excess="scale")
 """
 
-from retcert.client.errors import (
+from retcert.client.jobs import JobHandle
+from retcert.client.linear import LinearHandle
+from retcert.client.service import Client
+from retcert.client.spline import SplineHandle
+from retcert.errors import (
     AccessError,
     BusyError,
     ConflictError,
@@ -14,13 +18,9 @@ from retcert.client.errors import (
     NotFoundError,
     OccupiedError,
     ProblemError,
+    RetcertError,
     UnreachableError,
 )
-from retcert.client.jobs import JobHandle
-from retcert.client.linear import LinearHandle
-from retcert.client.service import Client
-from retcert.client.spline import SplineHandle
-from retcert.errors import RetcertError
 
 __all__ = [
     "AccessError",

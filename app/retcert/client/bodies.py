@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from retcert.errors import RetcertError
-from retcert.wire import npz
-from retcert.wire.json import MEDIA_TYPE as JSON
+from retcert.wire.formats import npz
+from retcert.wire.formats.json import MEDIA_TYPE as JSON
 
 
 class Body(NamedTuple):

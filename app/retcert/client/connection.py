@@ -8,14 +8,21 @@ from time import sleep
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx
+from pydantic import TypeAdapter
 
 from retcert.client import pauses
 from retcert.client.addresses import service_url
 from retcert.client.bodies import Body, given
-from retcert.client.errors import BusyError, UnreachableError, error_in
 from retcert.client.saving import File, saving
-from retcert.errors import RetcertError
-from retcert.wire import json, npz
+from retcert.errors import (
+    ERROR_BY_STATUS,
+    BusyError,
+    Problem,
+    ProblemError,
+    RetcertError,
+    UnreachableError,
+)
+from retcert.wire.formats import json, npz
 from retcert.wire.loopback import is_loopback
 from retcert.wire.models import Answer
 
@@ -30,6 +37,7 @@ PAGE_SIZE = 200
 
 # A timeout is not among them: the caller has waited as long as it meant to.
 _BROKEN = (httpx.NetworkError, httpx.RemoteProtocolError)
+_GATEWAY_FAILED = (502, 504)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 
@@ -133,7 +141,7 @@ class Connection:
                     if response.is_success or gone:
                         receive(response)
                         return response
-                    raise error_in(response)
+                    raise _error_in(response)
             except BusyError as busy:
                 may_have_landed |= response.is_server_error
                 pause += pauses.asked_for(response)
@@ -176,6 +184,19 @@ class Connection:
         unreachable = UnreachableError(f"No answer from {self.url} ({cause}).{hint}")
         unreachable.__cause__ = error
         return unreachable
+
+
+def _error_in(response: httpx.Response) -> ProblemError:
+    status = response.status_code
+    try:
+        problem = TypeAdapter(Problem).validate_json(response.read())
+    except ValueError:
+        # A gateway speaks for the service, or something else listens at its address.
+        title = response.reason_phrase
+        detail = f"{response.url.host} answered {status} {title}, and not as retcert would."
+        problem = Problem(status=status, title=title, detail=detail)
+    error = BusyError if status in _GATEWAY_FAILED else ERROR_BY_STATUS.get(status, ProblemError)
+    return error(problem, response.headers.get("x-request-id"))
 
 
 def _precondition(if_match: int | None) -> dict[str, str]:

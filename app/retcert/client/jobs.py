@@ -8,8 +8,8 @@ from typing import Any
 from retcert.client.addresses import step
 from retcert.client.bodies import nested
 from retcert.client.connection import Connection
-from retcert.client.errors import JobError
 from retcert.client.saving import File
+from retcert.errors import JobError
 from retcert.wire import jobs as wire
 from retcert.wire.studies import Result
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from retcert.client.bodies import flat
 from retcert.client.saving import File
 from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
+from retcert.decision import OnExcess
 from retcert.wire import linear as wire
-from retcert.wire.sessions import OnExcess
 
 
 class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.LinearEntry]):

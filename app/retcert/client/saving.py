@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from retcert.client.errors import OccupiedError
-from retcert.errors import RetcertError
+from retcert.errors import OccupiedError, RetcertError
 
 File: TypeAlias = str | os.PathLike[str]
 

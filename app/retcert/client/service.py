@@ -8,14 +8,12 @@ from zipfile import BadZipFile, ZipFile
 import httpx
 
 from retcert.client.connection import Connection
-from retcert.client.errors import BusyError, NotFoundError, UnreachableError
 from retcert.client.jobs import Studies
 from retcert.client.linear import Linear, LinearHandle
 from retcert.client.saving import File
 from retcert.client.spline import Spline, SplineHandle
-from retcert.errors import RetcertError
-from retcert.wire import json
-from retcert.wire.problem import Problem
+from retcert.errors import BusyError, NotFoundError, RetcertError, UnreachableError
+from retcert.wire.formats import json
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 DEFAULT_TIMEOUT_SECONDS = 900
@@ -79,8 +77,7 @@ class Client:
         for handle in (self.linear.session(session_id), self.spline.session(session_id)):
             if handle.exists():
                 return handle
-        detail = f"There is no session {session_id!r:.80} at {self.url}"
-        raise NotFoundError(Problem(status=404, title="Not Found", detail=detail))
+        raise NotFoundError(f"There is no session {session_id!r:.80} at {self.url}")
 
     def import_session(
         self, file: File, *, idempotency_key: str | None = None

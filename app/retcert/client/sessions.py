@@ -9,8 +9,8 @@ import numpy as np
 from retcert.client.addresses import step
 from retcert.client.bodies import Body, given, nested
 from retcert.client.connection import Connection
-from retcert.client.errors import NotFoundError
 from retcert.client.saving import File
+from retcert.errors import NotFoundError
 from retcert.wire import sessions as wire
 
 State = TypeVar("State", bound=wire.SessionSummary)

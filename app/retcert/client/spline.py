@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from retcert.client.bodies import flat, nested
 from retcert.client.saving import File
 from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
+from retcert.decision import OnExcess
 from retcert.wire import spline as wire
-from retcert.wire.sessions import OnExcess
 
 Interval: TypeAlias = Sequence[float]
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
 
-from retcert.errors import InvalidInputError, NotFoundError, NotReadyError, QueueFullError
+from retcert.errors import ConflictError, InvalidInputError, NotFoundError, QueueFullError
 from retcert.jobs.lifecycle import FileName, described, end
 from retcert.jobs.task import Task
 from retcert.settings import Settings
-from retcert.store import jobs, receipts
+from retcert.store import idempotency, jobs
 from retcert.store.database import Database
+from retcert.store.idempotency import IdempotencyKey
 from retcert.store.jobs import Job
-from retcert.store.receipts import Ticket
 from retcert.wire import jobs as wire
 from retcert.wire.models import Request
 
@@ -38,7 +38,9 @@ class Jobs:
         ]
         return wire.StudyList(items=items)
 
-    def submit(self, request: wire.NewJob, ticket: Ticket | None = None) -> wire.Job:
+    def submit(
+        self, request: wire.NewJob, idempotency_key: IdempotencyKey | None = None
+    ) -> wire.Job:
         """The job, its tasks and the receipt are one transaction."""
         study, parameters = _validated(request)
         if request.callback_url is not None:
@@ -49,14 +51,14 @@ class Jobs:
         stored = parameters.model_dump(mode="json")
         # Alone, so that two replicas cannot both take the last place, or both use one key.
         with self._database.writing_alone() as connection:
-            if (receipt := receipts.find(connection, ticket)) is not None:
+            if (receipt := idempotency.find(connection, idempotency_key)) is not None:
                 return wire.Job.model_validate(receipt)
             self._require_room(connection)
             job = jobs.create(connection, study.name, stored, total, request.callback_url)
             for chunk in range(total):
                 engine.enqueue(connection, Task(job.id, "chunk", chunk))
             answer = described(job)
-            receipts.keep(connection, ticket, job.id, answer.model_dump())
+            idempotency.keep(connection, idempotency_key, job.id, answer.model_dump())
         return answer
 
     def read(self, job_id: str) -> wire.Job:
@@ -81,7 +83,7 @@ class Jobs:
         with self._database.reading() as connection:
             job = _found(connection, job_id)
             if job.status != "succeeded":
-                raise NotReadyError(_why_no_result(job))
+                raise ConflictError(_why_no_result(job))
             return jobs.file(connection, job, name)
 
     def cancel(self, job_id: str) -> wire.Job:
@@ -107,7 +109,7 @@ class Jobs:
         engine.forget(job.id)
         with self._database.writing() as connection:
             jobs.remove(connection, job.id)
-            receipts.discard(connection, job.id)
+            idempotency.discard(connection, job.id)
 
     def queue_depth(self) -> dict[str, int]:
         """The unfinished jobs of all replicas, by status."""
@@ -139,11 +141,11 @@ def _catalogue() -> dict[str, "Study[Any]"]:
 def _validated(request: wire.NewJob) -> tuple["Study[Any]", Request]:
     if (study := _catalogue().get(request.study)) is None:
         problem = f"found {request.study!r:.80}, expected one of: {', '.join(_catalogue())}"
-        raise InvalidInputError.at("/study", problem)
+        raise InvalidInputError.at("study", problem)
     try:
         return study, study.parameters_model.parse(request.parameters)
     except InvalidInputError as error:
-        raise error.under("/parameters") from None
+        raise error.under("parameters") from None
 
 
 def _found(connection: Connection, job_id: str, *, lock: bool = False) -> Job:

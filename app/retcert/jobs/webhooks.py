@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 
 from retcert.errors import InvalidInputError
 from retcert.settings import Settings
-from retcert.wire import json
+from retcert.wire.formats import json
 from retcert.wire.jobs import Job
 
 _PATIENCE_SECONDS = 15
@@ -73,4 +73,4 @@ def _signed(message_id: str, body: bytes, secret: str) -> dict[str, str]:
 
 
 def _refusal(detail: str) -> InvalidInputError:
-    return InvalidInputError.at("/callback_url", detail)
+    return InvalidInputError.at("callback_url", detail)

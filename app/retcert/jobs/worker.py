@@ -13,13 +13,13 @@ from sqlalchemy import Pool, event
 
 from retcert import logs
 from retcert.errors import UnavailableError
-from retcert.lifeline import end_with_input
+from retcert.parent_watch import end_with_input
 from retcert.settings import Settings
 from retcert.store import jobs
 from retcert.store.database import Database
 
 if TYPE_CHECKING:
-    from retcert.jobs.shifts import Shifts
+    from retcert.jobs.heartbeat import Shifts
 
 _LOOK_SECONDS = 0.25
 _OUTAGE_SECONDS = 2
@@ -51,7 +51,7 @@ def main() -> NoReturn:
 def _work(database: Database, settings: Settings) -> NoReturn:
     @cache
     def shifts() -> "Shifts":
-        from retcert.jobs.shifts import Shifts
+        from retcert.jobs.heartbeat import Shifts
 
         return Shifts(database, settings)
 

@@ -1,14 +1,15 @@
 """Everything that a linear session's next decision depends on."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from retcert.arrays import Floats
 from retcert.errors import InvalidInputError
-from retcert.linear.budget import Budget
-from retcert.linear.evidence import Evidence
+from retcert.linear.fitting.evidence import Evidence
+from retcert.linear.proof.budget import Budget
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,19 @@ class LinearState:
             coefficients = np.zeros(budget.features)
         if len(coefficients) != budget.features:
             raise InvalidInputError.at(
-                "/coefficients",
+                "coefficients",
                 f"found shape {list(coefficients.shape)}, expected {budget.features} rows,"
                 " one for each column of the operators",
             )
         return cls(budget, baseline=coefficients, coefficients=coefficients)
+
+    def replay(self, updates: Iterable[Floats]) -> Self:
+        """Return the state after these accepted updates. Nothing is judged, and `evidence` stays.
+
+        Every next state is built with this, which is why a history gives the same bits again.
+        """
+        coefficients, version = self.coefficients.copy(), self.version
+        for update in updates:
+            coefficients += update
+            version += 1
+        return replace(self, coefficients=coefficients, version=version)

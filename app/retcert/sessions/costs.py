@@ -4,13 +4,13 @@ The factors are rounded up from measured peaks, and tests/sessions/test_costs.py
 """
 
 from retcert.errors import InvalidInputError
-from retcert.linear.budget import Budget
-from retcert.linear.projection import is_tractable
+from retcert.linear.fitting.projection import is_tractable
+from retcert.linear.proof.budget import Budget
 from retcert.linear.state import LinearState
-from retcert.sessions.allowance import Cost
+from retcert.sessions.limits import Cost
 from retcert.settings import Settings
-from retcert.spline.carrier import Polynomial
-from retcert.spline.formula import Formula
+from retcert.spline.proof.carrier import Polynomial
+from retcert.spline.proof.formula import Formula
 from retcert.spline.state import SplineState
 
 
@@ -68,7 +68,7 @@ def linear_closure(shape: tuple[int, ...], rows: int, numbers: int) -> Cost:
 def spline_grid(cells: int, limits: Settings, intervals: int = 0) -> Cost:
     if cells > limits.max_cells:
         raise InvalidInputError.at(
-            "/cells", f"found {cells}, expected at most {limits.max_cells} (RETCERT_MAX_CELLS)"
+            "cells", f"found {cells}, expected at most {limits.max_cells} (RETCERT_MAX_CELLS)"
         )
     return Cost(100 * cells + 400 * intervals)
 

@@ -6,13 +6,13 @@ from zipfile import ZipFile
 
 from numpy.lib import format as npy
 
-from retcert.sessions.allowance import Allowance
 from retcert.sessions.kind import State, attributes
+from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions
 from retcert.store import history
 from retcert.store.records import Record, unpack, without_arrays
-from retcert.wire import json
 from retcert.wire.arrays import Whole
+from retcert.wire.formats import json
 from retcert.wire.models import Request
 from retcert.wire.sessions import Name
 
@@ -35,10 +35,10 @@ class Manifest(Request):
     statistics: Record
 
 
-def export_session(sessions: Sessions[State], session_id: str, allowance: Allowance) -> IO[bytes]:
+def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> IO[bytes]:
     """A temporary file, positioned at its end, that the caller must close."""
     kind = sessions.kind
-    allowance.reserve(kind.footprint(sessions.state(session_id)))
+    quota.reserve(kind.footprint(sessions.state(session_id)))
     with sessions.database.reading() as connection:
         head = sessions.head(connection, session_id)
         start, state = (sessions.states.load(connection, head, at) for at in (0, head.version))

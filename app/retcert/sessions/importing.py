@@ -12,17 +12,17 @@ from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from retcert.errors import InvalidInputError, TooLargeError
-from retcert.sessions.allowance import Allowance
 from retcert.sessions.exporting import FORMAT_VERSION, PARTS, Manifest
 from retcert.sessions.kind import Kind, State
+from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions, Terms
 from retcert.sessions.states import checkpoint_due
 from retcert.store import history
-from retcert.store.heads import Head
 from retcert.store.records import Record, pack
+from retcert.store.sessions import SessionRow
 from retcert.verify.refutation import RefutedError
 from retcert.verify.session import SessionAudit
-from retcert.wire import json, npz
+from retcert.wire.formats import json, npz
 from retcert.wire.models import invalid_input
 
 # An update that came as float64 in a body of the largest size is this much longer as text.
@@ -47,7 +47,7 @@ class _Spool:
 
 
 def import_session(
-    sessions: Sessions[State], file: IO[bytes], terms: Terms, allowance: Allowance
+    sessions: Sessions[State], file: IO[bytes], terms: Terms, quota: Quota
 ) -> Record:
     if (receipt := sessions.receipt(terms)) is not None:
         return receipt
@@ -55,13 +55,13 @@ def import_session(
         entries, checkpoints = _Spool(scratch), _Spool(scratch)
         try:
             with npz.damage_reported("an exported session"), ZipFile(file) as archive:
-                manifest = _read_manifest(archive, sessions.kind, allowance)
-                lines = _lines(archive, allowance)
+                manifest = _read_manifest(archive, sessions.kind, quota)
+                lines = _lines(archive, quota)
                 state = _replay(sessions.kind, manifest, lines, entries, checkpoints)
         except RefutedError as error:
-            raise InvalidInputError.at("", f"The export is inconsistent. {error}") from None
+            raise InvalidInputError.at((), f"The export is inconsistent. {error}") from None
 
-        def insert(connection: Connection) -> Head:
+        def insert(connection: Connection) -> SessionRow:
             head = sessions.states.create(connection, state, manifest.name, len(entries.places))
             numbered = ((number, *entry) for number, entry in enumerate(entries, 1))
             history.append(connection, head.number, numbered)
@@ -73,49 +73,49 @@ def import_session(
         return sessions.found(state, terms, insert)
 
 
-def _read_manifest(archive: ZipFile, kind: Kind[Any], allowance: Allowance) -> Manifest:
+def _read_manifest(archive: ZipFile, kind: Kind[Any], quota: Quota) -> Manifest:
     """With each part's arrays put back among its fields."""
     members = archive.infolist()
     for member in members:
         npz.require_bounded_inflation(member)
-    if sum(member.file_size for member in members) > (most := allowance.limits.max_import_bytes):
+    if sum(member.file_size for member in members) > (most := quota.limits.max_import_bytes):
         raise TooLargeError(f"The export unpacks to more than the limit of {most:d} bytes")
     size = archive.getinfo("manifest.json").file_size
-    allowance.reserve(size)
+    quota.reserve(size)
     with archive.open("manifest.json") as stream:
         text = stream.read(size)
-    allowance.reserve(json.decoded_bytes(text))
+    quota.reserve(json.decoded_bytes(text))
     fields = json.decode(text)
     if fields["format_version"] > FORMAT_VERSION:
         raise InvalidInputError.at(
-            "/format_version",
+            "format_version",
             f"found {fields['format_version']}, expected at most {FORMAT_VERSION}:"
             " a newer release of retcert wrote this file",
         )
     manifest = Manifest.parse(fields)
     if manifest.kind != kind.name:
         raise InvalidInputError.at(
-            "/kind",
+            "kind",
             f"found a {manifest.kind} session; send it to /v1/{manifest.kind}/sessions/import",
         )
     stored = [member for member in members if member.filename.partition("/")[0] in PARTS]
-    allowance.reserve(_BYTES_PER_OPEN_MEMBER * len(stored))
-    for path, array in npz.read_arrays(archive, stored, allowance.reserve).items():
+    quota.reserve(_BYTES_PER_OPEN_MEMBER * len(stored))
+    for path, array in npz.read_arrays(archive, stored, quota.reserve).items():
         *steps, name = path.split("/")
         place: Any = dict(manifest)
         for step in steps:
             place = place[int(step) if isinstance(place, list) else step]
         place[name] = array
-    allowance.afford(kind.cost(manifest.definition, allowance.limits))
+    quota.charge(kind.cost(manifest.definition, quota.limits))
     return manifest
 
 
-def _lines(archive: ZipFile, allowance: Allowance) -> Iterator[Record]:
-    longest, reserved = _GROWTH * allowance.limits.max_body_bytes, 0
+def _lines(archive: ZipFile, quota: Quota) -> Iterator[Record]:
+    longest, reserved = _GROWTH * quota.limits.max_body_bytes, 0
     with BufferedReader(cast(Any, archive.open("history.jsonl"))) as stream:
         for line in iter(partial(stream.readline, longest), b""):
             if (needed := 2 * json.decoded_bytes(line)) > reserved:
-                allowance.reserve(needed - reserved)
+                quota.reserve(needed - reserved)
                 reserved = needed
             yield json.decode(line)
 

@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from retcert.arrays import Floats
-from retcert.sessions.allowance import Cost
+from retcert.sessions.limits import Cost
 from retcert.settings import Settings
 from retcert.store.records import Record
 from retcert.wire import sessions as wire

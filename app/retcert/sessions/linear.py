@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify_drift
 from retcert.linear.decision import decide_update
-from retcert.linear.evidence import Evidence
+from retcert.linear.fitting.evidence import Evidence
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify_drift
 from retcert.linear.state import LinearState
 from retcert.sessions import costs
-from retcert.sessions.allowance import Cost
 from retcert.sessions.kind import Kind
+from retcert.sessions.limits import Cost
 from retcert.settings import Settings
 from retcert.store.records import Record
-from retcert.wire import json
 from retcert.wire import linear as wire
+from retcert.wire.formats import json
 from retcert.wire.sessions import Fork
 
 
@@ -70,11 +70,7 @@ class Linear(Kind[LinearState]):
             state.evidence.check(state.coefficients.shape)
 
     def replay(self, state: LinearState, changes: Iterable[Record]) -> LinearState:
-        coefficients, version = state.coefficients.copy(), state.version
-        for change in changes:
-            coefficients += change["update"]
-            version += 1
-        return replace(state, coefficients=coefficients, version=version)
+        return state.replay(change["update"] for change in changes)
 
     def branch(self, state: LinearState, request: Fork) -> tuple[LinearState, object]:
         start = replace(state, version=0, evidence=None if request.forget else state.evidence)

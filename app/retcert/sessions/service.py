@@ -10,22 +10,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Generic, Protocol
+from typing import Any, Generic, Protocol
 
 from sqlalchemy import Connection
 
 from retcert import metrics
 from retcert.errors import NotFoundError, StaleVersionError
-from retcert.sessions.allowance import Allowance
+from retcert.sessions.contention import Turn
 from retcert.sessions.kind import Kind, State, attributes
+from retcert.sessions.limits import Quota
 from retcert.sessions.states import StateCache, States
-from retcert.sessions.turns import Turn
-from retcert.store import heads, history, receipts
-from retcert.store.database import ConflictError, Database
-from retcert.store.heads import Head
-from retcert.store.receipts import Ticket
+from retcert.store import history, idempotency, sessions
+from retcert.store.database import Database, WriteRaceError
+from retcert.store.idempotency import IdempotencyKey
 from retcert.store.records import Record, pack, unpack
+from retcert.store.sessions import SessionRow
 from retcert.wire import sessions as wire
+from retcert.wire.advice import advised
 
 _PAGE_BYTES = 8 * 2**20
 
@@ -43,9 +44,9 @@ class Terms:
     dry_run: bool = False
     versions: frozenset[str] | None = None
     """The versions that the caller is content to write against; None for any."""
-    ticket: Ticket | None = None
+    idempotency_key: IdempotencyKey | None = None
 
-    def require_fresh(self, head: Head) -> None:
+    def require_fresh(self, head: SessionRow) -> None:
         if self.versions is not None and str(head.version) not in self.versions:
             raise StaleVersionError(
                 f"The session is at version {head.version}, which If-Match does not name."
@@ -61,8 +62,8 @@ class Sessions(Generic[State]):
         self.database = database
         self.states = States(kind, cache)
 
-    def head(self, connection: Connection, session_id: str) -> Head:
-        head = heads.find(connection, self.kind.name, session_id)
+    def head(self, connection: Connection, session_id: str) -> SessionRow:
+        head = sessions.find(connection, self.kind.name, session_id)
         if head is None:
             raise NotFoundError(f"There is no {self.kind.name} session {session_id!r:.80}")
         return head
@@ -70,14 +71,14 @@ class Sessions(Generic[State]):
     def state(self, session_id: str) -> State:
         return self._load(session_id, None)[1]
 
-    def read(self, session_id: str, version: int | None, allowance: Allowance) -> Record:
+    def read(self, session_id: str, version: int | None, quota: Quota) -> Record:
         head, state = self._load(session_id, version)
-        allowance.reserve(self.kind.footprint(state))
+        quota.reserve(self.kind.footprint(state))
         return self._answer(head, state, self.kind.describe(state))
 
     def listing(self, after: int, limit: int) -> Record:
         with self.database.reading() as connection:
-            found = heads.following(connection, self.kind.name, after, limit + 1)
+            found = sessions.following(connection, self.kind.name, after, limit + 1)
         items = [wire.SessionSummary.model_validate(head).model_dump() for head in found[:limit]]
         return {"items": items, "next": str(found[-2].number) if len(found) > limit else None}
 
@@ -106,7 +107,7 @@ class Sessions(Generic[State]):
 
         def attempt() -> Record:
             with self.database.reading() as connection:
-                if (receipt := receipts.find(connection, terms.ticket)) is not None:
+                if (receipt := idempotency.find(connection, terms.idempotency_key)) is not None:
                     return receipt
                 seen = self.head(connection, session_id)
                 terms.require_fresh(seen)
@@ -125,10 +126,10 @@ class Sessions(Generic[State]):
                 if verdict.accepted:
                     head = self.states.advance(connection, seen, before, after, len(entry))
                 else:
-                    head = heads.claim_entry(connection, seen)
+                    head = sessions.claim_entry(connection, seen)
                 made_version = head.version if verdict.accepted else None
                 history.append(connection, head.number, [(head.entries, made_version, entry)])
-                receipts.keep(connection, terms.ticket, head.id, answer)
+                idempotency.keep(connection, terms.idempotency_key, head.id, answer)
             metrics.DECISIONS.labels(self.kind.name, action, decision["reason"]).inc()
             return answer
 
@@ -136,27 +137,25 @@ class Sessions(Generic[State]):
 
     def delete(self, session_id: str, terms: Terms) -> None:
         with self.database.writing() as connection:
-            heads.lock(connection, session_id)
+            sessions.lock(connection, session_id)
             head = self.head(connection, session_id)
             terms.require_fresh(head)
             self.states.remove(connection, head)
-            receipts.discard(connection, head.id)
+            idempotency.discard(connection, head.id)
 
-    def create(self, definition: Record, terms: Terms, allowance: Allowance) -> Record:
-        allowance.afford(self.kind.cost(definition, allowance.limits))
+    def create(self, definition: Record, terms: Terms, quota: Quota) -> Record:
+        quota.charge(self.kind.cost(definition, quota.limits))
         state, name = self.kind.define(definition), definition["name"]
         return self.found(
             state, terms, lambda connection: self.states.create(connection, state, name, entries=0)
         )
 
-    def fork(
-        self, session_id: str, request: wire.Fork, terms: Terms, allowance: Allowance
-    ) -> Record:
+    def fork(self, session_id: str, request: wire.Fork, terms: Terms, quota: Quota) -> Record:
         if (receipt := self.receipt(terms)) is not None:
             return receipt
         source, state = self._load(session_id, request.version)
         terms.require_fresh(source)
-        allowance.afford(self.kind.upkeep(state))
+        quota.charge(self.kind.upkeep(state))
         start, verdict = self.kind.branch(state, request)
         origin = wire.Origin(
             session=source.id,
@@ -167,7 +166,7 @@ class Sessions(Generic[State]):
         decision = self._decision(verdict, 0) | {"reason": "forked", "message": _told(origin)}
         entry = _entry(decision, "fork", terms, origin)
 
-        def insert(connection: Connection) -> Head:
+        def insert(connection: Connection) -> SessionRow:
             name = source.name if request.name is None else request.name
             head = self.states.create(connection, start, name, entries=1)
             history.append(connection, head.number, [(1, None, entry)])
@@ -175,34 +174,42 @@ class Sessions(Generic[State]):
 
         return self.found(start, terms, insert)
 
-    def found(self, state: State, terms: Terms, insert: Callable[[Connection], Head]) -> Record:
+    def found(
+        self, state: State, terms: Terms, insert: Callable[[Connection], SessionRow]
+    ) -> Record:
         """Store a new session, once for each idempotency key."""
         description = self.kind.describe(state)
         while (answer := self.receipt(terms)) is None:
-            with suppress(ConflictError), self.database.writing() as connection:
+            with suppress(WriteRaceError), self.database.writing() as connection:
                 head = insert(connection)
                 answer = self._answer(head, state, description)
-                receipts.keep(connection, terms.ticket, head.id, answer)
+                idempotency.keep(connection, terms.idempotency_key, head.id, answer)
                 return answer
         return answer
 
     def receipt(self, terms: Terms) -> Record | None:
-        if terms.ticket is None:
+        if terms.idempotency_key is None:
             return None
         with self.database.reading() as connection:
-            return receipts.find(connection, terms.ticket)
+            return idempotency.find(connection, terms.idempotency_key)
 
-    def _load(self, session_id: str, version: int | None) -> tuple[Head, State]:
+    def _load(self, session_id: str, version: int | None) -> tuple[SessionRow, State]:
         with self.database.reading() as connection:
             head = self.head(connection, session_id)
             return head, self.states.load(connection, head, version)
 
-    def _answer(self, head: Head, state: State, description: Record) -> Record:
+    def _answer(self, head: SessionRow, state: State, description: Record) -> Record:
         fields = head._asdict() | description | {"version": state.version}
         return self.kind.session_model.model_validate(fields).model_dump()
 
-    def _decision(self, verdict: object, version: int) -> Record:
-        fields = attributes(verdict) | {"version": version}
+    def _decision(self, verdict: Any, version: int) -> Record:
+        fields = attributes(verdict) | {
+            "accepted": verdict.accepted,
+            "message": advised(verdict.finding, verdict.remedies, "api"),
+            "version": version,
+        }
+        if not verdict.remedies:
+            del fields["finding"], fields["remedies"]
         return self.kind.decision_model.model_validate(fields).model_dump()
 
 

@@ -5,25 +5,25 @@ from dataclasses import replace
 
 from retcert.errors import InvalidInputError
 from retcert.sessions import costs
-from retcert.sessions.allowance import Cost
 from retcert.sessions.kind import Kind, attributes
+from retcert.sessions.limits import Cost
 from retcert.settings import Settings
-from retcert.spline.carrier import Carrier, Polynomial, Table
 from retcert.spline.decision import decide_update
-from retcert.spline.formula import Formula
-from retcert.spline.grid import Grid
-from retcert.spline.observations import Observations
-from retcert.spline.protection import Promise, ProtectedInterval, Protection
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.proof.carrier import Carrier, Polynomial, Table
+from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.protection import Promise, ProtectedInterval, Protection
+from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
-from retcert.spline.statistics import Statistics
-from retcert.spline.update import Update
 from retcert.store.records import Record
 from retcert.wire import spline as wire
 
 
 def observations_of(request: wire.Evidence) -> Observations:
     if request.x is None or request.y is None:
-        missing = "/x" if request.x is None else "/y"
+        missing = "x" if request.x is None else "y"
         raise InvalidInputError.at(missing, "found nothing, expected both x and y in evidence")
     derivative = False if request.derivative is None else request.derivative
     return Observations(

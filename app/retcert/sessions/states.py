@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from retcert.errors import NotFoundError
 from retcert.sessions.kind import Kind, State, attributes
-from retcert.store import heads, history, pages
-from retcert.store.heads import Head
+from retcert.store import history, paged_records, sessions
 from retcert.store.records import Record, pack, without_arrays
+from retcert.store.sessions import SessionRow
 
 _SMALLEST_BACKLOG = 32 * 1024
 _CACHE_OVERHEAD = 4096
@@ -34,7 +34,7 @@ class StateCache:
         with self._lock:
             return self._entries.get(session_id)
 
-    def put(self, head: Head, state: object, footprint: int) -> None:
+    def put(self, head: SessionRow, state: object, footprint: int) -> None:
         # A state larger than the whole cache is refused, and is simply loaded each time.
         with self._lock, suppress(ValueError):
             self._entries[head.id] = _Cached(head.stamp, state, footprint + _CACHE_OVERHEAD)
@@ -58,7 +58,7 @@ class States(Generic[State]):
         self._cache = cache
         self._cold_load = threading.Lock()
 
-    def load(self, connection: Connection, head: Head, version: int | None = None) -> State:
+    def load(self, connection: Connection, head: SessionRow, version: int | None = None) -> State:
         """The present state, or an earlier one, which has no statistics."""
         if self._cache.get(head.id) is not None:
             return self._load(connection, head, version)
@@ -72,31 +72,36 @@ class States(Generic[State]):
         state: State,
         name: str | None,
         entries: int,
-    ) -> Head:
+    ) -> SessionRow:
         """A new session that stands at `state`. The caller adds its `entries` to the history."""
         kind = self._kind
-        head = heads.create(connection, kind.name, name, version=state.version, entries=entries)
-        pages.write(connection, head.number, "definition", kind.definition(state))
+        head = sessions.create(connection, kind.name, name, version=state.version, entries=entries)
+        paged_records.write(connection, head.number, "definition", kind.definition(state))
         self._save(connection, head, state, checkpoint=True, statistics=kind.statistics(state))
         return head
 
     def advance(
-        self, connection: Connection, seen: Head, before: State, after: State, entry_bytes: int
-    ) -> Head:
+        self,
+        connection: Connection,
+        seen: SessionRow,
+        before: State,
+        after: State,
+        entry_bytes: int,
+    ) -> SessionRow:
         """Make `after` the next version. The caller adds the entry that leads there."""
         backlog = seen.backlog + entry_bytes
         checkpoint = checkpoint_due(backlog, self._kind, after)
-        head = heads.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
+        head = sessions.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
         statistics = self._kind.statistics(after)
         changed = None if statistics is self._kind.statistics(before) else statistics
         self._save(connection, head, after, checkpoint=checkpoint, statistics=changed)
         return head
 
-    def remove(self, connection: Connection, head: Head) -> None:
-        heads.remove(connection, head)
+    def remove(self, connection: Connection, head: SessionRow) -> None:
+        sessions.remove(connection, head)
         self._cache.drop(head.id)
 
-    def _load(self, connection: Connection, head: Head, version: int | None) -> State:
+    def _load(self, connection: Connection, head: SessionRow, version: int | None) -> State:
         cached = self._cache.get(head.id)
         if cached is not None and cached.stamp == head.stamp and version in (None, head.version):
             state: State = cached.state
@@ -110,7 +115,7 @@ class States(Generic[State]):
         if version is not None and version < head.version:
             return self._replay(connection, head, base, version)
         state = self._replay(connection, head, base, head.version)
-        if (statistics := pages.read(connection, head.number, "statistics")) is not None:
+        if (statistics := paged_records.read(connection, head.number, "statistics")) is not None:
             state = self._kind.with_statistics(state, statistics)
         self._remember(head, state)
         return state
@@ -118,7 +123,7 @@ class States(Generic[State]):
     def _save(
         self,
         connection: Connection,
-        head: Head,
+        head: SessionRow,
         state: State,
         *,
         checkpoint: bool,
@@ -128,18 +133,18 @@ class States(Generic[State]):
             snapshot = pack(self._kind.snapshot(state))
             history.add_checkpoint(connection, head.number, head.version, snapshot)
         if statistics is not None:
-            pages.write(connection, head.number, "statistics", attributes(statistics))
+            paged_records.write(connection, head.number, "statistics", attributes(statistics))
         # Safe before the commit: should it fail, no head will ever bear this stamp.
         self._remember(head, state)
 
-    def _remember(self, head: Head, state: State) -> None:
+    def _remember(self, head: SessionRow, state: State) -> None:
         self._cache.put(head, state, self._kind.footprint(state))
 
-    def _define(self, connection: Connection, head: Head) -> State:
-        definition: Record = pages.read(connection, head.number, "definition") or {}
+    def _define(self, connection: Connection, head: SessionRow) -> State:
+        definition: Record = paged_records.read(connection, head.number, "definition") or {}
         return self._kind.define(definition)
 
-    def _replay(self, connection: Connection, head: Head, base: State, version: int) -> State:
+    def _replay(self, connection: Connection, head: SessionRow, base: State, version: int) -> State:
         since, snapshot = history.checkpoint_before(connection, head.number, version)
         changes = history.changes(connection, head.number, since, version)
         return self._kind.replay(self._kind.restore(base, snapshot, since), changes)

@@ -1,53 +1,38 @@
 """The one gate between any proposal and a spline's next state."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from retcert.arrays import Indices
+from retcert.decision import Decision, OnExcess, Reason, Remedy
 from retcert.errors import InvalidInputError
-from retcert.spline.certificate import Certificate, IntervalChange
-from retcert.spline.grid import Interval
-from retcert.spline.observations import Observations
-from retcert.spline.protection import Promise
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.proof.certificate import Certificate, IntervalChange
+from retcert.spline.proof.grid import Interval
+from retcert.spline.proof.protection import Promise
+from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
-from retcert.spline.statistics import Statistics
-from retcert.spline.update import Update
-
-OnExcess: TypeAlias = Literal["reject", "scale", "project"]
 
 SMALLEST_SHARE = 1e-6
 """A scaled step that uses less than this of every tolerance is not worth a version."""
 INDICES_SHOWN = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Decision:
-    """`update` is what was applied, or would have been, and `certificate` is about that.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SplineDecision(Decision[Certificate, Update]):
+    """`protected` is the promise that the decision added."""
 
-    `scale` is the largest safe factor of the proposal. An accepted `update` includes it already.
-    `protected` is the promise that the decision added.
-    """
-
-    accepted: bool
-    reason: str
-    message: str
-    scale: float
-    certificate: Certificate
-    update: Update
     protected: Promise | None = None
-    method: str | None = None
     ebic: float | None = None
     gain: float | None = None
-    error_before: float | None = None
-    error_after: float | None = None
     outliers: Indices | None = None
 
-    def overruled(self, reason: str, message: str) -> Self:
-        """A rejection on grounds other than retention. It goes with the state before the gate."""
-        return replace(self, accepted=False, reason=reason, message=message, protected=None)
+    def overruled(self, reason: Reason, finding: str, *remedies: Remedy) -> Self:
+        return replace(super().overruled(reason, finding, *remedies), protected=None)
 
 
-Outcome: TypeAlias = tuple[Decision, SplineState]
+Outcome: TypeAlias = tuple[SplineDecision, SplineState]
 
 
 def gate(
@@ -73,7 +58,7 @@ def gate(
     `decision.overruled(...)` with the old one.
     """
     if protect is not None:
-        state.grid.require_interval(protect, "/protect")
+        state.grid.require_interval(protect, "protect")
     decision = _judge(state, update, on_excess)
     if not decision.accepted:
         return decision, state
@@ -96,7 +81,7 @@ def decide_update(
     """A caller's candidate. Its `evidence` judges what would be applied, and is not remembered."""
     if protect is not None and on_excess != "reject":
         raise InvalidInputError.at(
-            "/protect",
+            "protect",
             f"found it with on_excess {on_excess}, expected it only with reject:"
             " a shortened update would be frozen half done",
         )
@@ -107,26 +92,27 @@ def decide_update(
     decision = replace(decision, gain=gain, error_before=before, error_after=after)
     if not decision.accepted or gain >= min_gain:
         return decision, following
-    message = (
+    finding = (
         f"On the evidence rows that a free coefficient reaches, the error goes from {before:.6g} to"
-        f" {after:.6g}: a gain of {gain:.3g}, below min_gain {min_gain:g}. Send a better candidate"
-        " or rows from where it acts, or lower min_gain."
+        f" {after:.6g}: a gain of {gain:.3g}, where {min_gain:g} is the least."
     )
-    return decision.overruled("no_gain", message), state
+    return decision.overruled(
+        Reason.NO_GAIN, finding, Remedy.OPEN_ROWS, Remedy.LOWER_MIN_GAIN
+    ), state
 
 
 def decide_protection(state: SplineState, interval: Interval, tolerance: float = 0.0) -> Outcome:
     """Protect `interval` as the curve is now: a change of state that history records like any."""
-    state.grid.require_interval(interval, "/interval")
+    state.grid.require_interval(interval, "interval")
     decision, following = gate(state, Update.empty(), protect=interval, tolerance=tolerance)
     if not decision.accepted:
         return decision, state
     how = f"within {tolerance:g} of what it is now" if tolerance else "the same, bit for bit"
-    message = f"From here on the curve on {_span(interval)} stays {how}."
-    return replace(decision, reason="protected", message=message), following
+    finding = f"From here on the curve on {_span(interval)} stays {how}."
+    return replace(decision, reason=Reason.PROTECTED, finding=finding), following
 
 
-def _judge(state: SplineState, proposal: Update, on_excess: OnExcess) -> Decision:
+def _judge(state: SplineState, proposal: Update, on_excess: OnExcess) -> SplineDecision:
     proposal.check(state.grid)
     frozen = state.protection.mask
     blocked = proposal.touching(frozen)
@@ -140,52 +126,57 @@ def _judge(state: SplineState, proposal: Update, on_excess: OnExcess) -> Decisio
     if scale < 1:
         worthwhile = candidate.share_of_budget(scale) >= SMALLEST_SHARE
         if on_excess == "reject" or not worthwhile:
-            certificate = candidate.certificate()
-            message = _excess_message(certificate, scale if worthwhile else None)
-            return Decision(False, "over_budget", message, scale, certificate, update)
+            return _refuse_excess(update, candidate.certificate(), scale, worthwhile=worthwhile)
+    if not (certificate := candidate.certificate(scale)).certified:
+        return _refuse_excess(update.scaled(scale), certificate, 0.0, worthwhile=False)
 
     steps = [f"dropping frozen {_coefficients(blocked)}"] if projecting else []
     steps += [f"scaling by {scale:.6g}"] if scale < 1 else []
-    reason = {"scale": "scaled", "project": "projected"}[on_excess] if steps else "retained"
+    shortened = Reason.SCALED if on_excess == "scale" else Reason.PROJECTED
     how = f" after {' and '.join(steps)}" if steps else ""
-    message = f"Every protected interval is retained{how}."
-    certificate = candidate.certificate(scale)
-    return Decision(
-        certificate.certified, reason, message, scale, certificate, update.scaled(scale)
+    return SplineDecision(
+        reason=shortened if steps else Reason.RETAINED,
+        finding=f"Every protected interval is retained{how}.",
+        update=update.scaled(scale),
+        certificate=certificate,
+        scale=scale,
     )
 
 
-def _refuse_blocked(state: SplineState, update: Update, on_excess: OnExcess) -> Decision:
+def _refuse_blocked(state: SplineState, update: Update, on_excess: OnExcess) -> SplineDecision:
     certificate = state.candidate(update).certificate()
     free = int((~state.protection.mask).sum())
     worst = max((i for i in certificate.intervals if not i.tolerance), key=lambda i: i.max_change)
-    found = (
-        f"The update touches frozen {_coefficients(certificate.blocked)} and would move"
-        f" {_span(worst.interval)} by up to {worst.max_change:.6g}."
+    projecting = on_excess == "project"
+    return SplineDecision(
+        reason=Reason.NO_FREE_COEFFICIENTS if projecting else Reason.TOUCHES_PROTECTED,
+        finding=f"The update touches frozen {_coefficients(certificate.blocked)} and would move"
+        f" {_span(worst.interval)} by up to {worst.max_change:.6g}. Of {state.grid.size}"
+        f" coefficients, {free} are free.",
+        remedies=(Remedy.PROJECT, Remedy.RELEASE) if free and not projecting else (Remedy.RELEASE,),
+        update=update,
+        certificate=certificate,
+        scale=0.0,
     )
-    if on_excess == "project":
-        reason = "no_free_coefficients"
-        advice = f"Nothing is left without them; {free} of {state.grid.size} are free. Fork"
-    else:
-        reason = "touches_protected"
-        advice = (
-            "Use on_excess project to leave them out, or fork" if free else "None is free. Fork"
-        )
-    message = f"{found} {advice} with release to reopen an interval."
-    return Decision(False, reason, message, 0.0, certificate, update)
 
 
-def _excess_message(certificate: Certificate, usable_scale: float | None) -> str:
+def _refuse_excess(
+    update: Update, certificate: Certificate, scale: float, *, worthwhile: bool
+) -> SplineDecision:
     worst = max(certificate.intervals, key=_overrun)
-    advice = (
-        "What is left of the tolerance, rounding included, allows no useful step this way. Fork"
-        if usable_scale is None
-        else f"Use on_excess scale to apply {usable_scale:.6g} of it, or fork"
+    room = (
+        f"It is safe to apply {scale:.6g} of it."
+        if worthwhile
+        else "What is left of the tolerance, rounding included, allows no useful step this way."
     )
-    return (
-        f"The change on {_span(worst.interval)} since it was protected would reach"
-        f" {worst.max_change} at x = {worst.at}, above its tolerance {worst.tolerance}."
-        f" {advice} with release to reopen the interval."
+    return SplineDecision(
+        reason=Reason.OVER_BUDGET,
+        finding=f"The change on {_span(worst.interval)} since it was protected would reach"
+        f" {worst.max_change} at x = {worst.at}, above its tolerance {worst.tolerance}. {room}",
+        remedies=(Remedy.SCALE, Remedy.RELEASE) if worthwhile else (Remedy.RELEASE,),
+        update=update,
+        certificate=certificate,
+        scale=scale,
     )
 
 

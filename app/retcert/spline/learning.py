@@ -4,14 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from retcert.spline.batch import Batch
-from retcert.spline.checks import Objection
-from retcert.spline.checks.agreement import check_agreement
-from retcert.spline.checks.coverage import check_coverage
-from retcert.spline.decision import Decision, Outcome, gate
-from retcert.spline.fitting import Method, Proposal, as_update, propose_curve, propose_one_atom
-from retcert.spline.grid import Interval
-from retcert.spline.observations import Observations
+from retcert.decision import Reason, Remedy
+from retcert.spline.decision import Outcome, SplineDecision, gate
+from retcert.spline.fitting.batch import Batch
+from retcert.spline.fitting.checks import Objection
+from retcert.spline.fitting.checks.agreement import check_agreement
+from retcert.spline.fitting.checks.coverage import check_coverage
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.fitting.propose import (
+    Method,
+    Proposal,
+    as_update,
+    propose_curve,
+    propose_one_atom,
+)
+from retcert.spline.proof.grid import Interval
 from retcert.spline.state import SplineState
 
 
@@ -26,7 +33,7 @@ def decide_observations(
 ) -> Outcome:
     """Acceptance changes coefficients, protection and statistics together; rejection, none."""
     if protect is not None:
-        state.grid.require_interval(protect, "/protect")
+        state.grid.require_interval(protect, "protect")
     batch = (Batch.row_by_row if method == "one_atom" else Batch.of)(state, observations)
     trust_every_row = max_error is not None
     proposal: Proposal | Objection
@@ -72,14 +79,14 @@ def _pass_gate(batch: Batch, proposal: Proposal, protect: Interval | None) -> Ou
         protect=protect,
     )
     held_out = proposal.held_out
-    if decision.reason == "scaled":
+    if decision.reason is Reason.SCALED:
         held_out = decision.scale * held_out + (1 - decision.scale) * batch.rows.residual
     score = batch.score(held_out)._asdict()
     return replace(decision, method=proposal.method, ebic=proposal.ebic, **score), following
 
 
-def _overruled(decision: Decision, objection: Objection) -> Decision:
-    overruled = decision.overruled(objection.reason, objection.message)
+def _overruled(decision: SplineDecision, objection: Objection) -> SplineDecision:
+    overruled = decision.overruled(objection.reason, objection.finding, *objection.remedies)
     return replace(overruled, outliers=objection.outliers)
 
 
@@ -87,62 +94,62 @@ def _check_rows(batch: Batch) -> Objection | None:
     if batch.is_frozen_out():
         free = int((~batch.state.protection.mask).sum())
         return Objection(
-            "no_free_coefficients",
+            Reason.NO_FREE_COEFFICIENTS,
             f"Every coefficient that reaches these rows is frozen; {free} of"
-            f" {batch.state.grid.size} are free elsewhere. Send rows from the open ranges that"
-            " protection lists, or fork with release to reopen an interval.",
+            f" {batch.state.grid.size} are free elsewhere.",
+            (Remedy.OPEN_ROWS, Remedy.RELEASE),
         )
     if not (batch.fitted.any() and batch.judging.any()):
         return Objection(
-            "too_little_data",
+            Reason.TOO_LITTLE_DATA,
             f"A free coefficient reaches {batch.fitted.sum()} rows to fit and"
-            f" {(~batch.fitted).sum()} marked validation. Send some of each, or leave validation"
-            " out to cross-validate. A row with factor 0 says nothing.",
+            f" {(~batch.fitted).sum()} marked validation. A row with factor 0 says nothing.",
+            (Remedy.CROSS_VALIDATE,),
         )
     return None
 
 
-def _check_gates(decision: Decision, min_gain: float) -> Objection | None:
+def _check_gates(decision: SplineDecision, min_gain: float) -> Objection | None:
     """The paper's two: the fit must stand out from noise, and gain on rows that it has not seen."""
     if (ebic := decision.ebic or 0.0) >= 0:
         return Objection(
-            "ebic_not_negative",
-            f"The best atom does not stand out from noise: its extended BIC is {ebic:.3g}. Send"
-            " more rows, or use method auto, which fits other shapes and can confirm the curve.",
+            Reason.EBIC_NOT_NEGATIVE,
+            f"The best atom does not stand out from noise: its extended BIC is {ebic:.3g}.",
+            (Remedy.MORE_ROWS, Remedy.METHOD_AUTO),
         )
     if (decision.gain or 0.0) < min_gain:
         return Objection(
-            "no_gain",
-            f"{_errors(decision)}, below min_gain {min_gain:g}. Lower min_gain to take a gain this"
-            " small, or send rows from where the curve is wrong and can still change.",
+            Reason.NO_GAIN,
+            f"{_errors(decision)}, where {min_gain:g} is the least.",
+            (Remedy.LOWER_MIN_GAIN, Remedy.OPEN_ROWS),
         )
     return None
 
 
-def _check_error(decision: Decision, max_error: float | None) -> Objection | None:
+def _check_error(decision: SplineDecision, max_error: float | None) -> Objection | None:
     if max_error is None or (decision.error_after or 0.0) <= max_error:
         return None
     return Objection(
-        "error_too_large",
-        f"{_errors(decision)}, but it stays above max_error {max_error:g}. Look for bad rows, send"
-        " more, use more cells, or raise max_error if the noise is this large.",
+        Reason.ERROR_TOO_LARGE,
+        f"{_errors(decision)}, but it stays above the {max_error:g} allowed.",
+        (Remedy.CORRECT_ROWS, Remedy.MORE_CELLS, Remedy.RAISE_MAX_ERROR),
     )
 
 
-def _explained(decision: Decision, proposal: Proposal, *, confirming: bool) -> Decision:
+def _explained(decision: SplineDecision, proposal: Proposal, *, confirming: bool) -> SplineDecision:
     if confirming:
-        message = (
+        finding = (
             f"The rows show no departure from the present curve, which they miss by"
             f" {decision.error_before:.6g}. They are remembered, and the coefficients stay."
         )
-        return replace(decision, reason="confirmed", message=message)
+        return replace(decision, reason=Reason.CONFIRMED, finding=finding)
     if proposal.clipped:
-        message = f"{_errors(decision)}. A tolerance holds the fit back on a protected interval."
-        return replace(decision, reason="projected", message=message)
-    return replace(decision, message=f"{_errors(decision)}. {decision.message}")
+        finding = f"{_errors(decision)}. A tolerance holds the fit back on a protected interval."
+        return replace(decision, reason=Reason.PROJECTED, finding=finding)
+    return replace(decision, finding=f"{_errors(decision)}. {decision.finding}")
 
 
-def _errors(decision: Decision) -> str:
+def _errors(decision: SplineDecision) -> str:
     return (
         f"On held-out rows the error goes from {decision.error_before:.6g} to"
         f" {decision.error_after:.6g}, a gain of {decision.gain:.3g}"

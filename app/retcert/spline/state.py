@@ -8,12 +8,12 @@ import numpy as np
 
 from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError, require_all
-from retcert.spline.carrier import Carrier, require_finite_on
-from retcert.spline.certificate import Candidate
-from retcert.spline.grid import Grid, Interval
-from retcert.spline.protection import Promise, ProtectedInterval, Protection
-from retcert.spline.statistics import Statistics
-from retcert.spline.update import Update
+from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.proof.carrier import Carrier, require_finite_on
+from retcert.spline.proof.certificate import Candidate
+from retcert.spline.proof.grid import Grid, Interval
+from retcert.spline.proof.protection import Promise, ProtectedInterval, Protection
+from retcert.spline.proof.update import Update
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class SplineState:
     def __post_init__(self) -> None:
         if self.coefficients.shape != (self.grid.size,):
             raise InvalidInputError.at(
-                "/coefficients",
+                "coefficients",
                 f"found {self.coefficients.size} coefficients, expected {self.grid.size}:"
                 f" three more than the {self.grid.cells} cells",
             )
@@ -59,7 +59,7 @@ class SplineState:
             # Measured from the present instead, every update would get the whole tolerance anew.
             if entry.tolerance > 0 and entry.reference is None:
                 raise InvalidInputError.at(
-                    f"/protected/{position}/reference",
+                    ("protected", position, "reference"),
                     "found none, expected the coefficients that the tolerance is measured from",
                 )
 
@@ -77,10 +77,10 @@ class SplineState:
         """Values, or slopes where `derivative` says so. Each depends on its own x alone."""
         if np.ndim(derivative) and np.shape(derivative) != x.shape:
             raise InvalidInputError.at(
-                "/derivative",
+                "derivative",
                 f"found {np.size(derivative)} entries, expected {x.size}: one for each x",
             )
-        self.grid.require_inside(x, "/x")
+        self.grid.require_inside(x, "x")
         with np.errstate(over="ignore", invalid="ignore"):
             y = self.grid.evaluate(self.coefficients, x, derivative)
             if self.carrier is not None:
@@ -88,7 +88,7 @@ class SplineState:
         what = (
             "slope" if np.all(derivative) else "value or slope" if np.any(derivative) else "value"
         )
-        require_all(np.isfinite(y), x, "/x", f"a point where the curve's {what} is finite")
+        require_all(np.isfinite(y), x, "x", f"a point where the curve's {what} is finite")
         return y
 
     def is_protected(self, x: Floats) -> Mask:
@@ -120,7 +120,7 @@ class SplineState:
                 nearest = min(held, key=lambda i: abs(i[0] - a) + abs(i[1] - b), default=None)
                 hint = f"the nearest is {list(nearest)}" if nearest else "there is none"
                 raise InvalidInputError.at(
-                    f"/release/{position}",
+                    ("release", position),
                     f"found [{a}, {b}], expected the exact ends of a protected interval ({hint})",
                 )
         released = {(a, b) for a, b in intervals}

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
 
-from retcert.errors import StartupError, UnavailableError
+from retcert.errors import RetcertError, StartupError, UnavailableError
 
 PATIENCE_SECONDS = 30
 _ALONE_LOCK = int.from_bytes(b"retcert")
@@ -35,7 +35,7 @@ _SERVER_TIMEOUTS = f"""
 log = logging.getLogger(__name__)
 
 
-class ConflictError(Exception):
+class WriteRaceError(RetcertError):
     """Another writer came first. The transaction is undone, and the write should start again."""
 
 

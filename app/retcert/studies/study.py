@@ -13,7 +13,7 @@ from retcert.studies import provenance
 from retcert.studies.charts import Chart
 from retcert.studies.measures import Row, excused
 from retcert.studies.published import Figures, compared
-from retcert.wire import npz
+from retcert.wire.formats import npz
 from retcert.wire.models import Request
 from retcert.wire.studies import Check, Measures, Protocol, Result, Table
 

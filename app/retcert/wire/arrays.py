@@ -43,7 +43,7 @@ def _require_each(
     entries: list[Any], shape: list[int], is_good: Callable[[Any], bool], expected: str
 ) -> None:
     good = np.fromiter(map(is_good, entries), bool, len(entries)).reshape(shape)
-    require_all(good, np.fromiter(entries, object, len(entries)), "", expected, describe)
+    require_all(good, np.fromiter(entries, object, len(entries)), (), expected, describe)
 
 
 def _flatten(value: Any, shape: list[int]) -> list[Any]:
@@ -69,9 +69,9 @@ def _checked_shape(value: Any, forms: tuple[str, ...], may_be_empty: bool) -> li
     shape = _outline(value)
     if len(shape) not in map(_axes, forms):
         wanted = " or ".join(f"shape {form}" if form else "a single value" for form in forms)
-        raise InvalidInputError.at("", f"found {describe(value)}, expected {wanted}")
+        raise InvalidInputError.at((), f"found {describe(value)}, expected {wanted}")
     if 0 in shape and not may_be_empty:
-        raise InvalidInputError.at("", f"found {describe(value)}, expected at least one entry")
+        raise InvalidInputError.at((), f"found {describe(value)}, expected at least one entry")
     return shape
 
 
@@ -86,7 +86,7 @@ def to_floats(value: Any, forms: tuple[str, ...], *, may_be_empty: bool = False)
     shape = _checked_shape(value, forms, may_be_empty)
     if isinstance(value, np.ndarray):
         if value.dtype.kind not in "fiu":
-            raise InvalidInputError.at("", f"found dtype {value.dtype}, expected real numbers")
+            raise InvalidInputError.at((), f"found dtype {value.dtype}, expected real numbers")
         with np.errstate(over="ignore", invalid="ignore"):
             array = np.asarray(value, np.float64, order="C")
     else:
@@ -98,14 +98,14 @@ def to_floats(value: Any, forms: tuple[str, ...], *, may_be_empty: bool = False)
             _require_each(entries, shape, _is_finite_number, "a finite number")
             raise
         array = np.fromiter(numbers, np.float64, len(numbers)).reshape(shape)
-    require_all(np.isfinite(array), array, "", "a finite number", describe)
+    require_all(np.isfinite(array), array, (), "a finite number", describe)
     return array
 
 
 def _to_indices(value: Any) -> Indices:
     array = to_floats(value, ("[n]",), may_be_empty=True)
     whole = (array == np.floor(array)) & (array >= 0) & (array < LARGEST_INDEX)
-    require_all(whole, array, "", "a whole number from 0 up", "{:.17g}".format)
+    require_all(whole, array, (), "a whole number from 0 up", "{:.17g}".format)
     return array.astype(np.intp)
 
 
@@ -114,7 +114,7 @@ def _to_mask(value: Any) -> Mask:
     if not isinstance(value, np.ndarray):
         _require_each(value, shape, lambda entry: isinstance(entry, bool), "true or false")
     elif value.dtype.kind != "b":
-        require_all(np.zeros(shape, np.bool_), value, "", "true or false", describe)
+        require_all(np.zeros(shape, np.bool_), value, (), "true or false", describe)
     return np.ascontiguousarray(value, np.uint8).astype(np.bool_)
 
 
@@ -128,16 +128,16 @@ def _to_column(value: Any) -> Any:
 
 def _to_derivative(value: Any) -> Any:
     order = to_floats(value, ("[n]", ""))
-    require_all((order == 0) | (order == 1), order, "", "0 or 1", "{:.17g}".format)
+    require_all((order == 0) | (order == 1), order, (), "0 or 1", "{:.17g}".format)
     return _unwrapped(order == 1)
 
 
 def _to_interval(value: Any) -> tuple[float, float]:
     ends = to_floats(value, ("[2]",)).tolist()
     if len(ends) != 2:
-        raise InvalidInputError.at("", f"found {len(ends)} numbers, expected two: [a, b]")
+        raise InvalidInputError.at((), f"found {len(ends)} numbers, expected two: [a, b]")
     if ends[0] > ends[1]:
-        raise InvalidInputError.at("", f"found {ends}, expected the lower end first")
+        raise InvalidInputError.at((), f"found {ends}, expected the lower end first")
     return ends[0], ends[1]
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from retcert.arrays import Floats
+from retcert.decision import OnExcess
 from retcert.wire import sessions
 from retcert.wire.arrays import AnyVector, Flag, Flags, IndexVector, NonNegative, Shaped, Vector
 from retcert.wire.models import Answer, Request, example
@@ -66,7 +67,7 @@ class Update(Request):
 
     update: Weights
     """An increment, shaped like the coefficients."""
-    on_excess: sessions.OnExcess = "reject"
+    on_excess: OnExcess = "reject"
 
 
 class Observe(Request):

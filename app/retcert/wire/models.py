@@ -20,7 +20,7 @@ class Request(BaseModel):
         """Pydantic would spend a kilobyte on each unknown one."""
         if isinstance(fields, dict) and len(fields) > _MOST_FIELDS:
             expected = ", ".join(cls.model_fields)
-            raise InvalidInputError.at("", f"found {len(fields)} fields, expected only: {expected}")
+            raise InvalidInputError.at((), f"found {len(fields)} fields, expected only: {expected}")
         return fields
 
     @classmethod
@@ -40,6 +40,7 @@ class Answer(BaseModel):
         allow_inf_nan=False,
         frozen=True,
         use_attribute_docstrings=True,
+        use_enum_values=True,
         json_schema_serialization_defaults_required=True,
     )
 
@@ -52,10 +53,6 @@ def left_out_if_none() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
-def pointer_to(*path: object) -> str:
-    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
-
-
 def invalid_input(
     errors: Iterable[Mapping[str, Any]], known_fields: Iterable[str] = ()
 ) -> InvalidInputError:
@@ -63,16 +60,16 @@ def invalid_input(
     faults: list[Fault] = []
     count = 0
     for error in errors:
-        pointer = pointer_to(*error["loc"])
+        place = tuple(error["loc"])
         cause = error.get("ctx", {}).get("error")
         if isinstance(cause, InvalidInputError):
-            faults += [Fault(pointer + fault.pointer, fault.detail) for fault in cause.faults]
-            count += cause.count
+            faults += cause.under(place).problem.errors
+            count += cause.problem.error_count
             continue
         count += 1
         if len(faults) < FAULTS_SHOWN:
-            faults.append(Fault(pointer, _detail(error, known_fields)))
-    return InvalidInputError(faults, count)
+            faults.append(Fault.at(place, _detail(error, known_fields)))
+    return InvalidInputError.of(faults, count)
 
 
 def _detail(error: Mapping[str, Any], known_fields: Iterable[str]) -> str:

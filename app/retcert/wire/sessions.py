@@ -5,13 +5,13 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Field
 
+from retcert.decision import Reason, Remedy
 from retcert.wire.arrays import Flag, Interval, Whole
-from retcert.wire.models import Answer, Request, example
+from retcert.wire.models import Answer, Request, example, left_out_if_none
 
 Item = TypeVar("Item")
 
 Name = Annotated[str, Field(strict=True, max_length=500, pattern=r"^[^\x00]*$")]
-OnExcess = Literal["reject", "scale", "project"]
 Action = Literal["update", "observations", "protection", "fork"]
 
 
@@ -38,10 +38,14 @@ class SessionSummary(Answer):
 
 class Decision(Answer):
     accepted: bool
-    reason: str
+    reason: Reason
     """A code for programs to branch on."""
     message: str
     """The same for people, with what to try next."""
+    finding: str | None = left_out_if_none()
+    """With `remedies`: the message without its advice, for an interface that words its own."""
+    remedies: list[Remedy] | None = left_out_if_none()
+    """What to try next, as codes."""
     version: int
     """The session's version after this decision."""
     scale: float

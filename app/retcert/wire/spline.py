@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from retcert.arrays import Floats
+from retcert.decision import OnExcess
 from retcert.errors import InvalidInputError
 from retcert.wire import sessions
 from retcert.wire.arrays import (
@@ -50,7 +51,7 @@ class Carrier(Request):
         if len(given) != 1:
             found = " and ".join(given) or "nothing"
             raise InvalidInputError.at(
-                "", f"found {found}, expected exactly one of polynomial, table and formula"
+                (), f"found {found}, expected exactly one of polynomial, table and formula"
             )
         return self
 
@@ -103,7 +104,7 @@ class Update(Evidence):
 
     indices: IndexVector
     values: AnyVector
-    on_excess: sessions.OnExcess = "reject"
+    on_excess: OnExcess = "reject"
 
 
 class Protect(Request):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
 from annotated_types import GroupedMetadata
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
-from retcert.errors import InvalidInputError
+from retcert.errors import InvalidInputError, Place
 from retcert.wire.arrays import Flag, NonNegative, Whole
 from retcert.wire.models import Answer, Request, left_out_if_none
 
@@ -38,24 +38,22 @@ class _Between(GroupedMetadata):
 
 def _zero_or_measurable(size: float) -> float:
     if 0 < size < LEAST_SIZE:
-        raise InvalidInputError.at("", f"found {size}, expected 0 or at least {LEAST_SIZE}")
+        raise InvalidInputError.at((), f"found {size}, expected 0 or at least {LEAST_SIZE}")
     return size
 
 
 def _solvable(ridge: float) -> float:
     if ridge < LEAST_RIDGE:
-        raise InvalidInputError.at("", f"found {ridge}, expected at least {LEAST_RIDGE}")
+        raise InvalidInputError.at((), f"found {ridge}, expected at least {LEAST_RIDGE}")
     return ridge
 
 
 def _distinct_and_sorted(levels: list[Level]) -> list[Level]:
     if not 1 <= len(levels) <= MOST_LEVELS:
-        raise InvalidInputError.at("", f"found {len(levels)} values, expected 1 to {MOST_LEVELS}")
+        raise InvalidInputError.at((), f"found {len(levels)} values, expected 1 to {MOST_LEVELS}")
     for position, level in enumerate(levels):
         if level in levels[:position]:
-            raise InvalidInputError.at(
-                f"/{position}", f"found {level!r} again, expected each value once"
-            )
+            raise InvalidInputError.at(position, f"found {level!r} again, expected each value once")
     return sorted(levels)
 
 
@@ -130,21 +128,21 @@ class StructuredShift(Request):
     def _is_affordable(self) -> Self:
         if self.r[-1] > self.p[0]:
             raise InvalidInputError.at(
-                "/r", f"found {self.r[-1]}, expected at most the smallest p, {self.p[0]}"
+                "r", f"found {self.r[-1]}, expected at most the smallest p, {self.p[0]}"
             )
         seeds = len(self.seeds)
         configurations = len(self.p) * len(self.n) * len(self.r) * len(self.m)
-        _require_at_most(configurations, MOST_CONFIGURATIONS, "configurations", "")
+        _require_at_most(configurations, MOST_CONFIGURATIONS, "configurations", ())
         _require_at_most(seeds * configurations, MOST_TASKS, "tasks")
         _require_at_most(seeds * sum(c.work for c in self.grid), MOST_WORK, "units of work")
         _require_at_most(seeds * sum(c.numbers for c in self.grid), MOST_NUMBERS, "numbers to keep")
         return self
 
 
-def _require_at_most(found: int, most: int, what: str, pointer: str = "/seeds") -> None:
+def _require_at_most(found: int, most: int, what: str, argument: Place = "seeds") -> None:
     if found > most:
         raise InvalidInputError.at(
-            pointer,
+            argument,
             f"found a grid of {found} {what}, expected at most {most}:"
             " take fewer or smaller values, or split the grid over several jobs",
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from retcert.api.answers import SCRIPTLESS
+from retcert.api.responses import SCRIPTLESS
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from retcert.sessions.service import Sessions
-from retcert.store.heads import Head
+from retcert.store.sessions import SessionRow
 
 _COLUMNS = ("number", "at", "caller", "action", "accepted", "reason", "version", "scale", "message")
 _PAGE = 1000
 
 
-def decisions(sessions: Sessions[Any], head: Head) -> Iterator[bytes]:
+def decisions(sessions: Sessions[Any], head: SessionRow) -> Iterator[bytes]:
     """A page at a time, so that a slow reader holds no transaction open."""
     # Without the mark, Excel reads UTF-8 as its local code page.
     yield codecs.BOM_UTF8 + _lines([("session", *_COLUMNS)])

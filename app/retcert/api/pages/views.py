@@ -5,16 +5,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from retcert.api.bodies import Allowed
+from retcert.api.bodies import RequestQuota
 from retcert.api.pages import figures, spreadsheet
 from retcert.api.pages.rendering import render
+from retcert.api.preconditions import SessionId
 from retcert.api.routes.jobs import AllJobs
-from retcert.api.terms import SessionId
 from retcert.errors import NotFoundError
-from retcert.linear.certificate import certify_drift
+from retcert.linear.proof.certificate import certify_drift
 from retcert.linear.state import LinearState
 from retcert.sessions.service import Sessions
-from retcert.store import heads, history
+from retcert.store import history, sessions
 from retcert.store.records import Record, unpack
 from retcert.wire.arrays import LARGEST_INDEX
 from retcert.wire.jobs import UNFINISHED
@@ -45,7 +45,7 @@ def overview(
     jobs_before: Annotated[int, Query(ge=0, le=LARGEST_INDEX)] = 0,
 ) -> Response:
     with request.app.state.database.reading() as connection:
-        found = heads.preceding(connection, before, _ROWS + 1)
+        found = sessions.preceding(connection, before, _ROWS + 1)
     page = jobs.listing(jobs_before, _ROWS, newest_first=True)
     return render(
         request,
@@ -62,10 +62,10 @@ def session(
     request: Request,
     sessions: _Sessions,
     session_id: SessionId,
-    allowance: Allowed,
+    quota: RequestQuota,
     before: _Before = LARGEST_INDEX,
 ) -> Response:
-    allowance.afford(sessions.kind.upkeep(sessions.state(session_id)))
+    quota.charge(sessions.kind.upkeep(sessions.state(session_id)))
     with sessions.database.reading() as connection:
         head = sessions.head(connection, session_id)
         state = sessions.states.load(connection, head)

@@ -4,15 +4,15 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request, Response
 
-from retcert.api.answers import BINARY, SCRIPTLESS, respond
 from retcert.api.bodies import decoded
+from retcert.api.preconditions import ToCreate, writer
+from retcert.api.responses import BINARY, SCRIPTLESS, respond
 from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
-from retcert.api.terms import ToCreate, writer
 from retcert.jobs.lifecycle import FileName
 from retcert.jobs.service import Jobs
 from retcert.wire import jobs as wire
-from retcert.wire import json, npz
+from retcert.wire.formats import json, npz
 from retcert.wire.studies import Result
 
 router = new_router("jobs", prefix="/v1")
@@ -48,7 +48,7 @@ def create_job(
     terms: ToCreate,
 ) -> Response:
     """Once this has answered, the job survives a crash. Follow it at `Location`."""
-    job = jobs.submit(body, terms.ticket)
+    job = jobs.submit(body, terms.idempotency_key)
     response = respond(job, 202)
     response.headers["Location"] = f"{request.scope.get('root_path', '')}/v1/jobs/{job.id}"
     return response

@@ -4,11 +4,14 @@ from typing import Annotated
 
 from fastapi import Request, Response
 
-from retcert.api.answers import ALSO_NPZ, columns, created, respond
-from retcert.api.bodies import Allowed, decoded, run
+from retcert.api.bodies import RequestQuota, decoded, run
+from retcert.api.preconditions import SessionId, ToCreate, ToDecide, ToFork
+from retcert.api.responses import ALSO_NPZ, columns, created, respond
 from retcert.api.routes.sessions import router_for, sessions_of
-from retcert.api.terms import SessionId, ToCreate, ToDecide, ToFork
-from retcert.linear import closure, decision, kernel, scale
+from retcert.linear import decision
+from retcert.linear.fitting import closure, kernel
+from retcert.linear.gate import LinearDecision
+from retcert.linear.proof import scale
 from retcert.linear.state import LinearState
 from retcert.sessions import costs
 from retcert.sessions.kind import attributes
@@ -26,14 +29,14 @@ router = router_for(Linear)
 
 @router.post("/certify", summary="Certify an update", response_model=wire.ScaledLinearCertificate)
 async def certify(
-    body: Annotated[wire.Certify, decoded(wire.Certify)], allowance: Allowed
+    body: Annotated[wire.Certify, decoded(wire.Certify)], quota: RequestQuota
 ) -> Response:
     """The worst change that the update causes under any shift in the ball, and a safe scale."""
     budget = budget_of(body)
     cost = costs.linear_certificates(budget, body.update.size)
 
     def answer() -> Response:
-        allowance.afford(cost)
+        quota.charge(cost)
         certificate, factor = scale.certify_and_scale(budget, body.update)
         return respond(wire.ScaledLinearCertificate(**attributes(certificate), scale=factor))
 
@@ -41,17 +44,17 @@ async def certify(
 
 
 @router.post("/analyze", summary="Analyse the operators", response_model=wire.Analysis)
-def analyze(body: Annotated[wire.Analyze, decoded(wire.Analyze)], allowance: Allowed) -> Response:
+def analyze(body: Annotated[wire.Analyze, decoded(wire.Analyze)], quota: RequestQuota) -> Response:
     """How much freedom is left to updates that move nothing under any shift."""
-    allowance.afford(costs.linear_analysis(body.operators.shape, basis=body.basis))
+    quota.charge(costs.linear_analysis(body.operators.shape, basis=body.basis))
     return respond(wire.Analysis.model_validate(kernel.analyze(body.operators, basis=body.basis)))
 
 
 @router.post("/closure", summary="Close under compositions", response_model=wire.Closure)
-def close(body: Annotated[wire.Close, decoded(wire.Close)], allowance: Allowed) -> Response:
+def close(body: Annotated[wire.Close, decoded(wire.Close)], quota: RequestQuota) -> Response:
     """What is observed once transitions follow one another, and a word that moves the update."""
     numbers = 0 if body.update is None else body.update.size
-    allowance.afford(costs.linear_closure(body.transitions.shape, len(body.baseline), numbers))
+    quota.charge(costs.linear_closure(body.transitions.shape, len(body.baseline), numbers))
     found = closure.close(body.baseline, body.transitions, body.update)
     return respond(wire.Closure.model_validate(found))
 
@@ -64,10 +67,10 @@ def create_session(
     body: Annotated[wire.Create, decoded(wire.Create)],
     sessions: LinearSessions,
     terms: ToCreate,
-    allowance: Allowed,
+    quota: RequestQuota,
 ) -> Response:
     """Starts a budget, against which all later change is counted together."""
-    return created(sessions.create(dict(body), terms, allowance), request)
+    return created(sessions.create(dict(body), terms, quota), request)
 
 
 @router.post(
@@ -78,13 +81,13 @@ def submit_update(
     body: Annotated[wire.Update, decoded(wire.Update)],
     sessions: LinearSessions,
     terms: ToDecide,
-    allowance: Allowed,
+    quota: RequestQuota,
 ) -> Response:
     """Commits the update if the total change since creation stays within the budget."""
     cost_of = costs.linear_projection if body.on_excess == "project" else costs.linear_certificates
 
-    def propose(state: LinearState) -> tuple[decision.Decision, LinearState]:
-        allowance.afford(cost_of(state.budget, state.coefficients.size))
+    def propose(state: LinearState) -> tuple[LinearDecision, LinearState]:
+        quota.charge(cost_of(state.budget, state.coefficients.size))
         return decision.decide_update(state, body.update, on_excess=body.on_excess)
 
     return respond(sessions.decide(session_id, "update", propose, terms))
@@ -100,12 +103,12 @@ def submit_observations(
     body: Annotated[wire.Observe, decoded(wire.Observe, also_csv=True)],
     sessions: LinearSessions,
     terms: ToDecide,
-    allowance: Allowed,
+    quota: RequestQuota,
 ) -> Response:
     """Fits an update to the rows, and commits it if it is certified and lowers their error."""
 
-    def propose(state: LinearState) -> tuple[decision.Decision, LinearState]:
-        allowance.afford(costs.linear_fit(state, len(body.x)))
+    def propose(state: LinearState) -> tuple[LinearDecision, LinearState]:
+        quota.charge(costs.linear_fit(state, len(body.x)))
         return decision.decide_observations(
             state, body.x, body.y, method=body.method, ridge=body.ridge
         )
@@ -124,12 +127,12 @@ def screen(
     session_id: SessionId,
     body: Annotated[wire.Screen, decoded(wire.Screen)],
     sessions: LinearSessions,
-    allowance: Allowed,
+    quota: RequestQuota,
 ) -> Response:
     """Judges each candidate alone against the present state. Stores nothing."""
     state = sessions.state(session_id)
     numbers, candidates = state.coefficients.size, len(body.updates)
-    allowance.afford(costs.linear_certificates(state.budget, numbers, candidates))
+    quota.charge(costs.linear_certificates(state.budget, numbers, candidates))
     found = scale.screen(state.budget, body.updates, state.coefficients, state.baseline)
     return columns(wire.Screening(**attributes(found), version=state.version), request)
 
@@ -146,7 +149,7 @@ def fork_session(
     body: Annotated[Fork, decoded(Fork)],
     sessions: LinearSessions,
     terms: ToFork,
-    allowance: Allowed,
+    quota: RequestQuota,
 ) -> Response:
     """A new session from any version. It inherits the baseline, and so the budget already used."""
-    return created(sessions.fork(session_id, body, terms, allowance), request)
+    return created(sessions.fork(session_id, body, terms, quota), request)

@@ -8,10 +8,10 @@ from typing import IO, Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from retcert.api.answers import BINARY, created, respond
-from retcert.api.bodies import Allowed, chunks
+from retcert.api.bodies import RequestQuota, chunks
+from retcert.api.preconditions import SessionId, ToCreate, ToDelete, writer
+from retcert.api.responses import BINARY, created, respond
 from retcert.api.routing import new_router
-from retcert.api.terms import SessionId, ToCreate, ToDelete, writer
 from retcert.sessions import exporting, importing
 from retcert.sessions.kind import Kind
 from retcert.sessions.service import Sessions
@@ -53,11 +53,11 @@ def router_for(kind: type[Kind[Any]]) -> APIRouter:
     def read_session(
         session_id: SessionId,
         sessions: Annotated[Sessions[Any], of_kind],
-        allowance: Allowed,
+        quota: RequestQuota,
         version: Version = None,
     ) -> Response:
         """The state as it is now, or as it was at an earlier version."""
-        return respond(sessions.read(session_id, version, allowance))
+        return respond(sessions.read(session_id, version, quota))
 
     @router.delete("/sessions/{id}", summary="Delete a session", status_code=204)
     def delete_session(
@@ -85,10 +85,10 @@ def router_for(kind: type[Kind[Any]]) -> APIRouter:
         responses={200: {"content": {exporting.MEDIA_TYPE: BINARY}}},
     )
     def export_session(
-        session_id: SessionId, sessions: Annotated[Sessions[Any], of_kind], allowance: Allowed
+        session_id: SessionId, sessions: Annotated[Sessions[Any], of_kind], quota: RequestQuota
     ) -> Response:
         """One file with the state, the history and the certificates."""
-        file = exporting.export_session(sessions, session_id, allowance)
+        file = exporting.export_session(sessions, session_id, quota)
         headers = {
             "Content-Disposition": f'attachment; filename="{kind.name}-{session_id}.zip"',
             "Content-Length": str(file.tell()),
@@ -109,10 +109,10 @@ def router_for(kind: type[Kind[Any]]) -> APIRouter:
         file: Annotated[IO[bytes], Depends(_uploaded)],
         sessions: Annotated[Sessions[Any], of_kind],
         terms: ToCreate,
-        allowance: Allowed,
+        quota: RequestQuota,
     ) -> Response:
         """Replays an export, confirms its certificates, and stores it under a new `id`."""
-        return created(importing.import_session(sessions, file, terms, allowance), request)
+        return created(importing.import_session(sessions, file, terms, quota), request)
 
     return router
 

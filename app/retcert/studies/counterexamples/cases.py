@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify
-from retcert.linear.closure import close
-from retcert.linear.evidence import Evidence
-from retcert.linear.fit import ridge_step
+from retcert.linear.fitting.closure import close
+from retcert.linear.fitting.evidence import Evidence
+from retcert.linear.fitting.ridge import ridge_step
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify
 from retcert.spline.decision import decide_protection, decide_update
-from retcert.spline.grid import Grid
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
-from retcert.spline.update import Update
 from retcert.studies.study import Piece
 
 RHO, TAU, ETA = 0.25, 0.03, 0.1

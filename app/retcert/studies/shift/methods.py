@@ -9,11 +9,11 @@ from scipy.linalg import null_space
 
 from retcert.linear.decision import (
     PAPER_RIDGE,
-    Decision,
     Method,
     decide_observations,
     decide_update,
 )
+from retcert.linear.gate import LinearDecision
 from retcert.linear.state import LinearState
 from retcert.studies.shift.task import Task
 
@@ -25,20 +25,20 @@ NO_CHANGE = "no_change"
 OPTIMAL = "optimal"
 
 
-def _proposed(method: Method, state: LinearState, task: Task) -> Decision:
+def _proposed(method: Method, state: LinearState, task: Task) -> LinearDecision:
     """The fit, whether or not the gate takes it: the paper scores uncertified updates too."""
     return decide_observations(state, task.x, task.y, method=method, ridge=None)[0]
 
 
-def _committed(method: Method, state: LinearState, task: Task) -> Decision:
+def _committed(method: Method, state: LinearState, task: Task) -> LinearDecision:
     """The fit if the gate takes it, and otherwise no change."""
     decision = _proposed(method, state, task)
     if decision.accepted:
         return decision
-    return replace(_no_change(state, task), accepted=False, reason=decision.reason, scale=0.0)
+    return replace(_no_change(state, task), reason=decision.reason, scale=0.0)
 
 
-def _dense_projector(state: LinearState, task: Task) -> Decision:
+def _dense_projector(state: LinearState, task: Task) -> LinearDecision:
     """The paper's control. It shares no code with the fit that it is compared with."""
     rows, features = task.x.shape
     kernel = null_space(task.operators.reshape(-1, features))
@@ -48,11 +48,11 @@ def _dense_projector(state: LinearState, task: Task) -> Decision:
     return decide_update(state, update, on_excess="reject")[0]
 
 
-def _no_change(state: LinearState, task: Task) -> Decision:
+def _no_change(state: LinearState, task: Task) -> LinearDecision:
     return decide_update(state, np.zeros_like(task.target), on_excess="reject")[0]
 
 
-METHODS: dict[str, Callable[[LinearState, Task], Decision]] = {
+METHODS: dict[str, Callable[[LinearState, Task], LinearDecision]] = {
     NOMINAL: partial(_proposed, "nominal_null"),
     PROJECTOR: _dense_projector,
     BASIS: partial(_proposed, "robust_null"),

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from retcert.linear.budget import Budget
-from retcert.linear.certificate import certify
-from retcert.linear.decision import Decision
-from retcert.linear.kernel import analyze
+from retcert.linear.fitting.kernel import analyze
+from retcert.linear.gate import LinearDecision
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import certify
 from retcert.linear.state import LinearState
 from retcert.studies.measures import Row
 from retcert.studies.shift.methods import METHODS
@@ -45,13 +45,13 @@ def run_trial(parameters: StructuredShift, configuration: Configuration, seed: i
     return {"configuration": configuration.label, "rows": rows, "arrays": arrays}
 
 
-def _scores(task: Task, budget: Budget, decision: Decision) -> Row:
+def _scores(task: Task, budget: Budget, decision: LinearDecision) -> Row:
     update, certificate = decision.update, decision.certificate
     doubled = certify(replace(budget, rho=2 * budget.rho), update)
     at_rho, at_2rho = task.changes(update, np.array([certificate.adversary, doubled.adversary]))
     out_of_span = (task.operators[0] + budget.rho * task.unmodelled) @ update
     return {
-        "reason": decision.reason,
+        "reason": decision.reason.value,
         "nmse": task.nmse(update),
         "update_norm": float(np.linalg.norm(update)),
         "scale": float(decision.scale),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.spline import banded
+from retcert.spline.fitting import banded
 from retcert.spline.state import SplineState
 from retcert.studies.measures import Row, check, column, excused, maximum
 from retcert.studies.published import EXACT, MAGNITUDE, ROUNDING, Figures, Published

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from retcert.arrays import Floats
-from retcert.spline.grid import Interval
-from retcert.spline.observations import Observations
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.proof.grid import Interval
 from retcert.studies.stream.law import CENTRES, Law, correction
 
 Kind: TypeAlias = Literal["novel", "revisit", "null"]

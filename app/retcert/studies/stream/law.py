@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.spline.carrier import Formula
-from retcert.spline.grid import Grid
+from retcert.spline.proof.carrier import Formula
+from retcert.spline.proof.grid import Grid
 from retcert.spline.state import SplineState
 from retcert.wire.studies import Family
 

@@ -9,9 +9,9 @@ from scipy.linalg import solveh_banded
 
 from retcert.arrays import Floats, Mask
 from retcert.spline.decision import Outcome, decide_update
-from retcert.spline.fitting import Method, as_update
-from retcert.spline.grid import ORDER, Grid
+from retcert.spline.fitting.propose import Method, as_update
 from retcert.spline.learning import decide_observations
+from retcert.spline.proof.grid import ORDER, Grid
 from retcert.spline.state import SplineState
 from retcert.studies.stream.blocks import Block
 from retcert.studies.stream.law import BLANK, CARRIER, GRID, Curve
@@ -112,4 +112,4 @@ def _dense_fit(state: SplineState, block: Block, free: Mask, ridge: float) -> Fl
 
 def _as_step(outcome: Outcome) -> Step[SplineState]:
     decision, state = outcome
-    return Step(state, None if decision.accepted else decision.reason)
+    return Step(state, None if decision.accepted else decision.reason.value)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from retcert.spline.fitting import Method
+from retcert.spline.fitting.propose import Method
 from retcert.studies.measures import by_method, check, check_all, column, maximum, mean, where
 from retcert.studies.published import SPLINE_PAPER
 from retcert.studies.stream import common

@@ -1,0 +1,98 @@
+"""The conditions of a write, from its headers and its query."""
+
+import asyncio
+import hashlib
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Annotated
+from weakref import WeakValueDictionary
+
+from fastapi import Depends, Header, Path, Query, Request
+
+from retcert.api.access import Caller
+from retcert.errors import ForbiddenError
+from retcert.sessions.service import Terms
+from retcert.store.idempotency import IdempotencyKey
+from retcert.wire.formats import json
+
+SessionId = Annotated[
+    str,
+    Path(alias="id", description="The session's `id`.", examples=["3f2a9c41d07b5e68a1c4f90d"]),
+]
+IfMatch = Annotated[
+    str | None,
+    Header(alias="If-Match", description="Write only if the session's `ETag` is still this."),
+]
+KeyHeader = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        min_length=1,
+        max_length=255,
+        description="A repeat of the request with this key gets the first answer again.",
+    ),
+]
+DryRun = Annotated[bool, Query(description="Decide, but store nothing.")]
+
+_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+def writer(request: Request) -> str | None:
+    """The fingerprint of a caller who may write."""
+    caller: Caller = request.state.caller
+    if not caller.may_write:
+        raise ForbiddenError("This API key is read-only: it may read, certify and make dry runs.")
+    return caller.fingerprint
+
+
+def _idempotency_key(request: Request, key: str | None) -> IdempotencyKey | None:
+    """Needs the body read, so terms come after it among an endpoint's parameters."""
+    if key is None:
+        return None
+    return IdempotencyKey(
+        key=_digest(request.state.caller.fingerprint, request.url.path, key),
+        request=_digest(sorted(request.query_params.multi_items()), request.state.body_digest),
+        lifetime_seconds=request.app.state.settings.idempotency_hours * 3600,
+    )
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.encode(parts)).hexdigest()
+
+
+def _versions(if_match: str | None) -> frozenset[str] | None:
+    if if_match is None or if_match.strip() == "*":
+        return None
+    # A proxy that compresses an answer marks its tag as weak.
+    return frozenset(tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(","))
+
+
+async def _to_create(request: Request, key: KeyHeader = None) -> Terms:
+    return Terms(writer(request), idempotency_key=_idempotency_key(request, key))
+
+
+async def _to_delete(request: Request, if_match: IfMatch = None) -> Terms:
+    return Terms(writer(request), versions=_versions(if_match))
+
+
+async def _to_fork(request: Request, if_match: IfMatch = None, key: KeyHeader = None) -> Terms:
+    return replace(await _to_create(request, key), versions=_versions(if_match))
+
+
+async def _to_decide(
+    request: Request, dry_run: DryRun = False, if_match: IfMatch = None, key: KeyHeader = None
+) -> AsyncIterator[Terms]:
+    if dry_run:
+        yield Terms(dry_run=True, versions=_versions(if_match))
+        return
+    terms = await _to_fork(request, if_match, key)
+    # The store alone keeps writes in order. Queueing them here spares it the wasted attempts,
+    # and keeps one busy session from filling the thread pool.
+    async with _turns.setdefault(request.path_params["id"], asyncio.Lock()):
+        yield terms
+
+
+ToCreate = Annotated[Terms, Depends(_to_create)]
+ToDelete = Annotated[Terms, Depends(_to_delete)]
+ToFork = Annotated[Terms, Depends(_to_fork)]
+ToDecide = Annotated[Terms, Depends(_to_decide, scope="function")]

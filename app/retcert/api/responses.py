@@ -1,0 +1,50 @@
+"""From a result to a response."""
+
+from typing import Any
+
+from fastapi import Request, Response
+
+from retcert.store.records import Record
+from retcert.wire.formats import json, npz
+from retcert.wire.models import Answer
+
+BINARY = {"schema": {"type": "string", "format": "binary"}}
+ALSO_NPZ: dict[int | str, dict[str, Any]] = {200: {"content": {npz.MEDIA_TYPE: BINARY}}}
+# No page has a script, so none that a name might smuggle in could run.
+SCRIPTLESS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+}
+
+
+def respond(answer: Record | Answer, status: int = 200) -> Response:
+    record = answer.model_dump() if isinstance(answer, Answer) else answer
+    return Response(json.encode(record), status, _tagged(record), json.MEDIA_TYPE)
+
+
+def created(session: Record, request: Request) -> Response:
+    response = respond(session, 201)
+    root = request.scope.get("root_path", "")
+    response.headers["Location"] = f"{root}/v1/{session['kind']}/sessions/{session['id']}"
+    return response
+
+
+def columns(answer: Answer, request: Request) -> Response:
+    """In npz if the caller prefers that."""
+    accept = request.headers.get("accept", "")
+    wish = _quality(accept, npz.MEDIA_TYPE)
+    if not wish or wish < _quality(accept, json.MEDIA_TYPE):
+        return respond(answer)
+    record = answer.model_dump()
+    return Response(npz.encode(record), 200, _tagged(record), npz.MEDIA_TYPE)
+
+
+def _tagged(record: Record) -> dict[str, str] | None:
+    return {"ETag": f'"{record["version"]}"'} if "version" in record else None
+
+
+def _quality(accept: str, media_type: str) -> float:
+    for offer in accept.lower().replace(" ", "").split(","):
+        if offer.partition(";")[0] == media_type:
+            quality = offer.partition(";q=")[2]
+            return float(quality) if quality.replace(".", "", 1).isdecimal() else 1.0
+    return 0.0

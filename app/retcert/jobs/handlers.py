@@ -1,0 +1,155 @@
+"""What a worker does with each kind of task.
+
+A task may be run twice, even by two workers at once. Each works without a lock, then locks its job
+and stores its outcome only if that is still wanted.
+"""
+
+import logging
+import time
+from typing import Any
+
+from sqlalchemy.exc import DBAPIError
+
+from retcert.errors import RetcertError, UnavailableError
+from retcert.jobs import webhooks
+from retcert.jobs.engine import Engine
+from retcert.jobs.lifecycle import FileName, described, end, locked_if_unfinished
+from retcert.jobs.task import Task
+from retcert.settings import Settings
+from retcert.store import jobs
+from retcert.store.database import Database
+from retcert.store.jobs import Job
+from retcert.store.records import Record
+from retcert.studies import provenance
+from retcert.studies.catalogue import STUDIES
+from retcert.studies.study import Study
+from retcert.wire.formats import json
+from retcert.wire.models import Request
+
+_MOST_ERROR_CHARACTERS = 1000
+_LONGEST_PAUSE_SECONDS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Duties:
+    def __init__(self, database: Database, engine: Engine, settings: Settings) -> None:
+        self._database = database
+        self._engine = engine
+        self._settings = settings
+        self._maker: Record = {"source": provenance.source_hash(), **provenance.versions()}
+
+    def perform(self, task: Task) -> None:
+        """Outwaits the database. DBOS would drop a task that raised, and its job would hang."""
+        pause = 1
+        while True:
+            try:
+                return self._attempt(task)
+            except UnavailableError:
+                pass
+            except Exception:
+                log.exception("Cannot record a task", extra={"fields": {"task": task.id}})
+            time.sleep(pause)
+            pause = min(pause + 1, _LONGEST_PAUSE_SECONDS)
+
+    def _attempt(self, task: Task) -> None:
+        with self._database.reading() as connection:
+            job = jobs.find(connection, task.job)
+        if job is None:
+            return
+        if task.kind == "callback":
+            self._call_back(job, task.number)
+        elif job.unfinished:
+            self._advance(job, task)
+
+    def _advance(self, job: Job, task: Task) -> None:
+        try:
+            if task.kind == "chunk":
+                self._run_chunk(job, task.number)
+            else:
+                self._conclude(job)
+        except (UnavailableError, DBAPIError):
+            raise  # Not the job's fault.
+        except Exception as error:
+            log.exception("A task failed", extra={"fields": {"task": task.id}})
+            self._fail(task, error)
+
+    def _run_chunk(self, job: Job, chunk: int) -> None:
+        if job.status == "queued":
+            with self._database.writing() as connection:
+                if (now := locked_if_unfinished(connection, job.id)) and now.status == "queued":
+                    jobs.change(connection, now, status="running", started_at=time.time())
+        study, parameters = _study_of(job)
+        record = {"maker": self._maker, "piece": study.run(parameters, chunk)}
+        with self._database.writing() as connection:
+            now = locked_if_unfinished(connection, job.id)
+            if now is None or jobs.has_piece(connection, now, chunk):
+                return
+            if jobs.add_piece(connection, now, chunk, record).done == job.total:
+                self._engine.enqueue(connection, Task(job.id, "conclusion"))
+
+    def _conclude(self, job: Job) -> None:
+        with self._database.reading() as connection:
+            records = jobs.pieces(connection, job)
+        if not records:
+            return  # The job has just ended.
+        study, parameters = _study_of(job)
+        # The result names one source and one set of libraries, even if they changed under the job.
+        pieces = [
+            record["piece"] if record["maker"] == self._maker else study.run(parameters, chunk)
+            for chunk, record in enumerate(records)
+        ]
+        products = study.conclude(parameters, pieces)
+        files: dict[FileName, bytes] = {
+            "result": json.encode(products.result.model_dump()),
+            "rows.csv": products.rows_csv,
+            "arrays.npz": products.arrays_npz,
+            "report": products.report_html.encode(),
+        }
+        with self._database.writing() as connection:
+            if now := locked_if_unfinished(connection, job.id):
+                jobs.add_files(connection, now, files.items())
+                end(connection, self._engine, now, "succeeded")
+
+    def _fail(self, task: Task, error: Exception) -> None:
+        # PostgreSQL stores no NUL, and neither database a lone surrogate.
+        text = "".join(c if c.isprintable() else " " for c in str(error)[:_MOST_ERROR_CHARACTERS])
+        with self._database.writing() as connection:
+            if job := locked_if_unfinished(connection, task.job):
+                message = f"{type(error).__name__} in {task.label}: {text}"
+                end(connection, self._engine, job, "failed", message)
+        self._engine.withdraw(task.job)
+
+    def _call_back(self, job: Job, attempt: int) -> None:
+        if job.callback_url is None or not _awaits(job, attempt):
+            return
+        trouble = webhooks.announce(described(job), job.callback_url, self._settings)
+        if trouble is not None:
+            fields = {"job": job.id, "attempt": attempt + 1, "trouble": trouble}
+            log.warning("A callback failed", extra={"fields": fields})
+        pauses = self._settings.webhook_retry_seconds
+        with self._database.writing() as connection:
+            now = jobs.find(connection, job.id, lock=True)
+            if now is None or not _awaits(now, attempt):
+                return
+            now = jobs.change(connection, now, callback_attempts=attempt + 1)
+            if trouble is not None and attempt < len(pauses):
+                retry = Task(job.id, "callback", attempt + 1)
+                self._engine.enqueue(connection, retry, pauses[attempt])
+                jobs.change(connection, now, due_at=time.time() + pauses[attempt])
+            else:
+                status = "delivered" if trouble is None else "abandoned"
+                jobs.change(connection, now, callback_status=status, due_at=None)
+
+
+def _awaits(job: Job, attempt: int) -> bool:
+    return job.callback_status == "pending" and job.callback_attempts == attempt
+
+
+def _study_of(job: Job) -> tuple[Study[Any], Request]:
+    if (study := STUDIES.get(job.study)) is None:
+        raise RetcertError(f"the worker runs a release that has no study {job.study!r}")
+    parameters = study.parameters_model.parse(job.parameters)
+    if study.chunks(parameters) != job.total:
+        raise RetcertError("the job was started by a release that divides this study differently")
+    return study, parameters

@@ -1,0 +1,184 @@
+"""A primal-dual interior-point method for the nearest point under one robust constraint.
+
+The worst case over the unit ball is within bounds exactly when, for some mu, the slack
+diag(1 - mu, mu I) - gram is positive semidefinite (the S-lemma). The slack and its multiplier Z are
+(m + 1) x (m + 1) however many rows and outputs there are.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg.lapack import dsyev, dsygv
+
+from retcert.arrays import Floats, Indices
+from retcert.linear.fitting.expansion import Expansion, ProjectionProblem, SplitExpansion
+from retcert.linear.fitting.factors import Damped, succeeded
+from retcert.linear.fitting.overflow import column_lengths
+
+TOLERANCE = 4e-8
+"""On the duality gap, measured as the relative change of tau that would close it."""
+
+RELATIVE_GAP = 1e-7
+"""On the gap as a share of the objective, which matters for a target only just outside."""
+
+OVERSHOOT = 1e-10
+"""By how much the answer may break the constraint."""
+
+MAX_STEPS = 50
+
+
+class _Iterate(NamedTuple):
+    """The unknowns, or a direction in which to move them."""
+
+    point: Floats
+    share: float
+    mu: float
+    multiplier: Floats
+    slack: Floats
+
+
+def solve(problem: ProjectionProblem) -> Floats:
+    """The minimiser or, should rounding stop the method early, the last point that it reached."""
+    count = problem.operators.shape[1]
+    multiplier = np.diag([1.0] + [1 / max(count - 1, 1)] * (count - 1))
+    at = _Iterate(problem.start, 0.5, 0.5, multiplier, np.eye(count))
+    problem = replace(problem, weights=problem.weights / _multiplier_guess(problem))
+    with (
+        np.errstate(all="raise", under="ignore"),
+        suppress(FloatingPointError, np.linalg.LinAlgError),
+    ):
+        for steps in range(MAX_STEPS):
+            newton = _Newton(problem, at)
+            # The method soon recovers from a multiplier that starts too large, but not too small.
+            if steps == 0 and newton.decrement > 10:
+                problem = replace(problem, weights=problem.weights / newton.decrement)
+            elif newton.converged():
+                return at.point * (1 - newton.overshoot * problem.is_centred)
+            else:
+                at = newton.step()
+            del newton  # Its factors are as large as the next one's.
+    return at.point
+
+
+def _multiplier_guess(problem: ProjectionProblem) -> float:
+    """About the most that Z_00 could be, were the coordinates independent."""
+    reach = np.sqrt(np.einsum("rlq,rlq->q", problem.operators, problem.operators) + problem.eta**2)
+    sizes = column_lengths((problem.target - problem.start).T)
+    return float(problem.weights[:, 0] @ (sizes / (1 + reach * sizes) * sizes)) or 1.0
+
+
+@lru_cache(maxsize=2)
+def _pairs(count: int) -> tuple[Indices, Floats, Floats, Floats]:
+    """A triangle's flat indices and their counts in T + T', I, and what mu adds to the slack."""
+    rows, columns = np.triu_indices(count)
+    tilt = np.diag([-1.0 if count > 1 else 0.0] + [1.0] * (count - 1))
+    return rows * count + columns, 1.0 + (rows == columns), np.eye(count), tilt
+
+
+class _Newton:
+    """The optimality conditions at one iterate, linearised, with the point's step eliminated.
+
+    Directions of Z and the slack are in `axes` T, with Z = T T' and T' slack T = diag(`levels`),
+    where the barrier's part of the system is diagonal. On small problems calls cost more than
+    arithmetic, hence `dot` and bare LAPACK.
+    """
+
+    def __init__(self, problem: ProjectionProblem, at: _Iterate) -> None:
+        self.at, self.count = at, problem.operators.shape[1]
+        self.entries, self.repeats, self.identity, self.tilt = _pairs(self.count)
+        levels, self.axes, info = dsygv(at.slack, at.multiplier, itype=3)
+        self.levels = succeeded(levels, info)
+        self.roots = np.sqrt(self.levels * self.levels[:, None])
+        self.gap = np.vdot(at.multiplier, at.slack)
+        self.local = (
+            SplitExpansion(problem, at.point, self.axes, at.share, self.gap / self.count)
+            if problem.eta
+            else Expansion(problem, at.point, self.axes)
+        )
+        self.violation = self.local.gram + at.slack - at.mu * self.tilt
+        self.violation[0, 0] -= 1
+        self.decrement = self.local.gradient.dot(self.local.gradient)
+
+    @property
+    def overshoot(self) -> float:
+        """At least by how much the point breaks the constraint, as the slack is definite."""
+        return float(np.sqrt(np.vdot(self.violation, self.violation)))
+
+    def converged(self) -> bool:
+        price, problem = max(self.at.multiplier[0, 0], TOLERANCE), self.local.problem
+        if self.gap > TOLERANCE * price:
+            return False
+        miss = self.at.point - problem.target
+        relative = RELATIVE_GAP * np.vdot(miss, problem.weights * miss)
+        enough = min(TOLERANCE * price, max(relative, OVERSHOOT * price))
+        return bool(
+            max(self.gap, self.decrement, price * self.overshoot) < enough
+            and (problem.is_centred or self.overshoot < OVERSHOOT)
+        )
+
+    def step(self) -> _Iterate:
+        """Mehrotra's predictor and corrector, in the direction of Helmberg, Kojima and Monteiro."""
+        at, local, axes, entries = self.at, self.local, self.axes, self.entries
+        halves = self.levels / 2
+        means = halves + halves[:, None]
+        # In these units of Z's entries the system is I + slopes slopes', bordered for mu.
+        units = (means.take(entries) * self.repeats) ** -0.5
+        slopes = local.slopes(*divmod(entries, self.count))
+        slopes *= units[:, None]
+        system, pull = Damped(slopes), slopes.dot(local.gradient)
+        tilt = axes.T.dot(self.tilt).dot(axes).take(entries) * units
+        per_mu = system.solve(tilt)
+        # With m = 0 there is no mu, and its row says so.
+        stiffness = tilt.dot(per_mu) + (self.count == 1)
+        imbalance = np.vdot(self.tilt, at.multiplier) / 2
+
+        def direction(violation: Floats, aim: Floats) -> _Iterate:
+            wanted = (axes.T.dot(violation).dot(axes) + aim).take(entries) * units
+            solution = system.solve(wanted - pull)
+            mu = (tilt.dot(solution) + imbalance) / stiffness
+            solution -= mu * per_mu
+            point, share = local.unwhiten(-solution.dot(slopes) - local.gradient)
+            half = np.zeros(aim.shape)
+            half.put(entries, solution * units)
+            multiplier = half + half.T
+            return _Iterate(point, share, mu, multiplier, aim - means * multiplier)
+
+        slack = self.levels * self.identity
+        guess = direction(self.violation, -slack)
+        reach = self._longest(guess, 1.0)
+        # A gap that closes before the point has settled leaves no room to move in.
+        gap = max((1 - reach) ** 1.2 * self.gap, min(self.decrement / 50, self.gap))
+        centre = gap / self.count * self.identity
+        # The constraint and complementarity are both quadratic, and the guess shows by how much.
+        violation = self.violation + reach * local.second_order(guess.point, guess.share)
+        cross = guess.slack.dot(guess.multiplier)
+        move = direction(violation, centre - slack - reach / 2 * (cross + cross.T))
+        stride = self._longest(move, 0.9 + 0.099 * reach)
+        # The slack's step comes from the constraint: leaving the axes would magnify its rounding.
+        freed = move.mu * self.tilt - violation - local.first_order(move.point, move.share)
+        return _Iterate(
+            at.point + stride * move.point,
+            at.share + stride * move.share,
+            at.mu + stride * move.mu,
+            at.multiplier + stride * axes.dot(move.multiplier).dot(axes.T),
+            at.slack + stride * freed,
+        )
+
+    def _longest(self, move: _Iterate, part: float) -> float:
+        """A stride of at most 1 that goes at most this `part` of the way to any edge."""
+        share = self.at.share
+        return part / max(
+            part,
+            _fastest_fall(move.multiplier),
+            _fastest_fall(move.slack / self.roots),
+            1.1 * max(-move.share / share, move.share / (1 - share)),
+        )
+
+
+def _fastest_fall(change: Floats) -> float:
+    """The reciprocal of the stride along `change` at which the identity stops being definite."""
+    eigenvalues, _, info = dsyev(change, compute_v=0)
+    return -float(succeeded(eigenvalues, info)[0])

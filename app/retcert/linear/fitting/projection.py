@@ -1,0 +1,169 @@
+"""The point of the budget set nearest to a target. It is a proposal, and proves nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.linear.fitting.expansion import ProjectionProblem
+from retcert.linear.fitting.factors import QR
+from retcert.linear.fitting.interior_point import OVERSHOOT, solve
+from retcert.linear.fitting.metric import Metric
+from retcert.linear.fitting.overflow import finite, length
+from retcert.linear.proof.budget import Budget
+from retcert.rounding import EPSILON
+
+MAX_SHIFTS = 512
+"""Each step of the solver decomposes several matrices of order m + 1."""
+
+MAX_SLOPES = 2**26
+"""It holds a gradient for each pair of operators: at most so many numbers in all."""
+
+MAX_ORDER = 2**12
+"""And it factorises their smaller Gram matrix."""
+
+
+@dataclass(frozen=True, eq=False)
+class Nearest:
+    """The point is `spared` + `charged`. Shrinking `charged` alone is what relieves the budget."""
+
+    spared: Floats
+    charged: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class _Frame:
+    """Coordinates u in which the metric is diagonal, and the drift is `spared` + `axes`(u)."""
+
+    operators: Floats
+    weights: Floats
+    target: Floats
+    spared: Floats
+    axes: Callable[[Floats], Floats]
+    locate: Callable[[Floats], Floats]
+
+
+def unread(budget: Budget) -> Mask:
+    """The features whose coefficients may change at no cost at all."""
+    return np.logical_not(_reachable(budget).any(axis=(0, 1)) | (budget.eta > 0))
+
+
+def is_tractable(budget: Budget, outputs: int) -> bool:
+    """Whether `nearest` may be asked. It is told from shapes alone."""
+    count, retained, features = _reachable(budget).shape
+    width = outputs * (features if budget.eta else min(count * retained, features))
+    pairs = count * (count + 1) // 2
+    return bool(
+        count - 1 <= MAX_SHIFTS and pairs * width <= MAX_SLOPES and min(pairs, width) <= MAX_ORDER
+    )
+
+
+def _reachable(budget: Budget) -> Floats:
+    return budget.operators if budget.rho > 0 else budget.operators[:1]
+
+
+def nearest(
+    budget: Budget, drift: Floats, update: Floats, movable: Mask, metric: Metric | None
+) -> Nearest:
+    """The point nearest to `drift` + `update` [p, k] that differs from it in `movable` rows only.
+
+    Distance is in `metric`, over the movable rows, or else Euclidean. Needs tau > 0.
+    """
+    operators, gain = _over_the_unit_ball(budget)
+    # In these units tau and the largest gain are 1, less what the solver may overshoot by.
+    unit = budget.tau / gain * (1 - OVERSHOOT)
+    if metric is None:
+        movable = movable & ~unread(budget)
+    target = drift + update
+    held = np.where(movable[:, None], 0.0, target)
+    offsets = operators @ held / unit
+    operators = operators.compress(movable, axis=2)
+
+    if budget.eta > 0 and metric is not None:
+        frame = _principal_frame(operators, target[movable], metric)
+    else:
+        frame = _row_space_frame(operators, target[movable], metric)
+        if budget.eta > 0:
+            frame = _charging_spared(frame)
+    del operators
+    # Zero is the middle of the budget set, unless the other rows have to offset those held.
+    start = frame.locate(drift[movable]) / unit if offsets.any() else np.zeros_like(frame.target)
+    spared, charged = held.copy(), np.zeros_like(target)
+    spared[movable] = frame.spared
+    if frame.target.size:
+        eta, held_length = budget.eta / gain, length(held) / unit if budget.eta else 0.0
+        problem = ProjectionProblem(
+            frame.operators, offsets, frame.weights, frame.target / unit, start, eta, held_length
+        )
+        charged[movable] = finite(frame.axes(solve(problem)) * unit)
+    return Nearest(spared, charged)
+
+
+def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
+    """B0, rho B1, ... as [r, m + 1, p], over the largest of their entries and eta, and that."""
+    operators = _reachable(budget).swapaxes(0, 1).copy()
+    operators[:, 1:] *= budget.rho
+    gain = max(operators.max(), -operators.min(), budget.eta)
+    operators /= gain
+    return operators, gain
+
+
+def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
+    """Only the operators' row space is constrained, so the rest of the target is kept whole."""
+    features = operators.shape[2]
+    stack = operators.reshape(-1, features)
+    whiten: Callable[[Floats], Floats] = np.asarray
+    unwhiten = whiten
+    if metric is not None:
+        stack, whiten, unwhiten = metric.whiten_rows(stack), metric.whiten, metric.unwhiten
+    # Pivoting sorts the axes by gain, and Cholesky loses nothing to a matrix that is only graded.
+    factors = QR.revealing(finite(stack).T)
+    sizes = np.abs(factors.triangle)
+    used = np.flatnonzero((sizes > 4 * np.sqrt(features) * EPSILON * sizes.max(axis=0)).any(axis=1))
+    reduced = np.empty((len(stack), len(used)))
+    reduced[factors.order] = factors.triangle[used].T
+
+    def axes(point: Floats) -> Floats:
+        padded = np.zeros((features, point.shape[1]))
+        padded[used] = point
+        return unwhiten(factors.restore(padded))
+
+    outside = factors.rotate(whiten(target))
+    inside = outside[used]
+    outside[used] = 0.0
+    return _Frame(
+        operators=reduced.reshape(*operators.shape[:2], -1),
+        weights=np.ones((len(inside), 1)),
+        target=inside,
+        spared=unwhiten(factors.restore(outside)),
+        axes=axes,
+        locate=lambda drift: factors.rotate(whiten(drift))[used],
+    )
+
+
+def _charging_spared(frame: _Frame) -> _Frame:
+    """Eta charges for length in any direction, so the spared part gets axes of its own."""
+    basis, outside = np.linalg.qr(frame.spared)
+    known = len(frame.target)
+    return _Frame(
+        operators=np.pad(frame.operators, [(0, 0), (0, 0), (0, len(outside))]),
+        weights=np.ones((known + len(outside), 1)),
+        target=np.vstack([frame.target, outside]),
+        spared=np.zeros_like(frame.spared),
+        axes=lambda point: frame.axes(point[:known]) + basis @ point[known:],
+        locate=lambda drift: np.vstack([frame.locate(drift), basis.T @ drift]),
+    )
+
+
+def _principal_frame(operators: Floats, target: Floats, metric: Metric) -> _Frame:
+    """The metric's own axes: the only ones in which Euclidean length, for eta, is diagonal too."""
+    axes, lengths = metric.principal_axes(np.hstack([operators.reshape(-1, len(target)).T, target]))
+    return _Frame(
+        operators=np.tensordot(operators, axes, (2, 1)),
+        weights=(lengths[:, None] / lengths[0]) ** 2,
+        target=axes @ target,
+        spared=np.zeros_like(target),
+        axes=lambda point: axes.T @ point,
+        locate=lambda drift: axes @ drift,
+    )

@@ -1,0 +1,1 @@
+"""Trusted: the bounds that a linear certificate rests on. Nothing here imports `fitting`."""

@@ -1,0 +1,102 @@
+"""Where the ray from the present coefficients along an update leaves the budget set."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.enclosure import Enclosure, enclose, normalise
+from retcert.linear.proof.scale_guess import crossing
+from retcert.rounding import NEGLIGIBLE, SMALLEST, SMALLEST_NORMAL, lengths
+
+SHORTFALL = 2.0**-25
+"""How far short of the boundary a scale aims, relative to itself."""
+
+NEWTON_ROUNDS = 16
+BISECTION_ROUNDS = 48
+
+
+@dataclass(frozen=True)
+class Rays:
+    """Rays that start at `coefficients` [p, k], whose drift from `baseline` is certified."""
+
+    budget: Budget
+    coefficients: Floats
+    baseline: Floats
+
+    @np.errstate(over="ignore", under="ignore", invalid="ignore")
+    def radial_scales(self, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
+        """The scales if there is no drift yet, so that the worst case is linear along each ray.
+
+        Rounding alpha * update is a relative error that the enclosure of the `whole` update allows
+        for. The mask says where the scale is proved: nothing comes near underflow and rounding
+        against the coefficients fits in the shortfall, or else nothing is left.
+        """
+        tau = self.budget.tau
+        scale = tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
+        if np.count_nonzero(self.coefficients != self.baseline):
+            return scale, np.zeros_like(scale, dtype=bool)
+        if tau * SHORTFALL <= SMALLEST_NORMAL:
+            return scale, scale == 0
+        sizes = np.abs(updates)
+        sizes[sizes == 0] = 1.0
+        proved = scale * sizes.min(axis=(-2, -1), initial=1.0) > SMALLEST_NORMAL
+        if np.count_nonzero(self.coefficients):
+            proved &= self._coefficients.leeway + scale * whole.leeway <= tau * SHORTFALL
+        return scale, proved | (scale == 0)
+
+    @np.errstate(over="ignore")
+    def drift(self, updates: Floats) -> Floats:
+        """The drift of the coefficients as they would be stored."""
+        drifts = self.coefficients + updates
+        drifts -= self.baseline
+        return drifts
+
+    @np.errstate(under="ignore")
+    def search(self, updates: Floats, reach: Floats) -> Floats:
+        """The largest scales of `updates` [n, p, k], given estimates from above.
+
+        The worst case is convex along a ray, so Newton's method descends to the last crossing.
+        Large coefficients round the ray into a staircase, on which it can stall; bisection then
+        takes over. A scale other than 0 has itself been judged, on the stored coefficients.
+        """
+        passed, limit = np.zeros(len(updates)), reach.copy()
+        for attempt in range(NEWTON_ROUNDS + BISECTION_ROUNDS):
+            rays = np.flatnonzero(passed < limit * (1 - 2 * SHORTFALL))
+            if rays.size == 0:
+                break
+            if attempt < NEWTON_ROUNDS:
+                trial = limit[rays] * (1 - SHORTFALL)
+            else:
+                trial = (passed[rays] + limit[rays]) / 2
+            drifts = self.drift(trial[:, None, None] * updates[rays])
+            enclosure = enclose(self.budget, drifts)
+            fits = enclosure.ceiling <= self.budget.tau
+            passed[rays[fits]] = trial[fits]
+            if not fits.all():
+                limit[rays[~fits]] = (trial * self.reach(drifts, enclosure))[~fits]
+        return passed
+
+    @np.errstate(under="ignore")
+    def reach(self, drifts: Floats, enclosure: Enclosure) -> Floats:
+        """From above, the fraction of the way to `drifts` at which the worst case meets tau."""
+        cosine = None
+        if self.budget.eta > 0:
+            present = self.coefficients - self.baseline
+            cosine = np.vecdot(_direction(drifts), _direction(present))
+        return crossing(self.budget.tau, self._present, enclosure, cosine)
+
+    @cached_property
+    def _coefficients(self) -> Enclosure:
+        return enclose(self.budget, self.coefficients)
+
+    @cached_property
+    def _present(self) -> Enclosure:
+        return enclose(self.budget, self.coefficients - self.baseline)
+
+
+def _direction(drifts: Floats) -> Floats:
+    vectors = normalise(drifts)[0]
+    return vectors / (lengths(vectors) + NEGLIGIBLE)[..., None]

@@ -1,0 +1,73 @@
+"""Keeps quick writes from other processes from overtaking a slow one for ever.
+
+A write that has lost much time marks the session, and others wait for it. The mark is a courtesy
+and no lock: it holds up no other session, and what is committed never depends on it.
+"""
+
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from retcert.errors import UnavailableError
+from retcert.store import sessions
+from retcert.store.database import Database, WriteRaceError
+from retcert.store.sessions import SessionRow
+
+_TOLERATED_LOSS_SECONDS = 0.05
+_LOOK_SECONDS = 0.01
+
+Result = TypeVar("Result")
+
+
+class _TakenError(Exception):
+    """The turn is another writer's."""
+
+
+class Turn:
+    def __init__(self, database: Database, session_id: str) -> None:
+        self._database = database
+        self._session_id = session_id
+        self._token: str | None = None
+        self._lost_seconds = 0.0
+        self._first_seen: dict[str, float] = {}
+
+    def take(self, attempt: Callable[[], Result]) -> Result:
+        """Repeats an attempt until no other writer disturbs it."""
+        try:
+            while True:
+                started = time.monotonic()
+                try:
+                    return attempt()
+                except _TakenError as taken:
+                    self._wait(*taken.args)
+                except WriteRaceError:
+                    self._lose(time.monotonic() - started)
+        finally:
+            if self._token is not None:
+                # The commit stands, and the mark will lapse.
+                with suppress(UnavailableError):
+                    self._pass(self._token, None)
+
+    def respect(self, head: SessionRow) -> None:
+        """For an attempt to call before it decides."""
+        if head.turn not in (None, self._token):
+            raise _TakenError(head.turn, head.turn_seconds)
+
+    def _wait(self, token: str, seconds: float) -> None:
+        """By this process's own clock, as the holder may have died on another machine."""
+        now = time.monotonic()
+        if now - self._first_seen.setdefault(token, now) > seconds:
+            self._pass(token, None)
+        time.sleep(_LOOK_SECONDS)
+
+    def _lose(self, seconds: float) -> None:
+        self._lost_seconds += seconds
+        if self._lost_seconds > _TOLERATED_LOSS_SECONDS:
+            held, self._token = self._token, secrets.token_hex(8)
+            self._pass(held, self._token, 1 + 2 * self._lost_seconds)
+
+    def _pass(self, held: str | None, token: str | None, seconds: float = 0) -> None:
+        with self._database.writing() as connection:
+            sessions.pass_turn(connection, self._session_id, held, token, seconds)

@@ -1,0 +1,67 @@
+"""Symmetric matrices in LAPACK's lower band form: `band[k, j]` is the entry at (j + k, j).
+
+Entries that would lie past the end of the matrix are 0.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg import lapack
+
+from retcert.arrays import Floats
+from retcert.spline.proof.grid import ORDER
+
+
+def multiply(band: Floats, vector: Floats) -> Floats:
+    product: Floats = band[0] * vector
+    for offset in range(1, len(band)):
+        diagonal = band[offset, :-offset]
+        product[offset:] += diagonal * vector[:-offset]
+        product[:-offset] += diagonal * vector[offset:]
+    return product
+
+
+def block(band: Floats, part: slice) -> Floats:
+    """The matrix with only these rows and columns."""
+    kept = band[:, part].copy()
+    for offset in range(1, len(band)):
+        kept[offset, -offset:] = 0
+    return kept
+
+
+def trace_of_product(one: Floats, other: Floats) -> float:
+    return float(2 * np.vdot(one, other) - one[0] @ other[0])
+
+
+def roughness(size: int, stencil: Sequence[float]) -> Floats:
+    """D'D, where D slides `stencil` (4 long at most) along `size` coefficients."""
+    order, band = len(stencil) - 1, np.zeros((ORDER, size))
+    for i in range(order + 1):
+        for j in range(i, order + 1):
+            band[j - i, i : i + size - order] += stencil[i] * stencil[j]
+    return band
+
+
+def solve(band: Floats, rhs: Floats) -> tuple[Floats, Floats] | None:
+    """The Cholesky factor and the solution, or None if the matrix is not positive definite."""
+    factor, solution, failed = lapack.dpbsv(band, rhs, lower=1)
+    return None if failed else (factor, solution)
+
+
+def inverse(factor: Floats) -> Floats:
+    """The band of the inverse of LL', in linear time, from the Cholesky factor L.
+
+    Takahashi's equations, L'S = inv(L) on and above the diagonal, involve no entry of S outside
+    the band. Taken column by column, those entries solve one banded triangular system.
+    """
+    width, size = factor.shape
+    reach = (width - 1) ** 2
+    system = np.zeros((reach + 1, width * (size + width)), order="F")
+    for offset in range(width):
+        for k in range(width):
+            unknown = width * min(k, offset) + abs(k - offset)
+            system[reach + offset - unknown, unknown::width][:size] = factor[k]
+    rhs = np.zeros((size, width))
+    rhs[:, 0] = 1 / factor[0]
+    entries, _ = lapack.dtbtrs(system[:, : rhs.size], rhs.reshape(-1, 1))
+    return np.ascontiguousarray(entries.reshape(size, width).T)

@@ -1,0 +1,146 @@
+"""A batch of rows, each saying y = factor * f^(derivative)(x) + noise of size sigma."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.errors import InvalidInputError, Place, require_all
+from retcert.spline.fitting.rows import Rows, Score
+from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.proof.grid import combine
+from retcert.spline.proof.update import Update
+from retcert.spline.state import SplineState
+
+LARGEST = 1e60
+"""No weighted term may be larger, so that the products of sums that the fits take stay finite."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Columns of one length; `sigma`, `factor` and `derivative` may be one value for all rows."""
+
+    x: Floats
+    y: Floats
+    sigma: Floats | float | None = None
+    factor: Floats | float | None = None
+    derivative: Mask | bool = False
+    validation: Mask | None = None
+
+    def __post_init__(self) -> None:
+        if not self.x.size:
+            raise InvalidInputError.at("x", "found no rows, expected at least one")
+        for name, column in vars(self).items():
+            if np.ndim(column) and np.shape(column) != (self.x.size,):
+                raise InvalidInputError.at(
+                    name,
+                    f"found shape {list(np.shape(column))},"
+                    f" expected [{self.x.size}]: one entry for each x",
+                )
+        if self.sigma is not None:
+            sigma = np.asarray(self.sigma)
+            require_all(sigma > 0, sigma, "sigma", "a positive number")
+            usable = (sigma >= 1 / LARGEST) & (sigma <= LARGEST)
+            require_all(usable, sigma, "sigma", f"a size from {1 / LARGEST} to {LARGEST}")
+
+    def __getitem__(self, which: Mask | slice) -> Self:
+        # Some of these rows need no checking again.
+        part = copy(self)
+        vars(part).update(
+            (name, column[which])
+            for name, column in vars(self).items()
+            if isinstance(column, np.ndarray) and column.ndim
+        )
+        return part
+
+    @property
+    def weight(self) -> Floats | float:
+        return 1.0 if self.sigma is None else 1 / self.sigma
+
+    @property
+    def height(self) -> Floats | float:
+        """What each row's B-splines are multiplied by."""
+        return self.weight if self.factor is None else self.factor * self.weight
+
+    def residual(self, state: SplineState, spline: Floats) -> Floats:
+        """Weighted, about the carrier plus these values or slopes of a `spline`."""
+        curve = spline
+        if state.carrier is not None:
+            curve = curve + state.carrier.evaluate(self.x, self.derivative, hi=state.grid.hi)
+        residual = self.y - (curve if self.factor is None else curve * self.factor)
+        return residual if self.sigma is None else residual * self.weight
+
+    def unchecked_rows(self, state: SplineState) -> Rows:
+        with np.errstate(over="ignore", invalid="ignore"):
+            cell, design = state.grid.basis(self.x, self.derivative)
+            residual = self.residual(state, combine(state.coefficients, cell, design))
+            design *= self.height
+        weight, count = (np.broadcast_to(column, cell.shape) for column in (self.weight, 1.0))
+        return Rows(cell, design, residual, weight, count)
+
+    def rows(self, state: SplineState) -> Rows:
+        """The rows about the present curve. Refuses a batch that does not suit the session."""
+        self.require_suiting(state)
+        rows = self.unchecked_rows(state)
+        near = f"a value within {LARGEST} (times sigma) of the present curve; rescale y"
+        require_all(np.abs(rows.residual) <= LARGEST, self.y, "y", near)
+        _require_moderate(rows.design, "factor", "factor / sigma (per cell width, for a slope)")
+        if 0 < np.abs(rows.residual).max() < 1 / LARGEST:
+            _require_moderate(self.y * rows.weight, "y", "y / sigma")
+        return rows
+
+    def score(self, state: SplineState, update: Update) -> Score:
+        """What `update` gains on the rows marked validation, or on all if there is no such column.
+
+        Rows that no free coefficient reaches are left out.
+        """
+        rows = self.rows(state)
+        judging = rows.reached_by(~state.protection.mask)
+        if self.validation is not None and self.validation.any():
+            judging &= self.validation
+        rows = rows[judging]
+        change = np.zeros(state.grid.size)
+        change[update.indices] = update.values
+        with np.errstate(over="ignore", invalid="ignore"):
+            return rows.score(rows.after(change).residual)
+
+    def labelled(self, statistics: Statistics) -> Statistics:
+        """`statistics` of these rows, marked with what kind of rows they are."""
+        return replace(
+            statistics,
+            has_sigma=self.sigma is not None,
+            has_values=not np.all(self.derivative),
+            has_slopes=bool(np.any(self.derivative)),
+        )
+
+    def require_suiting(self, state: SplineState) -> None:
+        state.grid.require_inside(self.x, "x")
+        # Rows are pooled by weight, which means nothing unless all are in one unit.
+        history, given = state.statistics, self.sigma is not None
+        if history.rows and given != history.has_sigma:
+            found, earlier = ("sigma", "none") if given else ("no sigma", "it")
+            raise InvalidInputError.at(
+                "sigma",
+                f"found {found}, but the accepted batches gave {earlier}: a session's batches"
+                " give sigma always or never (fork with forget to start afresh)",
+            )
+        values = history.has_values or not np.all(self.derivative)
+        slopes = history.has_slopes or np.any(self.derivative)
+        if values and slopes and not given:
+            raise InvalidInputError.at(
+                "sigma",
+                "found no sigma, expected it in every batch of a session that mixes values with"
+                " derivatives, as their units differ",
+            )
+
+
+def _require_moderate(terms: Floats, argument: Place, name: str) -> None:
+    largest = max(terms.max(), -terms.min())
+    if largest != 0 and not 1 / LARGEST <= largest <= LARGEST:
+        raise InvalidInputError.at(
+            argument,
+            f"found {name} as large as {largest:.3g}, expected its largest size to be from"
+            f" {1 / LARGEST} to {LARGEST}: change its unit",
+        )

@@ -1,0 +1,78 @@
+"""A carrier given as text, interpreted with exact forward-mode derivatives."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from retcert.arrays import Floats, Mask
+from retcert.spline.proof.expression import Binary, Call, Expression, Variable, parse
+from retcert.spline.proof.formula_functions import Dual, Range
+
+BLOCK = 8192
+"""Values worked on at once, so that memory does not grow with the batch times the depth."""
+LANES = 64
+"""A multiple of the width of every vector unit."""
+
+
+class Formula:
+    """An expression in x such as `x**2/2 + 0.04*exp(0.3*x)*sin(3.7*x)`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._tree = parse(text)
+
+    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: float = np.inf) -> Floats:
+        """Values or slopes. At a corner the slope is the right-hand one, and at `hi` the left."""
+        wanted = np.broadcast_to(derivative, x.shape)
+        result = np.empty(x.shape)
+        with np.errstate(all="ignore"):
+            for rows in _blocks(x.size):
+                count = x[rows].size
+                # NumPy picks a kernel by stride and length, and the kernels round differently.
+                # A contiguous copy of whole vectors always meets the same one.
+                block = np.full(count + -count % LANES, x[rows][0])
+                block[:count] = x[rows]
+                direction = np.where(block == hi, -1.0, 1.0)
+                seed = Dual(block, direction if wanted[rows].any() else None)
+                value, slope = _differentiate(self._tree, seed)
+                values = np.broadcast_to(value, block.shape)[:count]
+                slopes = (direction * (0.0 if slope is None else slope))[:count]
+                result[rows] = np.where(wanted[rows] & np.isfinite(values), slopes, values)
+        return result
+
+    def magnitude(self, left: Floats, right: Floats) -> Floats:
+        """For each cell, a bound on the size of every finite value there; inf if none is found."""
+        result = np.empty(left.shape)
+        with np.errstate(all="ignore"):
+            for rows in _blocks(left.size):
+                low, high = _enclose(self._tree, Range(left[rows], right[rows]))
+                result[rows] = np.maximum(-low, high)
+        return result
+
+
+def _blocks(size: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK) for start in range(0, size, BLOCK))
+
+
+def _differentiate(tree: Expression, x: Dual) -> Dual:
+    match tree:
+        case Variable():
+            return x
+        case Call(function, argument):
+            return function.differentiate(_differentiate(argument, x))
+        case Binary(operator, left, right):
+            return operator.differentiate(_differentiate(left, x), _differentiate(right, x))
+        case _:
+            return Dual(tree)
+
+
+def _enclose(tree: Expression, x: Range) -> Range:
+    match tree:
+        case Variable():
+            return x
+        case Call(function, argument):
+            return function.enclose(_enclose(argument, x))
+        case Binary(operator, left, right):
+            return operator.enclose(_enclose(left, x), _enclose(right, x))
+        case _:
+            return Range(tree, tree)

@@ -1,0 +1,62 @@
+"""The answers given to requests with an `Idempotency-Key`, kept to be given again."""
+
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, delete, exc, insert, select
+
+from retcert.errors import InvalidInputError
+from retcert.store.database import WriteRaceError
+from retcert.store.records import Record, pack, unpack
+from retcert.store.tables import receipts
+
+
+@dataclass(frozen=True, slots=True)
+class IdempotencyKey:
+    key: str
+    """A digest of the caller, the path and the key."""
+    request: str
+    """A digest of the query and the body."""
+    lifetime_seconds: float
+
+
+def find(connection: Connection, idempotency_key: IdempotencyKey | None) -> Record | None:
+    if idempotency_key is None:
+        return None
+    query = select(receipts.c.request, receipts.c.record).where(
+        receipts.c.key == idempotency_key.key, receipts.c.expires_at > time.time()
+    )
+    row = connection.execute(query).first()
+    if row is None:
+        return None
+    if row.request != idempotency_key.request:
+        raise InvalidInputError.at(
+            ("header", "Idempotency-Key"),
+            "found a key that was used with another body or query, expected a new key",
+        )
+    return unpack(row.record)
+
+
+def keep(
+    connection: Connection, idempotency_key: IdempotencyKey | None, owner: str, answer: Record
+) -> None:
+    """Store the answer in the write's own transaction, so that neither exists without the other."""
+    if idempotency_key is None:
+        return
+    now = time.time()
+    connection.execute(delete(receipts).where(receipts.c.expires_at <= now))
+    values = {
+        "key": idempotency_key.key,
+        "request": idempotency_key.request,
+        "owner": owner,
+        "expires_at": now + idempotency_key.lifetime_seconds,
+        "record": pack(answer),
+    }
+    try:
+        connection.execute(insert(receipts), values)
+    except exc.IntegrityError:
+        raise WriteRaceError from None
+
+
+def discard(connection: Connection, owner: str) -> None:
+    connection.execute(delete(receipts).where(receipts.c.owner == owner))

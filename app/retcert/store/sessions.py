@@ -1,0 +1,120 @@
+"""The one row that says where a session stands."""
+
+import secrets
+import time
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from retcert.store.database import WriteRaceError
+from retcert.store.tables import sessions
+
+
+class SessionRow(NamedTuple):
+    number: int
+    """The key in the other tables, and the order of creation."""
+    id: str
+    kind: str
+    name: str | None
+    created_at: float
+    updated_at: float
+    version: int
+    stamp: str
+    """Names the present state. Unlike a version, it does not recur after a backup is restored."""
+    entries: int
+    """The length of the history."""
+    backlog: int
+    """The bytes of history to replay after the last checkpoint."""
+    turn: str | None
+    """The token of a slow write that others should wait for, though only for `turn_seconds`."""
+    turn_seconds: float | None
+
+
+_FIND = select(sessions).where(
+    sessions.c.id == bindparam("id"), sessions.c.kind == bindparam("kind")
+)
+_ADVANCE = (
+    update(sessions)
+    .where(sessions.c.id == bindparam("seen_id"), sessions.c.stamp == bindparam("seen_stamp"))
+    .values(entries=sessions.c.entries + 1)
+    .returning(sessions)
+)
+
+
+def find(connection: Connection, kind: str, session_id: str) -> SessionRow | None:
+    row = connection.execute(_FIND, {"id": session_id, "kind": kind}).first()
+    return None if row is None else SessionRow._make(row)
+
+
+def lock(connection: Connection, session_id: str) -> None:
+    """Keep other writers of this session waiting until the transaction ends."""
+    connection.execute(select(sessions.c.id).where(sessions.c.id == session_id).with_for_update())
+
+
+def following(connection: Connection, kind: str, number: int, limit: int) -> list[SessionRow]:
+    query = select(sessions).where(sessions.c.kind == kind, sessions.c.number > number)
+    return [
+        SessionRow._make(row) for row in connection.execute(query.order_by("number").limit(limit))
+    ]
+
+
+def preceding(connection: Connection, number: int, limit: int) -> list[SessionRow]:
+    """Of either kind, newest first."""
+    query = select(sessions).where(sessions.c.number < number).order_by(sessions.c.number.desc())
+    return [SessionRow._make(row) for row in connection.execute(query.limit(limit))]
+
+
+def create(
+    connection: Connection, kind: str, name: str | None, *, version: int, entries: int
+) -> SessionRow:
+    now = time.time()
+    values = {
+        "id": secrets.token_hex(12),
+        "kind": kind,
+        "name": name,
+        "created_at": now,
+        "updated_at": now,
+        "version": version,
+        "stamp": secrets.token_hex(8),
+        "entries": entries,
+        "backlog": 0,
+    }
+    return SessionRow._make(connection.execute(insert(sessions).returning(sessions), values).one())
+
+
+def claim_entry(connection: Connection, seen: SessionRow) -> SessionRow:
+    """Make room for one more entry, provided that the state is still the one that was seen."""
+    return _advance(connection, seen, {"backlog": seen.backlog})
+
+
+def claim_version(connection: Connection, seen: SessionRow, *, backlog: int) -> SessionRow:
+    """As `claim_entry`, for an entry that makes the next version."""
+    changes = {
+        "version": seen.version + 1,
+        "stamp": secrets.token_hex(8),
+        "updated_at": time.time(),
+        "backlog": backlog,
+    }
+    return _advance(connection, seen, changes)
+
+
+def pass_turn(
+    connection: Connection, session_id: str, held: str | None, token: str | None, seconds: float
+) -> None:
+    """Does nothing unless the turn is free, or still `held`."""
+    turn = sessions.c.turn
+    query = update(sessions).where(sessions.c.id == session_id, turn.is_(None) | (turn == held))
+    connection.execute(query.values(turn=token, turn_seconds=seconds))
+
+
+def remove(connection: Connection, head: SessionRow) -> None:
+    """Delete the session, and with it all that belongs to it."""
+    connection.execute(delete(sessions).where(sessions.c.number == head.number))
+
+
+def _advance(connection: Connection, seen: SessionRow, changes: dict[str, object]) -> SessionRow:
+    condition = {"seen_id": seen.id, "seen_stamp": seen.stamp}
+    row = connection.execute(_ADVANCE, condition | changes).first()
+    if row is None:
+        raise WriteRaceError
+    return SessionRow._make(row)

@@ -1,0 +1,1 @@
+"""The formats that a body can have: JSON, npz and tables."""

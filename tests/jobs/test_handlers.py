@@ -1,0 +1,74 @@
+"""A worker's parts, driven by hand through moments that real processes meet only by chance."""
+
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from retcert.jobs.engine import Engine
+from retcert.jobs.handlers import Duties
+from retcert.jobs.recovery import MOST_LOSSES, SILENT_ROUNDS, Lookout
+from retcert.jobs.service import Jobs
+from retcert.jobs.task import Task
+from retcert.settings import Settings
+from retcert.store import workers
+from retcert.store.database import Database
+from retcert.store.records import pack, unpack
+from retcert.store.schema import migrate
+from retcert.wire.jobs import NewJob
+from tests.jobs.fleet import grid, sql, tasks, untimed
+
+
+@pytest.fixture
+def parts(database_url):
+    with closing(Database(database_url)) as database:
+        migrate(database)
+        engine, jobs = Engine(database), Jobs(database, Settings())
+        yield SimpleNamespace(
+            database=database,
+            jobs=jobs,
+            job=jobs.submit(NewJob.parse(grid(2))).id,
+            perform=Duties(database, engine, Settings()).perform,
+            make_round=Lookout(database, engine).make_round,
+        )
+
+
+def test_a_piece_counts_once_and_is_redone_if_another_release_made_it(parts, database_url):
+    for _ in range(2):
+        parts.perform(Task(parts.job, "chunk", 0))
+    assert parts.jobs.read(parts.job).progress.done == 1
+    parts.perform(Task(parts.job, "chunk", 1))
+
+    records = sql(database_url, "SELECT record FROM job_pieces ORDER BY chunk")
+    ours, theirs = (unpack(record) for (record,) in records)
+    theirs["maker"]["source"] = "an earlier release"
+    for chunk, record in enumerate((ours, theirs)):
+        record["piece"]["trials"][0]["rows"][0]["seed"] = 1000 + chunk
+        change = "UPDATE job_pieces SET record = :record WHERE chunk = :chunk"
+        sql(database_url, change, record=pack(record), chunk=chunk)
+    for _ in range(2):
+        parts.perform(Task(parts.job, "conclusion"))
+
+    rows = untimed(parts.jobs.file(parts.job, "rows.csv").decode())
+    assert {int(row["seed"]) for row in rows} == {0, 1, 2, 3, 1000}
+
+
+def test_only_silence_loses_a_task_and_three_deaths_fail_its_job(parts, database_url):
+    task = Task(parts.job, "chunk", 1).id
+    take = "UPDATE dbos.workflow_status SET status = 'PENDING', executor_id = :worker"
+
+    for worker in map(str, range(MOST_LOSSES)):
+        assert parts.jobs.read(parts.job).error is None
+        sql(database_url, f"{take} WHERE workflow_uuid = :task", worker=worker, task=task)
+        for _ in range(SILENT_ROUNDS + 2):
+            with parts.database.writing() as connection:
+                workers.beat(connection, worker)
+            parts.make_round()
+        assert tasks(database_url, parts.job)[task] == ("PENDING", worker)
+        for _ in range(SILENT_ROUNDS):
+            parts.make_round()
+        assert tasks(database_url, parts.job)[task][0] == "ENQUEUED"
+
+    job = parts.jobs.read(parts.job)
+    assert job.status == "failed"
+    assert job.error.startswith("3 workers died in piece 2")
