@@ -9,13 +9,13 @@ from collections.abc import Callable
 
 
 def end_with_parent() -> None:
-    """Does nothing in a process that `multiprocessing` did not start."""
+    """Send this process SIGTERM when its parent ends, if `multiprocessing` started it."""
     if (parent := multiprocessing.parent_process()) is not None:
         _terminate_after(parent.join)
 
 
 def end_with_input() -> None:
-    """For a process whose input is a pipe that its parent holds open and never writes to."""
+    """Send this process SIGTERM when its input closes: a pipe that its parent never writes to."""
     _terminate_after(lambda: os.read(sys.stdin.fileno(), 1))
 
 
@@ -24,4 +24,4 @@ def _terminate_after(wait: Callable[[], object]) -> None:
         wait()
         os.kill(os.getpid(), signal.SIGTERM)
 
-    threading.Thread(target=watch, name="lifeline", daemon=True).start()
+    threading.Thread(target=watch, name="parent-watch", daemon=True).start()

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from retcert.jobs.engine import Engine
-from retcert.jobs.handlers import Duties
-from retcert.jobs.recovery import MOST_LOSSES, SILENT_ROUNDS, Lookout
+from retcert.jobs.handlers import Handlers
+from retcert.jobs.queue import TaskQueue
+from retcert.jobs.recovery import MOST_DEATHS, SILENT_CHECKS, Recovery
 from retcert.jobs.service import Jobs
 from retcert.jobs.task import Task
 from retcert.settings import Settings
@@ -16,6 +16,7 @@ from retcert.store.database import Database
 from retcert.store.records import pack, unpack
 from retcert.store.schema import migrate
 from retcert.wire.jobs import NewJob
+from tests.harness import wait_until
 from tests.jobs.fleet import grid, sql, tasks, untimed
 
 
@@ -23,13 +24,14 @@ from tests.jobs.fleet import grid, sql, tasks, untimed
 def parts(database_url):
     with closing(Database(database_url)) as database:
         migrate(database)
-        engine, jobs = Engine(database), Jobs(database, Settings())
+        queue, jobs = TaskQueue(database), Jobs(database, Settings())
         yield SimpleNamespace(
             database=database,
+            queue=queue,
             jobs=jobs,
             job=jobs.submit(NewJob.parse(grid(2))).id,
-            perform=Duties(database, engine, Settings()).perform,
-            make_round=Lookout(database, engine).make_round,
+            perform=Handlers(database, queue, Settings()).perform,
+            check=Recovery(database, queue).check,
         )
 
 
@@ -57,17 +59,32 @@ def test_only_silence_loses_a_task_and_three_deaths_fail_its_job(parts, database
     task = Task(parts.job, "chunk", 1).id
     take = "UPDATE dbos.workflow_status SET status = 'PENDING', executor_id = :worker"
 
-    for worker in map(str, range(MOST_LOSSES)):
-        assert parts.jobs.read(parts.job).error is None
+    def beat(worker):
+        with parts.database.writing() as connection:
+            workers.beat(connection, worker)
+
+    def check(times, *living):
+        for _ in range(times):
+            for worker in ("watcher", *living):
+                beat(worker)
+            parts.check()
+
+    def hand_to(worker):
+        """As if the worker that took the task last had been this one, and were still at it."""
+        wait_until(lambda: tasks(database_url, parts.job)[task] == ("SUCCESS", "watcher"))
         sql(database_url, f"{take} WHERE workflow_uuid = :task", worker=worker, task=task)
-        for _ in range(SILENT_ROUNDS + 2):
-            with parts.database.writing() as connection:
-                workers.beat(connection, worker)
-            parts.make_round()
-        assert tasks(database_url, parts.job)[task] == ("PENDING", worker)
-        for _ in range(SILENT_ROUNDS):
-            parts.make_round()
-        assert tasks(database_url, parts.job)[task][0] == "ENQUEUED"
+
+    with parts.queue.launched("watcher", lambda _: None):
+        for stopped in map(str, range(MOST_DEATHS)):
+            hand_to(stopped)
+            check(1)
+        for worker in map(str, range(MOST_DEATHS)):
+            assert parts.jobs.read(parts.job).error is None
+            hand_to(worker)
+            check(SILENT_CHECKS + 2, worker)
+            assert tasks(database_url, parts.job)[task] == ("PENDING", worker)
+            check(SILENT_CHECKS)
+            assert tasks(database_url, parts.job)[task] != ("PENDING", worker)
 
     job = parts.jobs.read(parts.job)
     assert job.status == "failed"

@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from retcert.errors import InvalidInputError
-from retcert.jobs.webhooks import announce, require_allowed
+from retcert.jobs.webhooks import require_allowed, send
 from retcert.settings import Settings
 from retcert.wire.jobs import Job
 from tests.harness import ok
@@ -43,8 +43,8 @@ def test_a_host_that_has_left_the_list_gets_no_message(receiver):
     fields = {"id": "1", "study": "s", "parameters": {}, "error": None, "callback": None}
     job = Job(status="succeeded", progress={"done": 1, "total": 1}, **times, **fields)
     url = receiver.url()
-    assert "RETCERT_WEBHOOK_HOSTS" in announce(job, url, Settings(webhook_hosts=""))
-    assert announce(job, url, Settings(webhook_hosts=receiver.host, webhook_secret=SECRET)) is None
+    assert "RETCERT_WEBHOOK_HOSTS" in send(job, url, Settings(webhook_hosts=""))
+    assert send(job, url, Settings(webhook_hosts=receiver.host, webhook_secret=SECRET)) is None
     assert len(receiver.sent_to(url)) == 1
 
 

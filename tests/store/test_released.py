@@ -5,11 +5,17 @@ to some reads.
 """
 
 import json
+from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
 
+from retcert.store.database import Database
+from retcert.store.schema import migrate
+from retcert.store.tables import metadata
 from tests.harness import ok
 
 RELEASES = sorted(Path(__file__).with_name("released").glob("*.zip"))
@@ -34,6 +40,17 @@ def require_kept(then, now, *, derived=False):
             require_kept(*pair, derived=derived)
     else:
         assert now == (pytest.approx(then) if derived else then)
+
+
+def test_the_migrations_give_its_database_the_schema_of_a_new_one(stored):
+    def is_ours(name, kind, _):
+        return kind != "table" or name in {*metadata.tables, "job_losses"}
+
+    with closing(Database(f"sqlite:///{stored / 'retcert.sqlite3'}")) as database:
+        migrate(database)
+        with database.reading() as connection:
+            context = MigrationContext.configure(connection, opts={"include_name": is_ours})
+            assert compare_metadata(context, metadata) == []
 
 
 def test_its_database_gives_the_same_answers_and_takes_more_rows(stored, launch):

@@ -47,7 +47,7 @@ def stored_bytes(database):
         return sum(connection.scalar(select(func.sum(func.length(c)))) or 0 for c in columns)
 
 
-def test_the_migrations_make_the_schema_that_the_code_uses(database):
+def test_a_new_database_has_the_schema_that_the_code_uses(database):
     migrate(database)
     with database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})

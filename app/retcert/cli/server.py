@@ -1,4 +1,4 @@
-"""The commands that run the service, or describe it."""
+"""The commands `serve`, `worker`, `backup` and `openapi`."""
 
 import logging.config
 import math
@@ -111,7 +111,7 @@ def _prepare(settings: "Settings") -> None:
 
 @contextmanager
 def _job_workers(count: int) -> Iterator[None]:
-    """SIGTERM ends the block like Ctrl-C, so that the workers first hand back their tasks."""
+    """Run job workers. SIGTERM ends the block like Ctrl-C, so that they hand back their tasks."""
     from retcert.jobs.supervisor import supervised_workers
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -121,7 +121,7 @@ def _job_workers(count: int) -> Iterator[None]:
 
 @contextmanager
 def _database(settings: "Settings") -> Iterator["Database"]:
-    """Says in one line why the database cannot be used."""
+    """Open the database, or exit with one line that says why it cannot be used."""
     from sqlalchemy.exc import DBAPIError
 
     from retcert.errors import StartupError, UnavailableError

@@ -1,1 +1,1 @@
-"""Studies as durable background jobs. The only place that knows DBOS."""
+"""Runs studies as durable background jobs. No other package imports DBOS."""

@@ -1,7 +1,7 @@
-"""What a worker does with each kind of task.
+"""The handlers of the three kinds of task: run a chunk, write the report, send a callback.
 
-A task may be run twice, even by two workers at once. Each works without a lock, then locks its job
-and stores its outcome only if that is still wanted.
+A task may be run twice, even by two workers at once. A handler works without a lock, then locks
+its job and stores the outcome only if that is still wanted.
 """
 
 import logging
@@ -12,8 +12,8 @@ from sqlalchemy.exc import DBAPIError
 
 from retcert.errors import RetcertError, UnavailableError
 from retcert.jobs import webhooks
-from retcert.jobs.engine import Engine
-from retcert.jobs.lifecycle import FileName, described, end, locked_if_unfinished
+from retcert.jobs.lifecycle import FileName, describe, end, lock_if_unfinished
+from retcert.jobs.queue import TaskQueue
 from retcert.jobs.task import Task
 from retcert.settings import Settings
 from retcert.store import jobs
@@ -27,21 +27,23 @@ from retcert.wire.formats import json
 from retcert.wire.models import Request
 
 _MOST_ERROR_CHARACTERS = 1000
-_LONGEST_PAUSE_SECONDS = 10
+_RETRY_SECONDS = 3
 
 log = logging.getLogger(__name__)
 
 
-class Duties:
-    def __init__(self, database: Database, engine: Engine, settings: Settings) -> None:
+class Handlers:
+    def __init__(self, database: Database, queue: TaskQueue, settings: Settings) -> None:
         self._database = database
-        self._engine = engine
+        self._queue = queue
         self._settings = settings
-        self._maker: Record = {"source": provenance.source_hash(), **provenance.versions()}
+        self._provenance: Record = {"source": provenance.source_hash(), **provenance.versions()}
 
     def perform(self, task: Task) -> None:
-        """Outwaits the database. DBOS would drop a task that raised, and its job would hang."""
-        pause = 1
+        """Handle the task, and try again until its outcome is stored.
+
+        DBOS's own retries would keep every error, and the piece in its traceback, in memory.
+        """
         while True:
             try:
                 return self._attempt(task)
@@ -49,8 +51,7 @@ class Duties:
                 pass
             except Exception:
                 log.exception("Cannot record a task", extra={"fields": {"task": task.id}})
-            time.sleep(pause)
-            pause = min(pause + 1, _LONGEST_PAUSE_SECONDS)
+            time.sleep(_RETRY_SECONDS)
 
     def _attempt(self, task: Task) -> None:
         with self._database.reading() as connection:
@@ -60,9 +61,9 @@ class Duties:
         if task.kind == "callback":
             self._call_back(job, task.number)
         elif job.unfinished:
-            self._advance(job, task)
+            self._run_study_task(job, task)
 
-    def _advance(self, job: Job, task: Task) -> None:
+    def _run_study_task(self, job: Job, task: Task) -> None:
         try:
             if task.kind == "chunk":
                 self._run_chunk(job, task.number)
@@ -77,27 +78,27 @@ class Duties:
     def _run_chunk(self, job: Job, chunk: int) -> None:
         if job.status == "queued":
             with self._database.writing() as connection:
-                if (now := locked_if_unfinished(connection, job.id)) and now.status == "queued":
-                    jobs.change(connection, now, status="running", started_at=time.time())
-        study, parameters = _study_of(job)
-        record = {"maker": self._maker, "piece": study.run(parameters, chunk)}
+                if (locked := lock_if_unfinished(connection, job.id)) and locked.status == "queued":
+                    jobs.change(connection, locked, status="running", started_at=time.time())
+        study, parameters = _load_study(job)
+        record = {"maker": self._provenance, "piece": study.run(parameters, chunk)}
         with self._database.writing() as connection:
-            now = locked_if_unfinished(connection, job.id)
-            if now is None or jobs.has_piece(connection, now, chunk):
+            locked = lock_if_unfinished(connection, job.id)
+            if locked is None or jobs.has_piece(connection, locked, chunk):
                 return
-            if jobs.add_piece(connection, now, chunk, record).done == job.total:
-                self._engine.enqueue(connection, Task(job.id, "conclusion"))
+            if jobs.add_piece(connection, locked, chunk, record).done == job.total:
+                self._queue.enqueue(connection, Task(job.id, "conclusion"))
 
     def _conclude(self, job: Job) -> None:
         with self._database.reading() as connection:
             records = jobs.pieces(connection, job)
         if not records:
             return  # The job has just ended.
-        study, parameters = _study_of(job)
-        # The result names one source and one set of libraries, even if they changed under the job.
+        study, parameters = _load_study(job)
+        # Pieces from other source or libraries are redone, so that the result's protocol is true.
         pieces = [
-            record["piece"] if record["maker"] == self._maker else study.run(parameters, chunk)
-            for chunk, record in enumerate(records)
+            each["piece"] if each["maker"] == self._provenance else study.run(parameters, chunk)
+            for chunk, each in enumerate(records)
         ]
         products = study.conclude(parameters, pieces)
         files: dict[FileName, bytes] = {
@@ -107,46 +108,46 @@ class Duties:
             "report": products.report_html.encode(),
         }
         with self._database.writing() as connection:
-            if now := locked_if_unfinished(connection, job.id):
-                jobs.add_files(connection, now, files.items())
-                end(connection, self._engine, now, "succeeded")
+            if locked := lock_if_unfinished(connection, job.id):
+                jobs.add_files(connection, locked, files.items())
+                end(connection, self._queue, locked, "succeeded")
 
     def _fail(self, task: Task, error: Exception) -> None:
         # PostgreSQL stores no NUL, and neither database a lone surrogate.
         text = "".join(c if c.isprintable() else " " for c in str(error)[:_MOST_ERROR_CHARACTERS])
         with self._database.writing() as connection:
-            if job := locked_if_unfinished(connection, task.job):
+            if job := lock_if_unfinished(connection, task.job):
                 message = f"{type(error).__name__} in {task.label}: {text}"
-                end(connection, self._engine, job, "failed", message)
-        self._engine.withdraw(task.job)
+                end(connection, self._queue, job, "failed", message)
+        self._queue.cancel_chunks(task.job)
 
     def _call_back(self, job: Job, attempt: int) -> None:
-        if job.callback_url is None or not _awaits(job, attempt):
+        if job.callback_url is None or not _is_next_attempt(job, attempt):
             return
-        trouble = webhooks.announce(described(job), job.callback_url, self._settings)
+        trouble = webhooks.send(describe(job), job.callback_url, self._settings)
         if trouble is not None:
             fields = {"job": job.id, "attempt": attempt + 1, "trouble": trouble}
             log.warning("A callback failed", extra={"fields": fields})
         pauses = self._settings.webhook_retry_seconds
         with self._database.writing() as connection:
-            now = jobs.find(connection, job.id, lock=True)
-            if now is None or not _awaits(now, attempt):
+            locked = jobs.find(connection, job.id, lock=True)
+            if locked is None or not _is_next_attempt(locked, attempt):
                 return
-            now = jobs.change(connection, now, callback_attempts=attempt + 1)
+            locked = jobs.change(connection, locked, callback_attempts=attempt + 1)
             if trouble is not None and attempt < len(pauses):
                 retry = Task(job.id, "callback", attempt + 1)
-                self._engine.enqueue(connection, retry, pauses[attempt])
-                jobs.change(connection, now, due_at=time.time() + pauses[attempt])
+                self._queue.enqueue(connection, retry, pauses[attempt])
+                jobs.change(connection, locked, due_at=time.time() + pauses[attempt])
             else:
                 status = "delivered" if trouble is None else "abandoned"
-                jobs.change(connection, now, callback_status=status, due_at=None)
+                jobs.change(connection, locked, callback_status=status, due_at=None)
 
 
-def _awaits(job: Job, attempt: int) -> bool:
+def _is_next_attempt(job: Job, attempt: int) -> bool:
     return job.callback_status == "pending" and job.callback_attempts == attempt
 
 
-def _study_of(job: Job) -> tuple[Study[Any], Request]:
+def _load_study(job: Job) -> tuple[Study[Any], Request]:
     if (study := STUDIES.get(job.study)) is None:
         raise RetcertError(f"the worker runs a release that has no study {job.study!r}")
     parameters = study.parameters_model.parse(job.parameters)

@@ -1,4 +1,4 @@
-"""What the API and the workers both do to a job: describe it, and end it."""
+"""Describing, locking and ending a job, for both the API and the workers."""
 
 import time
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -11,12 +11,12 @@ from retcert.store.jobs import Job
 from retcert.wire import jobs as wire
 
 if TYPE_CHECKING:
-    from retcert.jobs.engine import Engine
+    from retcert.jobs.queue import TaskQueue
 
 FileName: TypeAlias = Literal["result", "rows.csv", "arrays.npz", "report"]
 
 
-def described(job: Job) -> wire.Job:
+def describe(job: Job) -> wire.Job:
     callback = job.callback_status and {
         "status": job.callback_status,
         "attempts": job.callback_attempts,
@@ -24,22 +24,22 @@ def described(job: Job) -> wire.Job:
     return wire.Job.model_validate(job._asdict() | {"progress": job, "callback": callback})
 
 
-def locked_if_unfinished(connection: Connection, job_id: str) -> Job | None:
+def lock_if_unfinished(connection: Connection, job_id: str) -> Job | None:
     job = jobs.find(connection, job_id, lock=True)
     return job if job and job.unfinished else None
 
 
 def end(
     connection: Connection,
-    engine: "Engine",
+    queue: "TaskQueue",
     job: Job,
     status: wire.Status,
     error: str | None = None,
 ) -> Job:
-    """The job must be locked and unfinished. Its callback is queued in the same transaction."""
+    """End a locked, unfinished job, and queue its callback in the same transaction."""
     now, calls_back = time.time(), job.callback_status == "pending"
-    jobs.discard_workings(connection, job)
+    jobs.discard_pieces(connection, job)
     if calls_back:
-        engine.enqueue(connection, Task(job.id, "callback"))
+        queue.enqueue(connection, Task(job.id, "callback"))
     due_at = now if calls_back else None
     return jobs.change(connection, job, status=status, error=error, finished_at=now, due_at=due_at)

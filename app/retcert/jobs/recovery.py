@@ -1,57 +1,55 @@
-"""Takes over from workers that have gone. DBOS alone would wait for them to come back.
+"""Finds workers that have stopped or died, and puts their tasks back on the queue.
 
-Silence is counted in the watcher's own rounds, not by a clock. So machines need not agree on the
-time, and nobody is given up during an outage, which stops the watcher as well.
+DBOS can recover a dead worker's tasks, but does not notice that it has died. Silence is counted in
+checks, not by a clock. So machines need not agree on the time, and no worker is taken for dead
+during an outage, which stops the checks as well.
 """
 
 import logging
 from collections import Counter
 
-from retcert.jobs.engine import Engine
-from retcert.jobs.lifecycle import end, locked_if_unfinished
+from retcert.jobs.lifecycle import end, lock_if_unfinished
+from retcert.jobs.queue import TaskQueue
 from retcert.jobs.task import Task
-from retcert.store import jobs, workers
+from retcert.store import workers
 from retcert.store.database import Database
 
-SILENT_ROUNDS = 10
-MOST_LOSSES = 3
+SILENT_CHECKS = 10
+MOST_DEATHS = 3
 
 log = logging.getLogger(__name__)
 
 
-class Lookout:
-    def __init__(self, database: Database, engine: Engine) -> None:
+class Recovery:
+    def __init__(self, database: Database, queue: TaskQueue) -> None:
         self._database = database
-        self._engine = engine
-        self._sightings: Counter[tuple[str, int]] = Counter()
-        """In how many rounds running a worker was seen at this count of beats."""
+        self._queue = queue
+        self._checks: Counter[tuple[str, int]] = Counter()
+        """For each (worker, heartbeat count), how many checks in a row have found it."""
 
-    def make_round(self) -> None:
-        # The tasks first: whoever holds one signed on before taking it.
-        begun = self._engine.begun()
+    def check(self) -> None:
+        """Requeue the tasks of every worker that has unregistered, or been silent for too long."""
+        # The tasks are read first, as a worker registers before it takes one.
+        claims = self._queue.claims()
         with self._database.reading() as connection:
-            beats = workers.beats(connection)
-        self._sightings = Counter({seen: self._sightings[seen] + 1 for seen in beats.items()})
-        for (worker, _), rounds in self._sightings.items():
-            if rounds > SILENT_ROUNDS:
-                self._give_up(worker, [task for task, holder in begun.items() if holder == worker])
-                del beats[worker]
-        for task, holder in begun.items():
-            if holder not in beats:
-                log.info("Taking over", extra={"fields": {"task": task.id, "from": holder}})
-                self._engine.resume(task)
-
-    def _give_up(self, worker: str, tasks: list[Task]) -> None:
-        """Only a death counts against a task. A worker that is stopped signs off instead."""
-        with self._database.writing() as connection:
-            if not workers.strike_off(connection, worker):
-                return
+            beats = workers.heartbeats(connection)
+        self._checks = Counter({seen: self._checks[seen] + 1 for seen in beats.items()})
+        dead = [worker for (worker, _), checks in self._checks.items() if checks > SILENT_CHECKS]
+        for task, worker, attempts in claims:
+            if worker in dead or worker not in beats:
+                log.info("Taking over", extra={"fields": {"task": task.id, "from": worker}})
+            if worker not in beats:
+                self._queue.resume(task)
+            elif worker in dead and attempts >= MOST_DEATHS:
+                self._fail(task)
+        for worker in dead:
             log.warning("A worker has gone silent", extra={"fields": {"worker": worker}})
-            for task in sorted(tasks):
-                job = locked_if_unfinished(connection, task.job)
-                if job and jobs.add_loss(connection, job, task.id) >= MOST_LOSSES:
-                    message = (
-                        f"{MOST_LOSSES} workers died in {task.label}."
-                        " It may need more memory than they have."
-                    )
-                    end(connection, self._engine, job, "failed", message)
+            self._queue.recover(worker)
+            with self._database.writing() as connection:
+                workers.unregister(connection, worker)
+
+    def _fail(self, task: Task) -> None:
+        why = f"{MOST_DEATHS} workers died in {task.label}. It may need more memory than they have."
+        with self._database.writing() as connection:
+            if job := lock_if_unfinished(connection, task.job):
+                end(connection, self._queue, job, "failed", why)

@@ -1,4 +1,7 @@
-"""Jobs as callers see them. DBOS, httpx and the studies are imported only once they are needed."""
+"""Submits, lists, cancels and deletes jobs, for the API.
+
+DBOS, httpx and the studies are slow to import, so they are imported only once they are needed.
+"""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -6,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection
 
 from retcert.errors import ConflictError, InvalidInputError, NotFoundError, QueueFullError
-from retcert.jobs.lifecycle import FileName, described, end
+from retcert.jobs.lifecycle import FileName, describe, end
 from retcert.jobs.task import Task
 from retcert.settings import Settings
 from retcert.store import idempotency, jobs
@@ -17,7 +20,7 @@ from retcert.wire import jobs as wire
 from retcert.wire.models import Request
 
 if TYPE_CHECKING:
-    from retcert.jobs.engine import Engine
+    from retcert.jobs.queue import TaskQueue
     from retcert.studies.study import Study
 
 
@@ -41,29 +44,29 @@ class Jobs:
     def submit(
         self, request: wire.NewJob, idempotency_key: IdempotencyKey | None = None
     ) -> wire.Job:
-        """The job, its tasks and the receipt are one transaction."""
-        study, parameters = _validated(request)
+        """Store the job, its tasks and the idempotency receipt in one transaction."""
+        study, parameters = _parse(request)
         if request.callback_url is not None:
             from retcert.jobs.webhooks import require_allowed
 
             require_allowed(request.callback_url, self._settings)
-        engine, total = self._engine, study.chunks(parameters)
+        queue, total = self._queue, study.chunks(parameters)
         stored = parameters.model_dump(mode="json")
-        # Alone, so that two replicas cannot both take the last place, or both use one key.
-        with self._database.writing_alone() as connection:
+        # Exclusive, so that two replicas cannot both take the last place, or both use one key.
+        with self._database.writing_exclusively() as connection:
             if (receipt := idempotency.find(connection, idempotency_key)) is not None:
                 return wire.Job.model_validate(receipt)
             self._require_room(connection)
             job = jobs.create(connection, study.name, stored, total, request.callback_url)
             for chunk in range(total):
-                engine.enqueue(connection, Task(job.id, "chunk", chunk))
-            answer = described(job)
+                queue.enqueue(connection, Task(job.id, "chunk", chunk))
+            answer = describe(job)
             idempotency.keep(connection, idempotency_key, job.id, answer.model_dump())
         return answer
 
     def read(self, job_id: str) -> wire.Job:
         with self._database.reading() as connection:
-            return described(_found(connection, job_id))
+            return describe(_require_job(connection, job_id))
 
     def listing(
         self,
@@ -76,52 +79,52 @@ class Jobs:
         with self._database.reading() as connection:
             found = jobs.page(connection, cursor, limit + 1, status, newest_first=newest_first)
         following = str(found[-2].number) if len(found) > limit else None
-        return wire.JobPage(items=[described(job) for job in found[:limit]], next=following)
+        return wire.JobPage(items=[describe(job) for job in found[:limit]], next=following)
 
     def file(self, job_id: str, name: FileName) -> bytes:
-        """Byte for byte as the release that ran the job wrote it."""
+        """Return the file byte for byte as the release that ran the job wrote it."""
         with self._database.reading() as connection:
-            job = _found(connection, job_id)
+            job = _require_job(connection, job_id)
             if job.status != "succeeded":
                 raise ConflictError(_why_no_result(job))
             return jobs.file(connection, job, name)
 
     def cancel(self, job_id: str) -> wire.Job:
-        """A job that has ended stays as it is."""
-        engine = self._engine
+        """Cancel the job, unless it has ended."""
+        queue = self._queue
         with self._database.writing() as connection:
-            job = _found(connection, job_id, lock=True)
+            job = _require_job(connection, job_id, lock=True)
             if job.unfinished:
-                job = end(connection, engine, job, "cancelled")
-        engine.withdraw(job.id)
-        return described(job)
+                job = end(connection, queue, job, "cancelled")
+        queue.cancel_chunks(job.id)
+        return describe(job)
 
     def delete(self, job_id: str) -> None:
-        """The row goes last: a deletion that is cut short leaves a job to be deleted again."""
-        engine = self._engine
+        """Delete the job's tasks and then its row, so that a deletion cut short can be repeated."""
+        queue = self._queue
         with self._database.writing() as connection:
-            job = _found(connection, job_id, lock=True)
+            job = _require_job(connection, job_id, lock=True)
             # Ended and with no callback to make, it gets no more tasks.
             if job.callback_status == "pending":
                 job = jobs.change(connection, job, callback_status="abandoned", due_at=None)
             if job.unfinished:
-                end(connection, engine, job, "cancelled")
-        engine.forget(job.id)
+                end(connection, queue, job, "cancelled")
+        queue.delete_tasks(job.id)
         with self._database.writing() as connection:
             jobs.remove(connection, job.id)
             idempotency.discard(connection, job.id)
 
     def queue_depth(self) -> dict[str, int]:
-        """The unfinished jobs of all replicas, by status."""
+        """Count the unfinished jobs of all replicas, by status."""
         with self._database.reading() as connection:
             return jobs.count_unfinished(connection)
 
     @cached_property
-    def _engine(self) -> "Engine":
-        """Opening it may write, so not from within a transaction."""
-        from retcert.jobs.engine import Engine
+    def _queue(self) -> "TaskQueue":
+        """The first use may write, so it must come before the caller's transaction."""
+        from retcert.jobs.queue import TaskQueue
 
-        return Engine(self._database)
+        return TaskQueue(self._database)
 
     def _require_room(self, connection: Connection) -> None:
         most = self._settings.max_unfinished_jobs
@@ -138,7 +141,7 @@ def _catalogue() -> dict[str, "Study[Any]"]:
     return STUDIES
 
 
-def _validated(request: wire.NewJob) -> tuple["Study[Any]", Request]:
+def _parse(request: wire.NewJob) -> tuple["Study[Any]", Request]:
     if (study := _catalogue().get(request.study)) is None:
         problem = f"found {request.study!r:.80}, expected one of: {', '.join(_catalogue())}"
         raise InvalidInputError.at("study", problem)
@@ -148,7 +151,7 @@ def _validated(request: wire.NewJob) -> tuple["Study[Any]", Request]:
         raise error.under("parameters") from None
 
 
-def _found(connection: Connection, job_id: str, *, lock: bool = False) -> Job:
+def _require_job(connection: Connection, job_id: str, *, lock: bool = False) -> Job:
     if (job := jobs.find(connection, job_id, lock=lock)) is None:
         raise NotFoundError(f"There is no job {job_id!r:.80}")
     return job

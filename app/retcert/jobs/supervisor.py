@@ -20,21 +20,21 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def supervised_workers(count: int) -> Iterator[None]:
-    """They end with the block, or with this process, however that ends."""
+    """Run `count` workers until the block ends, or this process does, in whatever way."""
     stopping = threading.Event()
-    keepers = [threading.Thread(target=_keep_one, args=[stopping]) for _ in range(count)]
+    threads = [threading.Thread(target=_supervise, args=[stopping]) for _ in range(count)]
     try:
-        for keeper in keepers:
-            keeper.start()
+        for thread in threads:
+            thread.start()
         yield
     finally:
         stopping.set()
-        for keeper in filter(threading.Thread.is_alive, keepers):
-            keeper.join()
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join()
 
 
-def _keep_one(stopping: threading.Event) -> None:
-    """Leaving the `with` closes the worker's input, which is its cue to end, and waits for it."""
+def _supervise(stopping: threading.Event) -> None:
+    """Keep one worker running. Leaving its `with` closes its input, which tells it to end."""
     while not stopping.is_set():
         try:
             with _start() as worker:

@@ -9,10 +9,10 @@ class Task(NamedTuple):
     job: str
     kind: Kind
     number: int = 0
-    """Of the chunk, or of the attempt to call back."""
+    """The index of the chunk, or of the attempt to call back."""
 
     @classmethod
-    def with_id(cls, task_id: str) -> Self:
+    def from_id(cls, task_id: str) -> Self:
         job, kind, number = task_id.split("/")
         return cls(job, cast(Kind, kind), int(number))
 

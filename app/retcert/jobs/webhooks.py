@@ -1,4 +1,4 @@
-"""Standard Webhooks messages, to the hosts that the operator lists and to no others."""
+"""Sends signed Standard Webhooks messages, only to the hosts that the operator lists."""
 
 import ssl
 from datetime import UTC, datetime
@@ -11,12 +11,12 @@ from retcert.settings import Settings
 from retcert.wire.formats import json
 from retcert.wire.jobs import Job
 
-_PATIENCE_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def require_allowed(url: str, settings: Settings) -> httpx.URL:
-    """Judged by the parser that will send to it, so that no URL can read as two hosts."""
+    """Return the URL if its host is listed. The sender's own parser decides what the host is."""
     try:
         parsed = httpx.URL(url)
         host = parsed.raw_host.decode()
@@ -36,8 +36,8 @@ def require_allowed(url: str, settings: Settings) -> httpx.URL:
     return parsed
 
 
-def announce(job: Job, url: str, settings: Settings) -> str | None:
-    """Makes one attempt. Returns what went wrong, without the URL, which may hold a secret."""
+def send(job: Job, url: str, settings: Settings) -> str | None:
+    """Make one attempt. Return what went wrong, without the URL, which may hold a secret."""
     try:
         # The list may have changed since the job was taken.
         target = require_allowed(url, settings)
@@ -45,14 +45,14 @@ def announce(job: Job, url: str, settings: Settings) -> str | None:
         return str(error)
     data = job.model_dump(exclude={"callback"})
     body = json.encode({"type": f"job.{job.status}", "timestamp": job.finished_at, "data": data})
-    headers = _signed(f"msg_{job.id}", body, settings.webhook_secret.get_secret_value())
+    headers = _signed_headers(f"msg_{job.id}", body, settings.webhook_secret.get_secret_value())
     try:
         with (
             httpx.Client(
                 follow_redirects=False,
                 trust_env=False,
                 verify=ssl.create_default_context(),
-                timeout=_PATIENCE_SECONDS,
+                timeout=_TIMEOUT_SECONDS,
             ) as client,
             # As a stream, so that the answer's body is never read.
             client.stream("POST", target, content=body, headers=headers) as response,
@@ -62,7 +62,7 @@ def announce(job: Job, url: str, settings: Settings) -> str | None:
         return type(error).__name__
 
 
-def _signed(message_id: str, body: bytes, secret: str) -> dict[str, str]:
+def _signed_headers(message_id: str, body: bytes, secret: str) -> dict[str, str]:
     now = datetime.now(UTC)
     return {
         "content-type": json.MEDIA_TYPE,

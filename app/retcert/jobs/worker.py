@@ -1,4 +1,4 @@
-"""The process that runs jobs. Until one is due, it only reads, and has imported little."""
+"""The entry point of a worker process. It polls for jobs, and loads DBOS when one is due."""
 
 import logging.config
 import os
@@ -7,9 +7,7 @@ import signal
 import sys
 import time
 from functools import cache
-from typing import TYPE_CHECKING, Any, NoReturn
-
-from sqlalchemy import Pool, event
+from typing import TYPE_CHECKING, NoReturn
 
 from retcert import logs
 from retcert.errors import UnavailableError
@@ -19,11 +17,11 @@ from retcert.store import jobs
 from retcert.store.database import Database
 
 if TYPE_CHECKING:
-    from retcert.jobs.heartbeat import Shifts
+    from retcert.jobs.executor import Executor
 
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 _OUTAGE_SECONDS = 2
-_SIGN_OFF_SECONDS = 5
+_SHUTDOWN_SECONDS = 5
 
 log = logging.getLogger("retcert.jobs.worker")
 
@@ -36,9 +34,8 @@ def main() -> NoReturn:
     try:
         signal.signal(signal.SIGTERM, _stop)
         end_with_input()
-        database = Database(settings.database_url)
-        if database.url.get_backend_name() == "postgresql":
-            _lose_locks_after(settings.takeover_seconds / 2)
+        # A lost worker's locks must be gone by the time that another takes its tasks over.
+        database = Database(settings.database_url, idle_seconds=settings.takeover_seconds / 2)
         _work(database, settings)
     except Exception:
         log.exception("The worker failed")
@@ -50,10 +47,10 @@ def main() -> NoReturn:
 
 def _work(database: Database, settings: Settings) -> NoReturn:
     @cache
-    def shifts() -> "Shifts":
-        from retcert.jobs.heartbeat import Shifts
+    def executor() -> "Executor":
+        from retcert.jobs.executor import Executor
 
-        return Shifts(database, settings)
+        return Executor(database, settings)
 
     log.info("Waiting for jobs", extra={"fields": {"pid": os.getpid()}})
     while True:
@@ -61,31 +58,22 @@ def _work(database: Database, settings: Settings) -> NoReturn:
             with database.reading() as connection:
                 due = jobs.any_due(connection)
             if due:
-                shifts().work_one()
-            time.sleep(_LOOK_SECONDS)
+                executor().run_until_idle()
+            time.sleep(_POLL_SECONDS)
         except UnavailableError:
             time.sleep(_OUTAGE_SECONDS)
 
 
-def _lose_locks_after(silent_seconds: float) -> None:
-    """Else a machine that is lost in mid-transaction would keep its job locked for hours."""
-
-    @event.listens_for(Pool, "connect")
-    def limit(connection: Any, _: object) -> None:
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{silent_seconds}s'")
-        connection.commit()
-
-
 def _refuse_pickles(action: str, _: object) -> None:
-    """Whatever serializer it is given, DBOS would load a row that is labelled as a pickle."""
+    """Refuse to unpickle: whatever its serializer, DBOS loads a row that is labelled a pickle."""
     if action == "pickle.find_class":
         raise pickle.UnpicklingError("a worker loads no pickled objects")
 
 
 def _stop(*_: object) -> NoReturn:
-    """Unwinds the main thread, which signs off on its way. The alarm ends it if that hangs."""
+    """Unwind the main thread, which unregisters the worker. The alarm ends it if that hangs."""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    signal.alarm(_SIGN_OFF_SECONDS)
+    signal.alarm(_SHUTDOWN_SECONDS)
     raise SystemExit
 
 

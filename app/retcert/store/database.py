@@ -12,8 +12,8 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func,
 
 from retcert.errors import RetcertError, StartupError, UnavailableError
 
-PATIENCE_SECONDS = 30
-_ALONE_LOCK = int.from_bytes(b"retcert")
+LOCK_WAIT_SECONDS = 30
+_EXCLUSIVE_LOCK = int.from_bytes(b"retcert")
 _CONNECTION_DEFAULTS = {
     # A standby would serve stale states.
     "target_session_attrs": "primary",
@@ -24,12 +24,15 @@ _CONNECTION_DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "30000",
 }
-_SERVER_TIMEOUTS = f"""
+_SERVER_SETTINGS = f"""
     SET tcp_keepalives_idle = 10;
     SET tcp_keepalives_interval = 5;
     SET tcp_keepalives_count = 3;
     SET tcp_user_timeout = 30000;
-    SET lock_timeout = '{PATIENCE_SECONDS}s';
+    SET lock_timeout = '{LOCK_WAIT_SECONDS}s';
+    -- Every setting but "off" waits for the disk, and may be the operator's stronger choice.
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off';
 """
 
 log = logging.getLogger(__name__)
@@ -40,44 +43,46 @@ class WriteRaceError(RetcertError):
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    """With `idle_seconds`, PostgreSQL ends a transaction that waits this long for its client."""
+
+    library_engine: Engine
+    """For a library that runs its own transactions, and expects the driver's defaults."""
+
+    def __init__(self, url: str, idle_seconds: float | None = None) -> None:
         try:
             self.url = make_url(url)
         except (exc.ArgumentError, ValueError):
             raise StartupError("RETCERT_DATABASE_URL is not an SQLAlchemy URL") from None
         match self.url.drivername:
             case "sqlite" | "sqlite+pysqlite":
-                self._reader, self._writer, self._spare = _sqlite_engines(self.url)
+                engines = _sqlite_engines(self.url)
             case "postgresql" | "postgresql+psycopg":
                 self.url = self.url.update_query_dict({**_CONNECTION_DEFAULTS, **self.url.query})
-                self._reader, self._writer, self._spare = _postgresql_engines(self.url)
+                engines = _postgresql_engines(self.url, idle_seconds)
             case other:
                 raise StartupError(
                     f"RETCERT_DATABASE_URL names {other}; expected sqlite or postgresql"
                 )
+        self._reader, self._writer, self.library_engine = engines
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """A transaction that sees one moment throughout, and holds up no writer."""
+        """Begin a transaction that sees one moment throughout, and holds up no writer."""
         return _transaction(self._reader, "BEGIN")
 
     def writing(self) -> AbstractContextManager[Connection]:
-        """A transaction that is on disk when the block ends, or has left no trace."""
+        """Begin a transaction that is on disk when the block ends, or has left no trace."""
         return _transaction(self._writer, "BEGIN IMMEDIATE")
 
     @contextmanager
-    def writing_alone(self) -> Iterator[Connection]:
-        """As `writing`, and no two of these overlap. In SQLite no two writers ever do."""
+    def writing_exclusively(self) -> Iterator[Connection]:
+        """Begin a write that overlaps no other exclusive one. In SQLite no two writes overlap."""
         with self.writing() as connection:
             if connection.dialect.name == "postgresql":
-                connection.execute(select(func.pg_advisory_xact_lock(_ALONE_LOCK)))
+                connection.execute(select(func.pg_advisory_xact_lock(_EXCLUSIVE_LOCK)))
             yield connection
 
-    def lend_engine(self) -> Engine:
-        """For a library that runs its own transactions, and expects the driver's usual ways."""
-        return self._spare
-
     def copy_to(self, path: Path) -> None:
-        """A consistent copy of an SQLite database, which may be in use meanwhile."""
+        """Write a consistent copy of an SQLite database, which may be in use meanwhile."""
         if self.url.get_backend_name() != "sqlite":
             raise StartupError("The database is PostgreSQL: back it up with pg_dump")
         if not Path(str(self.url.database)).exists():
@@ -87,7 +92,7 @@ class Database:
             connection.cursor().execute("VACUUM INTO ?", [str(path)])
 
     def close(self) -> None:
-        for engine in (self._reader, self._writer, self._spare):
+        for engine in (self._reader, self._writer, self.library_engine):
             engine.dispose()
 
 
@@ -134,10 +139,10 @@ def _sqlite_engines(url: URL) -> tuple[Engine, Engine, Engine]:
 def _sqlite_engine(url: URL, isolation_level: str | None, extra_connections: int) -> Engine:
     engine = create_engine(
         url,
-        connect_args={"isolation_level": isolation_level, "timeout": PATIENCE_SECONDS},
+        connect_args={"isolation_level": isolation_level, "timeout": LOCK_WAIT_SECONDS},
         pool_size=8 if extra_connections else 1,
         max_overflow=extra_connections,
-        pool_timeout=PATIENCE_SECONDS,
+        pool_timeout=LOCK_WAIT_SECONDS,
         hide_parameters=True,
     )
     event.listen(engine, "connect", _make_sqlite_durable)
@@ -145,7 +150,7 @@ def _sqlite_engine(url: URL, isolation_level: str | None, extra_connections: int
 
 
 def _make_sqlite_durable(connection: sqlite3.Connection, _: object) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -165,28 +170,24 @@ def _make_sqlite_durable(connection: sqlite3.Connection, _: object) -> None:
     )
 
 
-def _postgresql_engines(url: URL) -> tuple[Engine, Engine, Engine]:
+def _postgresql_engines(url: URL, idle_seconds: float | None) -> tuple[Engine, Engine, Engine]:
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(_SERVER_SETTINGS)
+        if idle_seconds is not None:
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{idle_seconds}s'")
+        connection.commit()
+
     def engine(isolation_level: str) -> Engine:
-        return create_engine(
+        made = create_engine(
             url,
             isolation_level=isolation_level,
             pool_pre_ping=True,
             pool_size=5,
             max_overflow=5,
-            pool_timeout=PATIENCE_SECONDS,
+            pool_timeout=LOCK_WAIT_SECONDS,
             hide_parameters=True,
         )
+        event.listen(made, "connect", configure)
+        return made
 
-    writer = engine("READ COMMITTED")
-    event.listen(writer, "connect", _prepare_postgresql_writer)
-    return engine("REPEATABLE READ"), writer, engine("READ COMMITTED")
-
-
-def _prepare_postgresql_writer(connection: Any, _: object) -> None:
-    connection.execute(_SERVER_TIMEOUTS)
-    # Every setting but "off" waits for the disk, and may be the operator's stronger choice.
-    connection.execute(
-        "SELECT set_config('synchronous_commit', 'on', false)"
-        " WHERE current_setting('synchronous_commit') = 'off'"
-    )
-    connection.commit()
+    return engine("REPEATABLE READ"), engine("READ COMMITTED"), engine("READ COMMITTED")

@@ -1,4 +1,4 @@
-"""A session's decisions in order, and the checkpoints from which they are replayed."""
+"""Queries for a session's history of decisions, and the checkpoints that replays start from."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -15,7 +15,7 @@ _APPEND = insert(history)
 def append(
     connection: Connection, session: int, entries: Iterable[tuple[int, int | None, bytes]]
 ) -> None:
-    """Each entry is its number, the version that it made if any, and its packed record."""
+    """Store entries, each as (number, the version that it made or None, packed record)."""
     rows = (
         {"session": session, "number": number, "made_version": version, "record": record}
         for number, version, record in entries
@@ -27,7 +27,7 @@ def append(
 def following(
     connection: Connection, session: int, number: int, limit: int | None = None
 ) -> Iterator[tuple[int, bytes]]:
-    """The numbers and packed records of the entries after this one."""
+    """Yield the number and the packed record of each entry after `number`."""
     query = select(history.c.number, history.c.record).where(
         history.c.session == session, history.c.number > number
     )
@@ -35,7 +35,7 @@ def following(
 
 
 def changes(connection: Connection, session: int, since: int, until: int) -> Iterator[Record]:
-    """The entries that lead from one version to another."""
+    """Yield the entries that lead from version `since` to version `until`."""
     made = history.c.made_version
     query = select(made, history.c.record).where(
         history.c.session == session, made > since, made <= until
@@ -44,7 +44,7 @@ def changes(connection: Connection, session: int, since: int, until: int) -> Ite
 
 
 def makers(connection: Connection, session: int, versions: list[int]) -> Iterator[Record]:
-    """The entries that made these versions."""
+    """Yield the entries that made these versions."""
     made = history.c.made_version
     query = select(made, history.c.record).where(history.c.session == session, made.in_(versions))
     return (unpack(record) for _, record in _streamed(connection, query.order_by(made)))
@@ -57,7 +57,7 @@ def add_checkpoint(connection: Connection, session: int, version: int, record: b
 
 
 def checkpoint_before(connection: Connection, session: int, version: int) -> tuple[int, Record]:
-    """The latest checkpoint that is not past this version. Version 0 always has one."""
+    """Return the latest checkpoint up to `version`, as (version, record). Version 0 has one."""
     query = select(checkpoints.c.version, checkpoints.c.record).where(
         checkpoints.c.session == session, checkpoints.c.version <= version
     )

@@ -1,4 +1,4 @@
-"""The answers given to requests with an `Idempotency-Key`, kept to be given again."""
+"""Stores the answers to requests with an `Idempotency-Key`, so that a retry gets the same."""
 
 import time
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A job's row, its pieces while it runs, and its files once it has succeeded."""
+"""Queries for jobs: the row of each, its pieces while it runs, and its files afterwards."""
 
 import secrets
 import time
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from retcert.store.records import Record, pack, unpack
-from retcert.store.tables import job_files, job_losses, job_pieces, jobs
+from retcert.store.tables import job_files, job_pieces, jobs
 from retcert.wire.jobs import UNFINISHED, Delivery, Status
 
 
@@ -26,7 +26,7 @@ class Job(NamedTuple):
     started_at: float | None
     finished_at: float | None
     due_at: float | None
-    """From when on it needs a worker, for its study or its callback. None if it never will."""
+    """When it next needs a worker, for its study or its callback. None if it never will."""
     callback_url: str | None
     callback_status: Delivery | None
     callback_attempts: int
@@ -61,7 +61,7 @@ def create(
 
 
 def find(connection: Connection, job_id: str, *, lock: bool = False) -> Job | None:
-    """With `lock`, other writers of this job wait until the transaction ends."""
+    """Return the job, if any. With `lock`, its other writers wait until the transaction ends."""
     row = connection.execute(_FIND.with_for_update() if lock else _FIND, {"id": job_id}).first()
     return None if row is None else Job._make(row)
 
@@ -69,7 +69,7 @@ def find(connection: Connection, job_id: str, *, lock: bool = False) -> Job | No
 def page(
     connection: Connection, cursor: int, limit: int, status: Status | None, *, newest_first: bool
 ) -> list[Job]:
-    """The jobs beyond the one whose number is `cursor`, or the first ones if that is 0."""
+    """Return the jobs beyond the one whose number is `cursor`, or the first ones if that is 0."""
     number = jobs.c.number
     query = select(jobs).order_by(number.desc() if newest_first else number).limit(limit)
     if cursor:
@@ -91,7 +91,7 @@ def any_due(connection: Connection) -> bool:
 
 
 def change(connection: Connection, job: Job, **values: Any) -> Job:
-    """The job must be locked."""
+    """Set columns of a locked job, and return it as changed."""
     connection.execute(update(jobs).where(jobs.c.number == job.number).values(values))
     return job._replace(**values)
 
@@ -116,17 +116,8 @@ def pieces(connection: Connection, job: Job) -> list[Record]:
     return [unpack(record) for record in connection.scalars(query)]
 
 
-def add_loss(connection: Connection, job: Job, task: str) -> int:
-    """Returns how many workers have now died in this task."""
-    owner = {"job": job.number, "task": task}
-    earlier = connection.execute(select(job_losses).filter_by(**owner)).all()
-    connection.execute(insert(job_losses), owner | {"number": len(earlier)})
-    return len(earlier) + 1
-
-
-def discard_workings(connection: Connection, job: Job) -> None:
-    for table in (job_pieces, job_losses):
-        connection.execute(delete(table).filter_by(job=job.number))
+def discard_pieces(connection: Connection, job: Job) -> None:
+    connection.execute(delete(job_pieces).filter_by(job=job.number))
 
 
 def add_files(connection: Connection, job: Job, files: Iterable[tuple[str, bytes]]) -> None:

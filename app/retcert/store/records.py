@@ -41,7 +41,7 @@ def unpack(data: bytes | bytearray) -> Record:
 
 
 def without_arrays(record: Record) -> tuple[Record, dict[str, NDArray[Any]]]:
-    """The record with None for each array, and those by paths such as `protected/0/reference`."""
+    """Return the record with None for each array, and the arrays by paths such as `a/0/b`."""
     arrays = {}
 
     def strip(value: Any, path: str) -> Any:

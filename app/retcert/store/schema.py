@@ -1,4 +1,4 @@
-"""Brings a database up to this release's schema."""
+"""Creates the tables of a new database, or migrates those of an earlier release."""
 
 from alembic import command
 from alembic.config import Config
@@ -7,16 +7,17 @@ from alembic.script import ScriptDirectory
 
 from retcert.errors import StartupError
 from retcert.store.database import Database
+from retcert.store.tables import metadata
 
 VERSION_TABLE = "retcert_version"
 
 
 def migrate(database: Database) -> None:
-    """All or nothing, and one process at a time: those that waited find nothing left to do."""
+    """Bring the schema up to date in one transaction, one process at a time."""
     config = Config()
     config.set_main_option("script_location", "retcert.store:migrations")
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    with database.writing_alone() as connection:
+    with database.writing_exclusively() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
         found = context.get_current_revision()
         if found is not None and found not in known:
@@ -25,4 +26,8 @@ def migrate(database: Database) -> None:
                 f" release knows up to {max(known)}). Upgrade retcert; the database is untouched."
             )
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        if found is None:
+            metadata.create_all(connection, checkfirst=False)
+            command.stamp(config, "head")
+        else:
+            command.upgrade(config, "head")

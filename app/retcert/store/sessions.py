@@ -1,4 +1,4 @@
-"""The one row that says where a session stands."""
+"""Queries for the `sessions` table, which holds each session's name and present version."""
 
 import secrets
 import time
@@ -20,7 +20,7 @@ class SessionRow(NamedTuple):
     updated_at: float
     version: int
     stamp: str
-    """Names the present state. Unlike a version, it does not recur after a backup is restored."""
+    """A random id of the present state. Unlike a version, it does not recur after a restore."""
     entries: int
     """The length of the history."""
     backlog: int
@@ -59,7 +59,7 @@ def following(connection: Connection, kind: str, number: int, limit: int) -> lis
 
 
 def preceding(connection: Connection, number: int, limit: int) -> list[SessionRow]:
-    """Of either kind, newest first."""
+    """Return sessions of any kind that were created before `number`, newest first."""
     query = select(sessions).where(sessions.c.number < number).order_by(sessions.c.number.desc())
     return [SessionRow._make(row) for row in connection.execute(query.limit(limit))]
 
@@ -83,12 +83,12 @@ def create(
 
 
 def claim_entry(connection: Connection, seen: SessionRow) -> SessionRow:
-    """Make room for one more entry, provided that the state is still the one that was seen."""
+    """Count one more entry. Raise `WriteRaceError` if the state is no longer the one `seen`."""
     return _advance(connection, seen, {"backlog": seen.backlog})
 
 
 def claim_version(connection: Connection, seen: SessionRow, *, backlog: int) -> SessionRow:
-    """As `claim_entry`, for an entry that makes the next version."""
+    """Do as `claim_entry`, for an entry that makes the next version."""
     changes = {
         "version": seen.version + 1,
         "stamp": secrets.token_hex(8),
@@ -101,7 +101,7 @@ def claim_version(connection: Connection, seen: SessionRow, *, backlog: int) -> 
 def pass_turn(
     connection: Connection, session_id: str, held: str | None, token: str | None, seconds: float
 ) -> None:
-    """Does nothing unless the turn is free, or still `held`."""
+    """Give the turn to write to `token`, if it is free or still has the token `held`."""
     turn = sessions.c.turn
     query = update(sessions).where(sessions.c.id == session_id, turn.is_(None) | (turn == held))
     connection.execute(query.values(turn=token, turn_seconds=seconds))

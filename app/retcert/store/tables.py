@@ -1,4 +1,4 @@
-"""The schema as the migrations leave it. Times are seconds since the epoch."""
+"""The tables; a change to them needs a migration. Times are seconds since the epoch."""
 
 from sqlalchemy import (
     JSON,
@@ -17,13 +17,13 @@ from sqlalchemy import (
 metadata = MetaData()
 
 
-def _owner() -> Column[int]:
+def _session_key() -> Column[int]:
     return Column(
         "session", BigInteger, ForeignKey("sessions.number", ondelete="CASCADE"), primary_key=True
     )
 
 
-def _job() -> Column[int]:
+def _job_key() -> Column[int]:
     return Column(
         "job", BigInteger, ForeignKey("jobs.number", ondelete="CASCADE"), primary_key=True
     )
@@ -56,7 +56,7 @@ sessions = Table(
 history = Table(
     "history",
     metadata,
-    _owner(),
+    _session_key(),
     Column("number", BigInteger, primary_key=True),
     # Null unless the entry made a version. The index lets no version be made twice.
     Column("made_version", BigInteger),
@@ -67,7 +67,7 @@ history = Table(
 checkpoints = Table(
     "checkpoints",
     metadata,
-    _owner(),
+    _session_key(),
     Column("version", BigInteger, primary_key=True),
     Column("record", LargeBinary, nullable=False),
 )
@@ -75,7 +75,7 @@ checkpoints = Table(
 pages = Table(
     "pages",
     metadata,
-    _owner(),
+    _session_key(),
     Column("part", Text, primary_key=True),
     Column("start", BigInteger, primary_key=True),
     Column("data", LargeBinary, nullable=False),
@@ -116,7 +116,7 @@ jobs = Table(
 job_pieces = Table(
     "job_pieces",
     metadata,
-    _job(),
+    _job_key(),
     Column("chunk", Integer, primary_key=True),
     Column("record", LargeBinary, nullable=False),
 )
@@ -124,18 +124,9 @@ job_pieces = Table(
 job_files = Table(
     "job_files",
     metadata,
-    _job(),
+    _job_key(),
     Column("name", Text, primary_key=True),
     Column("data", LargeBinary, nullable=False),
-)
-
-# One row for each time that a worker died in a task.
-job_losses = Table(
-    "job_losses",
-    metadata,
-    _job(),
-    Column("task", Text, primary_key=True),
-    Column("number", Integer, primary_key=True),
 )
 
 workers = Table(

@@ -1,4 +1,4 @@
-"""Every study, by name."""
+"""The registry of studies, by name."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a study wants drawn, as plain data."""
+"""Descriptions of charts as plain data, which `report.drawing` turns into SVG."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from retcert.wire.studies import Measures
 
 @dataclass(frozen=True)
 class Axis:
-    """On a logarithmic axis, one with a `floor`, smaller values are drawn at the floor."""
+    """An axis with a `floor` is logarithmic, and smaller values are drawn at the floor."""
 
     label: str
     floor: float | None = None

@@ -1,10 +1,11 @@
-"""From rows of results to the measures and checks that sum them up."""
+"""Statistics over a study's rows of results, and pass-or-fail checks on them."""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from retcert.arrays import Floats
 from retcert.wire.studies import Check, Measure, Measures, Relation
@@ -27,11 +28,20 @@ def where(rows: Iterable[Row], **wanted: object) -> list[Row]:
 
 
 def grouped(rows: Iterable[Row], name: str) -> dict[str, list[Row]]:
-    """The groups, in the order in which they first appear."""
+    """Group the rows by the column `name`, in the order in which its values first appear."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(row[name], []).append(row)
     return groups
+
+
+def stacked_arrays(records: Iterable[Row], key: str) -> dict[str, NDArray[Any]]:
+    """Group the records by `key`, and stack each of their `arrays` as `NAME_GROUP`."""
+    return {
+        f"{name}_{label.replace('/', '_')}": np.array([each["arrays"][name] for each in group])
+        for label, group in grouped(records, key).items()
+        for name in group[0]["arrays"]
+    }
 
 
 def mean(values: Floats) -> Measure:
@@ -60,7 +70,7 @@ def _bootstrapped(values: Floats, statistic: Callable[..., Any]) -> Measure:
 
 
 def by_method(rows: Sequence[Row], metrics: Mapping[str, Statistic]) -> Measures:
-    """Each metric is the statistic of the column of its name."""
+    """Return, for each method, each metric's statistic of the column of that name."""
     return {
         method: {name: statistic(column(group, name)) for name, statistic in metrics.items()}
         for method, group in grouped(rows, "method").items()
@@ -79,14 +89,14 @@ def check(name: str, value: float, relation: Relation, threshold: float, descrip
 
 
 def excused(found: Check, why: str) -> Check:
-    """The same verdict, marked as no fault if it is a failure."""
+    """Return the check as one that need not pass, with the note `why` if it does not."""
     return found.model_copy(update={"required": False, "note": None if found.passed else why})
 
 
 def check_all(
     name: str, values: Floats, relation: Relation, threshold: float, description: str
 ) -> list[Check]:
-    """The check on the worst of `values`, or none where there are none: it could not fail."""
+    """Check the worst of `values`. With no values, return no check, as it could not fail."""
     if not values.size:
         return []
     worst = values.max() if relation == "<=" else values.min()

@@ -1,4 +1,4 @@
-"""Which code made a result."""
+"""The hash of the source and the library versions that a study's result records."""
 
 import hashlib
 import platform
@@ -17,7 +17,7 @@ def source_hash() -> str:
 
 
 def hash_of_sources(root: Path) -> str:
-    """SHA-256 of the Python files under `root`, wherever it is and whatever its line endings."""
+    """Return the SHA-256 of the Python files under `root`, whatever their line endings."""
     digest = hashlib.sha256()
     for name in sorted(path.relative_to(root).as_posix() for path in root.rglob("*.py")):
         digest.update(f"{name}\0{(root / name).read_text('utf-8')}\0".encode())

@@ -1,4 +1,4 @@
-"""The papers' figures, and what it takes to agree with one."""
+"""Compares a study's measures with the figures that the papers publish."""
 
 import math
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class Criterion:
     description: str
     holds: Callable[[Measure, "Published"], bool]
     rough: bool = False
-    """Meeting it leaves a difference that still wants explaining."""
+    """Whether a figure that meets it is still shown with its caveat."""
 
 
 @dataclass(frozen=True)

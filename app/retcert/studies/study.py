@@ -1,4 +1,4 @@
-"""What every study is: independent pieces of work, and one conclusion drawn from them all."""
+"""The base class of studies: independent pieces of work, and one result made from them all."""
 
 import csv
 import io
@@ -33,12 +33,12 @@ class Findings:
     summary: Measures
     tables: dict[str, Table]
     checks: list[Check]
-    """What must hold whatever the parameters."""
+    """These must pass whatever the parameters."""
     rows: list[Row]
     arrays: Mapping[str, NDArray[Any]]
     charts: list[Chart]
     claims: Sequence[Check] = ()
-    """What the experiment is meant to show, which only its default parameters have to."""
+    """The experiment's findings, which must pass only with the default parameters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +61,18 @@ class Study(ABC, Generic[Parameters]):
 
     @abstractmethod
     def chunks(self, parameters: Parameters) -> int:
-        """How many independent pieces the work has."""
+        """Return the number of independent pieces."""
 
     @abstractmethod
     def run(self, parameters: Parameters, chunk: int) -> Piece:
-        """One piece. Timings aside, it is the same in any order, thread or process."""
+        """Compute one piece. Timings aside, it is the same in any order, thread or process."""
 
     @abstractmethod
     def examine(self, parameters: Parameters, results: list[Piece]) -> Findings:
-        """What all the pieces show."""
+        """Return the measures, checks and charts of all the pieces together."""
 
     def conclude(self, parameters: Parameters, results: list[Piece]) -> Products:
-        """Everything that a finished job serves, from its pieces in order."""
+        """Return the files that a finished job serves, given its pieces in order."""
         # Matplotlib takes a second to import, which the API need not pay to list the studies.
         from retcert.studies.report.page import render
 
@@ -103,7 +103,7 @@ class Study(ABC, Generic[Parameters]):
         return Products(result, _as_csv(findings.rows), npz.encode(findings.arrays), report)
 
     def figures_for(self, parameters: Parameters) -> dict[str, Figures]:
-        """The published figures if these are the parameters that they were made with, else none."""
+        """Return the published figures if they were made with these parameters, and else none."""
         return self.published if self._are_defaults(parameters) else {}
 
     def _are_defaults(self, parameters: Parameters) -> bool:

@@ -1,1 +1,1 @@
-"""Four assurances that look sufficient, and are not."""
+"""The papers' four counterexamples to safeguards that look sufficient."""

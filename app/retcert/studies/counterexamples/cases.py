@@ -22,7 +22,7 @@ SAMPLES = (0.0, 1.0)
 
 
 def _lossless_statistics() -> Piece:
-    """One constant feature and a ridge of 1 on the summed loss: the target is +1, and then -1."""
+    """Fit one constant feature to the target +1, and then -1. The summed loss has ridge 1."""
     one, targets = np.ones((1, 1)), np.array([1.0, -1.0])
     evidence, coefficients = Evidence.empty(1, 1), []
     for target in targets:
@@ -42,7 +42,7 @@ def _lossless_statistics() -> Piece:
 
 
 def _bump_between_samples() -> Piece:
-    """The cubic B-spline of cell width 0.12 at 0.5, offered to a session that protects 0 and 1."""
+    """Offer the cubic B-spline at 0.5, of cell width 0.12, to a session that protects 0 and 1."""
     blank = SplineState.create(Grid(-0.1, 1.1, cells=10))
     bump = Update(np.array([6]), np.ones(1))
     pointwise = blank
@@ -81,7 +81,7 @@ def _composition() -> Piece:
 
 
 def _unmodelled_operator() -> Piece:
-    """E takes the update to where the worst modelled shift takes it, so the two changes add."""
+    """Build a rank-one E with E d parallel to the worst B_theta d, so that the two changes add."""
     operators = np.array(
         [[[1, 0, 0, 0], [0, 1, 0, 0]], [[0, 0, 1, 0], [0, 0, 0, 1]], [[0, 0, 0, 1], [0, 0, 1, 0]]],
         float,

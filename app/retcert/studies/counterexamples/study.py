@@ -1,4 +1,4 @@
-"""The study `counterexamples`."""
+"""The study `counterexamples`: the checks and published figures of the four cases."""
 
 from retcert.studies.charts import Axis, Plot, Series
 from retcert.studies.counterexamples.cases import CASES, ETA, RHO, TAU

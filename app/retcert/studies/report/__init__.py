@@ -1,1 +1,1 @@
-"""One self-contained HTML page for a result."""
+"""A study's report: one self-contained HTML page."""

@@ -1,4 +1,4 @@
-"""Charts as SVG elements, drawn without pyplot."""
+"""Draws charts as SVG elements with Matplotlib."""
 
 import io
 import math
@@ -58,7 +58,7 @@ def draw(chart: Chart) -> str:
 
 
 def _as_element(document: str) -> str:
-    """Without the prologue and namespaces, which HTML does not need, or ids that would repeat."""
+    """Strip the prologue and namespaces, which HTML does not need, and ids that would repeat."""
     element = document[document.index("<svg") :]
     return re.sub(r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"', "", element)
 

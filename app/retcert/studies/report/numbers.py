@@ -1,4 +1,4 @@
-"""How the report writes a number."""
+"""Formats numbers for the report's tables and axes."""
 
 
 def number(value: float) -> str:

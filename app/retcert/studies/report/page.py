@@ -1,4 +1,4 @@
-"""The report's text and tables."""
+"""Renders a study's result as an HTML page."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The paper's claims about its updates, each tested on the worst task."""
+"""The checks of `structured_shift`: the paper's claims, each tested on the worst task."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ CLOSE = 1e-10
 
 
 def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) -> list[Check]:
-    """`updates` has one array [methods, p] for each task."""
+    """Return the checks that must pass. `updates` has one array [methods, p] for each task."""
     projector, basis = (list(METHODS).index(method) for method in (PROJECTOR, BASIS))
     kernel_rows = _kernel_rows(rows)
     shifting = parameters.rho > 0
@@ -21,7 +21,7 @@ def checks(parameters: StructuredShift, rows: list[Row], updates: list[Floats]) 
     bound = column(rows, "bound")
 
     def relative(values: Floats, of: list[Row]) -> Floats:
-        """Rounding errors grow with the update and the radius."""
+        """Divide by max((1 + rho) ||update||, 1), with which rounding errors grow."""
         return values / np.maximum((1 + parameters.rho) * column(of, "update_norm"), 1)
 
     return [

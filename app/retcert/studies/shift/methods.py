@@ -26,12 +26,12 @@ OPTIMAL = "optimal"
 
 
 def _proposed(method: Method, state: LinearState, task: Task) -> LinearDecision:
-    """The fit, whether or not the gate takes it: the paper scores uncertified updates too."""
+    """Return the fit even if it is rejected: the paper scores uncertified updates too."""
     return decide_observations(state, task.x, task.y, method=method, ridge=None)[0]
 
 
 def _committed(method: Method, state: LinearState, task: Task) -> LinearDecision:
-    """The fit if the gate takes it, and otherwise no change."""
+    """Return the fit if it is accepted, and otherwise no change."""
     decision = _proposed(method, state, task)
     if decision.accepted:
         return decision
@@ -39,7 +39,7 @@ def _committed(method: Method, state: LinearState, task: Task) -> LinearDecision
 
 
 def _dense_projector(state: LinearState, task: Task) -> LinearDecision:
-    """The paper's control. It shares no code with the fit that it is compared with."""
+    """Fit by ridge with a dense projector on the kernel, in none of the service's fitting code."""
     rows, features = task.x.shape
     kernel = null_space(task.operators.reshape(-1, features))
     design = task.x @ (kernel @ kernel.T)

@@ -1,4 +1,4 @@
-"""What "Structured-shift retention: exact coverage, explicit cost" reports, and leaves open."""
+"""The linear paper's published figures, and the choices that it leaves open."""
 
 from retcert.studies.measures import BOOTSTRAP
 from retcert.studies.published import EXACT, NEGLIGIBLE, ROUNDING, SAMPLING, Figures, Published

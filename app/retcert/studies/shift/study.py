@@ -1,12 +1,9 @@
-"""The study `structured_shift`."""
-
-from typing import Any
+"""The study `structured_shift`: its pieces, tables and charts."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from retcert.studies.charts import Axis, Comparison, Plot, Series
-from retcert.studies.measures import Row, column, grouped, mean, share, where
+from retcert.studies.measures import Row, column, grouped, mean, share, stacked_arrays, where
 from retcert.studies.published import LINEAR_PAPER
 from retcert.studies.shift.checks import checks, claims
 from retcert.studies.shift.methods import BASIS, METHODS, NOMINAL, OPTIMAL, SCALAR
@@ -50,7 +47,8 @@ class ShiftStudy(Study[StructuredShift]):
             checks=checks(parameters, rows, [trial["arrays"]["updates"] for trial in trials]),
             claims=claims(parameters, rows, summary),
             rows=rows,
-            arrays=_arrays(parameters, trials),
+            arrays={"seeds": np.array(parameters.seeds), "methods": np.array(list(METHODS))}
+            | stacked_arrays(trials, "configuration"),
             charts=[_quality_against_bound(pooled, parameters.tau), error_chart],
         )
 
@@ -93,15 +91,6 @@ def _stress(pooled: dict[str, list[Row]], tau: float) -> Table:
         " method was told of. No certificate covers either.",
         rows=measures,
     )
-
-
-def _arrays(parameters: StructuredShift, trials: list[Piece]) -> dict[str, NDArray[Any]]:
-    """For each configuration, arrays whose first axis is the seed."""
-    return {"seeds": np.array(parameters.seeds), "methods": np.array(list(METHODS))} | {
-        f"{name}_{label}": np.array([trial["arrays"][name] for trial in group])
-        for label, group in grouped(trials, "configuration").items()
-        for name in group[0]["arrays"]
-    }
 
 
 def _quality_against_bound(pooled: dict[str, list[Row]], tau: float) -> Plot:

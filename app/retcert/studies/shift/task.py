@@ -30,7 +30,7 @@ class Task:
 
     @classmethod
     def draw(cls, configuration: Configuration, seed: int, noise: float) -> Self:
-        """The task depends on nothing else, so it is the same in every grid that holds it."""
+        """Draw the task from these arguments alone, so that it is the same in every grid."""
         p, n, r, m = configuration
         random = np.random.default_rng([seed, *configuration])
         operators = np.array([_orthonormal_rows(random, r, p) for _ in range(m + 1)])
@@ -45,7 +45,7 @@ class Task:
         return float(np.mean((self.test_y - self.test_x @ update) ** 2) / self.test_y.var())
 
     def changes(self, update: Floats, shifts: Floats) -> Floats:
-        """||B_theta d|| for each of `shifts` [n, m], worked out apart from any certificate."""
+        """Return ||B_theta d|| for each of `shifts` [n, m], without using any certificate."""
         responses = self.operators @ update
         changes: Floats = np.linalg.norm(responses[0] + shifts @ responses[1:], axis=1)
         return changes
@@ -56,7 +56,7 @@ def _orthonormal_rows(random: Generator, r: int, p: int) -> Floats:
 
 
 def _target(random: Generator, stack: Floats) -> Floats:
-    """A unit vector, with equal parts in the kernel of `stack`, if it has one, and in its rows."""
+    """Draw a unit vector with equal parts in the row space of `stack` and its kernel, if any."""
     kernel = null_space(stack)
     conflicting = _unit(stack.T @ random.standard_normal(len(stack)))
     if not kernel.size:
@@ -70,7 +70,7 @@ def _unit(vector: Floats) -> Floats:
 
 
 def _in_unit_ball(random: Generator, count: int, dimensions: int) -> Floats:
-    """A uniform point of a sphere, less two of its coordinates, is uniform in a ball."""
+    """Draw uniform points of a ball, as uniform points of a sphere less two coordinates."""
     points = random.standard_normal((count, dimensions + 2))
     on_sphere: Floats = points / np.linalg.norm(points, axis=1, keepdims=True)
     return on_sphere[:, :dimensions]

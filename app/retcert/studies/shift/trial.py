@@ -1,4 +1,4 @@
-"""Every method on one task: timed, scored, and put under stress."""
+"""Runs every method on one task, and measures its time, its error and its worst-case changes."""
 
 import time
 from dataclasses import replace

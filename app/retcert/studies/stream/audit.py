@@ -1,4 +1,4 @@
-"""Statistics pooled block by block, against one solve on all the raw rows."""
+"""Compares statistics pooled block by block with one solve on all the raw rows."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The thirteen blocks of one stream. With the viscous term taken off, y = -u_x f'(u) + noise."""
+"""Draws the thirteen blocks of one stream, whose rows are y = -u_x f'(u) + noise."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -63,7 +63,7 @@ def draw_blocks(law: Law, seed: int, noise: float) -> list[Block]:
 
 
 def _profiles(random: Generator, centre: float) -> tuple[Floats, Floats]:
-    """u = centre + a sin(x + p) + b sin(2 x + q), which stays within `RADIUS`, and u_x."""
+    """Return u = centre + a sin(x + p) + b sin(2 x + q), which stays within `RADIUS`, and u_x."""
     shape = (FITTING_PROFILES + VALIDATION_PROFILES, 1)
     a, b = random.uniform(0.12, 0.16, shape), random.uniform(0.02, 0.04, shape)
     x = np.linspace(0, 2 * np.pi, SAMPLES, endpoint=False)

@@ -69,7 +69,7 @@ def error_chart(
 
 
 def curve_chart(title: str, law: Law, records: list[Piece]) -> Plot:
-    """The corrections of one stream's `records`, and the intervals that the last one protected."""
+    """Plot the corrections of one stream's `records`, and the last one's protected intervals."""
     centres = np.array([centre for _, centre in VISITS])[records[-1]["arrays"]["accepted"]]
     return Plot(
         title,

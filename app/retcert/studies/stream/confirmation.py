@@ -80,7 +80,10 @@ def _record(method: str, seed: int, blocks: list[Block], steps: list[Step[Curve]
 
 
 def _decisions(blocks: list[Block], steps: Sequence[Step[SplineState]]) -> list[Row]:
-    """With all frozen, later blocks never meet the statistical gates. So they get a second try."""
+    """Return each block's outcome, and each later block's on the final curve with nothing frozen.
+
+    Protection refuses later blocks before the statistical gates see them, hence the second try.
+    """
     final = steps[-1].curve
     unfrozen = final.release([entry.interval for entry in final.protection.intervals])
     outcomes: list[tuple[str, str | None]] = [

@@ -1,4 +1,4 @@
-"""The paper's controls, which protect nothing."""
+"""The paper's baseline learners, which protect nothing: gradient steps, and no learning."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ class FourierCurve:
 
     @staticmethod
     def slopes(x: Floats) -> Floats:
-        """Of each function [n, functions]."""
+        """Return the slope of each function at `x` [n, functions]."""
         phases = np.outer(x, FREQUENCIES)
         return np.hstack([-FREQUENCIES * np.sin(phases), (FREQUENCIES * np.cos(phases))[:, 1:]])
 
@@ -60,7 +60,7 @@ def carrier_only(blocks: Sequence[Block]) -> Iterator[Step[SplineState]]:
 
 
 def _descend(design: Floats, residual: Floats) -> Floats:
-    """Gradient steps on one block's squared error, each 1 / (the largest Gram eigenvalue) long."""
+    """Take gradient steps on one block's squared error, at the rate 1 / max eig(Gram)."""
     gram, pull = design.T @ design, design.T @ residual
     rate = 1 / np.linalg.eigvalsh(gram)[-1]
     change = np.zeros(len(gram))

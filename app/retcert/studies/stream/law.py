@@ -36,7 +36,7 @@ def correction(curve: Curve, u: Floats, derivative: bool = False) -> Floats:
 
 
 def cubic(t: Floats, derivative: bool) -> Floats:
-    """The centred cubic B-spline in closed form, so that the truth owes nothing to `Grid`."""
+    """Evaluate the centred cubic B-spline in closed form, independently of `Grid`."""
     outer, inner = np.maximum(2 - np.abs(t), 0), np.maximum(1 - np.abs(t), 0)
     if derivative:
         return np.asarray(np.sign(t) * (4 * inner**2 - outer**2) / 2)

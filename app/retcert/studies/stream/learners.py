@@ -1,4 +1,4 @@
-"""Ways to learn from a stream: the service's own, and the three stages that the paper discards."""
+"""Learners of a stream: the service's own fits, and the three stages that the paper discards."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ Learner: TypeAlias = Callable[[Sequence[Block]], Iterator[Step[Curve]]]
 def served(
     blocks: Sequence[Block], method: Method = "one_atom", grid: Grid = GRID
 ) -> Iterator[Step[SplineState]]:
-    """Each block as a request to one session. The defaults are the paper's sparse rule."""
+    """Offer each block to one session. The defaults are the paper's sparse rule."""
     step = Step(SplineState.create(grid, CARRIER))
     for block in blocks:
         step = offer(step.curve, block, method)
@@ -47,7 +47,7 @@ def offer(state: SplineState, block: Block, method: Method) -> Step[SplineState]
 
 
 def pooled(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]:
-    """Ridge regression on the banded statistics of every block so far. Nothing is protected."""
+    """Fit by ridge to the banded statistics of every block so far. Nothing is protected."""
     state = BLANK
     for block in blocks:
         statistics = state.statistics + block.fitting.rows(state).statistics(GRID.size)
@@ -61,7 +61,7 @@ def pooled(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]
 
 
 def sample_protected(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]:
-    """A dense fit of the coefficients that reach no sample of an accepted block."""
+    """Fit all the coefficients that reach no sample of an accepted block."""
     step, frozen = Step(BLANK), np.zeros(GRID.size, bool)
     for block in blocks:
         update = as_update(_dense_fit(step.curve, block, ~frozen, ridge))
@@ -73,7 +73,7 @@ def sample_protected(blocks: Sequence[Block], ridge: float) -> Iterator[Step[Spl
 
 
 def dense_protected(blocks: Sequence[Block], ridge: float) -> Iterator[Step[SplineState]]:
-    """A dense fit of the coefficients that reach no protected interval."""
+    """Fit all the coefficients that reach no protected interval."""
     step = Step(BLANK)
     for block in blocks:
         state = step.curve
@@ -85,7 +85,7 @@ def dense_protected(blocks: Sequence[Block], ridge: float) -> Iterator[Step[Spli
 
 
 def least_squares(state: SplineState, block: Block) -> tuple[Floats, Floats]:
-    """The dense design [rows, coefficients] of the fitting rows, and their residuals."""
+    """Return the dense design [rows, coefficients] of the fitting rows, and their residuals."""
     rows = block.fitting.rows(state)
     design = np.zeros((len(rows), state.grid.size))
     np.put_along_axis(design, rows.cell[:, None] + np.arange(ORDER), rows.design.T, axis=1)
@@ -97,7 +97,7 @@ def ridged(gram: Floats, ridge: float) -> Floats:
 
 
 def _penalty(diagonal: Floats, ridge: float) -> float:
-    """`ridge` is a share of the mean Gram diagonal of the coefficients that the rows reach."""
+    """Return `ridge` times the mean Gram diagonal of the coefficients that the rows reach."""
     return ridge * float(diagonal[diagonal > 0].mean())
 
 

@@ -1,4 +1,4 @@
-"""The dynamics under a learnt flux, beside those under the true one."""
+"""Integrates the conservation law under a learnt flux, and compares it with the true solution."""
 
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ STARTS = np.array(
 
 
 def rollout_errors(curve: Curve) -> Floats:
-    """For each start, the miss over the whole trajectory, relative to how far the true one goes."""
+    """Return ||u - u_true|| / ||u_true - u_start|| over the whole trajectory, for each start."""
     truth = trajectories(PAPER_LAW)
     misses, changes = trajectories(curve) - truth, truth - STARTS
     errors: Floats = np.linalg.norm(misses, axis=(0, 2)) / np.linalg.norm(changes, axis=(0, 2))
@@ -26,7 +26,7 @@ def rollout_errors(curve: Curve) -> Floats:
 
 @lru_cache(maxsize=4)  # The truth and the bare carrier are the same in every stream.
 def trajectories(flux: Curve) -> Floats:
-    """[STEPS, starts, POINTS], by the classical Runge-Kutta method."""
+    """Return u [STEPS, starts, POINTS], by the classical Runge-Kutta method."""
     u, states = STARTS, []
     for _ in range(STEPS):
         k1 = _rate(flux, u)
@@ -39,7 +39,7 @@ def trajectories(flux: Curve) -> Floats:
 
 
 def _rate(flux: Curve, u: Floats) -> Floats:
-    """-f(u)_x + viscosity u_xx, spectrally."""
+    """Return -f(u)_x + viscosity u_xx, by spectral derivatives."""
     # Under a badly learnt flux u may leave the domain, beyond which the flux is held constant.
     f = flux.predict(np.clip(u, GRID.lo, GRID.hi).ravel()).reshape(u.shape)
     transport = 1j * _WAVENUMBERS * np.fft.rfft(f)

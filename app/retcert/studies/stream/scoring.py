@@ -1,6 +1,6 @@
-"""How well a stream was learnt, and how much was forgotten on the way.
+"""Scores a learner on a stream: its error, and how far its earlier predictions drifted.
 
-Drift is measured by predicting, and owes nothing to the certificates that promise there is none.
+Drift is measured by predicting, independently of the certificates that promise there is none.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retcert.arrays import Floats
-from retcert.studies.measures import Row, grouped
+from retcert.studies.measures import Row, stacked_arrays
 from retcert.studies.stream.blocks import FITTING, Block
 from retcert.studies.stream.law import GRID, Curve, Law, correction
 from retcert.studies.stream.learners import Step
@@ -22,7 +22,7 @@ POINTS_PER_INTERVAL = 401
 
 
 def score(method: str, seed: int, law: Law, blocks: list[Block], steps: list[Step[Curve]]) -> Piece:
-    """One method's record on one stream: its row, and its arrays."""
+    """Return one method's record on one stream: its row, and its arrays."""
     curves = [step.curve for step in steps]
     errors = _derivative_errors(curves, law, EVERYWHERE)
     regression = sampled = protected = 0.0
@@ -56,23 +56,19 @@ def score(method: str, seed: int, law: Law, blocks: list[Block], steps: list[Ste
 
 
 def stacked(records: list[Piece]) -> dict[str, NDArray[Any]]:
-    """For each method, arrays whose first axis is the seed. A correction is given at `u`."""
+    """Return each method's arrays, with the seed as first axis. A correction is given at `u`."""
     seeds = dict.fromkeys(record["row"]["seed"] for record in records)
-    return {"seeds": np.array(list(seeds)), "u": DRAWN} | {
-        f"{name}_{method.replace('/', '_')}": np.array([each["arrays"][name] for each in group])
-        for method, group in grouped(records, "method").items()
-        for name in group[0]["arrays"]
-    }
+    return {"seeds": np.array(list(seeds)), "u": DRAWN} | stacked_arrays(records, "method")
 
 
 def _sampled(blocks: Sequence[Block]) -> Floats:
-    """The points of `EVERYWHERE` that the fitting rows of some region's first visit span."""
+    """Return the points of `EVERYWHERE` within the fitting rows of some region's first visit."""
     spans = [block.u[FITTING] for block in blocks if block.kind == "novel"]
     return EVERYWHERE[np.any([(u.min() <= EVERYWHERE) & (u.max() >= EVERYWHERE) for u in spans], 0)]
 
 
 def _derivative_errors(curves: Sequence[Curve], law: Law, u: Floats) -> Floats:
-    """Relative to the slope of the true correction."""
+    """Return each curve's L2 error of slope at `u`, relative to the true correction's slope."""
     truth, size = law.predict(u, derivative=True), np.linalg.norm(correction(law, u, True))
     misses = {curve: np.linalg.norm(curve.predict(u, True) - truth) for curve in set(curves)}
     return np.array([misses[curve] / size for curve in curves])

@@ -1,4 +1,4 @@
-"""The spells in which a worker runs DBOS.
+"""Runs DBOS in a worker while there are tasks, and sends the worker's heartbeats.
 
 A launched DBOS writes every second even with nothing to do, and on SQLite each write takes the lock
 that commits need. So it runs only while there is work.
@@ -13,9 +13,9 @@ import time
 from contextlib import suppress
 
 from retcert.errors import UnavailableError
-from retcert.jobs.engine import Engine
-from retcert.jobs.handlers import Duties
-from retcert.jobs.recovery import SILENT_ROUNDS, Lookout
+from retcert.jobs.handlers import Handlers
+from retcert.jobs.queue import TaskQueue
+from retcert.jobs.recovery import SILENT_CHECKS, Recovery
 from retcert.jobs.task import Task
 from retcert.settings import Settings
 from retcert.store import workers
@@ -24,38 +24,38 @@ from retcert.store.database import Database
 log = logging.getLogger(__name__)
 
 
-class Shifts:
+class Executor:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._linger_seconds = settings.takeover_seconds
-        self._round_seconds = settings.takeover_seconds / SILENT_ROUNDS
-        self._engine = Engine(database)
-        self._duties = Duties(database, self._engine, settings)
-        self._lookout = Lookout(database, self._engine)
+        self._idle_limit_seconds = settings.takeover_seconds
+        self._beat_seconds = settings.takeover_seconds / SILENT_CHECKS
+        self._queue = TaskQueue(database)
+        self._handlers = Handlers(database, self._queue, settings)
+        self._recovery = Recovery(database, self._queue)
         self._busy_threads: set[int] = set()
         self._last_busy = 0.0
 
-    def work_one(self) -> None:
-        """Returns when no task has come for a while.
+    def run_until_idle(self) -> None:
+        """Take tasks from the queue, and return when none has come for a while.
 
-        It does so even with jobs waiting, and every shift has a new name. So whatever an outage
-        has left stuck under the old one is taken over, like the tasks of any worker that has gone.
+        This returns even with jobs waiting, and each run registers under a new name. So a task that
+        an outage has left stuck under the old name is taken over, like any stopped worker's.
         """
         name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(4)}"
         try:
             self._beat(name)
-            with self._engine.launched(name, self._perform):
-                log.info("On shift", extra={"fields": {"worker": name}})
+            with self._queue.launched(name, self._perform):
+                log.info("Taking tasks", extra={"fields": {"worker": name}})
                 self._last_busy = time.monotonic()
-                while self._busy_threads or self._idle_seconds() < self._linger_seconds:
+                while self._busy_threads or self._idle_seconds() < self._idle_limit_seconds:
                     with suppress(UnavailableError):
                         self._beat(name)
-                        self._lookout.make_round()
-                    time.sleep(self._round_seconds)
+                        self._recovery.check()
+                    time.sleep(self._beat_seconds)
         finally:
             with suppress(UnavailableError), self._database.writing() as connection:
-                workers.strike_off(connection, name)
-        log.info("Off shift", extra={"fields": {"worker": name}})
+                workers.unregister(connection, name)
+        log.info("Idle", extra={"fields": {"worker": name}})
 
     def _idle_seconds(self) -> float:
         return time.monotonic() - self._last_busy
@@ -67,7 +67,7 @@ class Shifts:
     def _perform(self, task: Task) -> None:
         self._busy_threads.add(threading.get_ident())
         try:
-            self._duties.perform(task)
+            self._handlers.perform(task)
         finally:
             self._last_busy = time.monotonic()
             self._busy_threads.remove(threading.get_ident())

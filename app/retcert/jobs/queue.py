@@ -1,4 +1,4 @@
-"""DBOS as seen from outside: tasks go on its queues and come off them.
+"""The durable task queue: a thin wrapper around DBOS.
 
 Each task is a workflow with the id `JOB/KIND/NUMBER`. None waits for another: the transaction that
 completes one stage queues the next. All that a caller can read is in our own tables.
@@ -7,7 +7,8 @@ completes one stage queues the next. All that a caller can read is in our own ta
 import logging
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions, error
 from sqlalchemy import Connection, exc
@@ -24,19 +25,28 @@ _STUDIES, _CALLBACKS = "studies", "callbacks"
 _ROUTINE = re.compile("recorded outcome|Executor accessed before DBOS was launched")
 
 
-class Engine:
-    """Opening it brings DBOS's tables up to date, one process at a time."""
+class Claim(NamedTuple):
+    """A task that a worker has begun and not finished."""
+
+    task: Task
+    worker: str
+    attempts: int
+    """How many workers have begun it. All but the last have died."""
+
+
+class TaskQueue:
+    """Opening the queue creates or migrates DBOS's tables, one process at a time."""
 
     def __init__(self, database: Database) -> None:
-        logging.getLogger("dbos").addFilter(_is_news)
+        logging.getLogger("dbos").addFilter(_is_worth_logging)
         try:
             with outages_translated():
                 DBOS.migrate(database.url.render_as_string(hide_password=False))
         except error.DBOSInitializationError as cause:
             raise UnavailableError("The job queue is being set up. Try again shortly.") from cause
-        self._connections = database.lend_engine()
+        self._engine = database.library_engine
         self._client = DBOSClient(
-            system_database_engine=self._connections,
+            system_database_engine=self._engine,
             serializer=DBOSPortableJSONSerializer(),
             application_name=_APPLICATION,
             lazy=True,
@@ -44,7 +54,7 @@ class Engine:
         )
 
     def enqueue(self, connection: Connection, task: Task, delay_seconds: float = 0) -> None:
-        """In the caller's transaction."""
+        """Queue the task, in the caller's transaction."""
         options: EnqueueOptions = {
             "workflow_name": _WORKFLOW,
             "workflow_id": task.id,
@@ -58,28 +68,34 @@ class Engine:
         self._client.enqueue_in_transaction(connection, options, *task)
 
     @outages_translated()
-    def withdraw(self, job_id: str) -> None:
-        """Takes off the queue the chunks that nobody has begun."""
+    def cancel_chunks(self, job_id: str) -> None:
+        """Cancel those of the job's chunks that no worker has begun."""
         self._client.cancel_workflows(self._ids(f"{job_id}/chunk/", "ENQUEUED"))
 
     @outages_translated()
-    def forget(self, job_id: str) -> None:
+    def delete_tasks(self, job_id: str) -> None:
         self._client.delete_workflows(self._ids(f"{job_id}/"))
 
     @outages_translated()
-    def begun(self) -> dict[Task, str]:
-        """The tasks that were begun and not finished, and by which worker."""
+    def claims(self) -> list[Claim]:
         pending = self._client.list_workflows(
             name=_WORKFLOW, status="PENDING", load_input=False, load_output=False
         )
-        return {Task.with_id(begun.workflow_id): str(begun.executor_id) for begun in pending}
+        return [
+            Claim(Task.from_id(w.workflow_id), str(w.executor_id), w.recovery_attempts or 0)
+            for w in pending
+        ]
 
     @outages_translated()
     def resume(self, task: Task) -> None:
-        try:
+        """Requeue a task, unless its job has just been deleted, and reset its attempts."""
+        with suppress(error.DBOSNonExistentWorkflowError):
             self._client.resume_workflow(task.id)
-        except error.DBOSNonExistentWorkflowError:
-            return  # Its job has just been deleted.
+
+    @outages_translated()
+    def recover(self, worker: str) -> None:
+        """Requeue a dead worker's tasks, and keep their attempts. DBOS must be `launched`."""
+        DBOS.recover_workflows([worker])
 
     @contextmanager
     def launched(self, worker: str, perform: Callable[[Task], None]) -> Iterator[None]:
@@ -106,7 +122,7 @@ class Engine:
             "name": _APPLICATION,
             "application_version": _APPLICATION_VERSION,
             "executor_id": worker,
-            "system_database_engine": self._connections,
+            "system_database_engine": self._engine,
             "serializer": DBOSPortableJSONSerializer(),
             "run_migrations": False,
             "enable_otlp": False,
@@ -124,8 +140,8 @@ class Engine:
         return [workflow.workflow_id for workflow in workflows]
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """DBOS sees a fault when a task is cancelled, deleted, taken over or claimed as it halts."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Drop DBOS's errors about tasks that were cancelled, deleted, taken over or cut short."""
     cause = record.exc_info[1] if record.exc_info else None
     if isinstance(cause, exc.OperationalError | exc.InterfaceError):
         record.exc_info = None
