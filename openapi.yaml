@@ -9,531 +9,6 @@ info:
     Arrays travel as JSON or as `application/x-npz`, with one entry for each top-level field.'
   version: 0.2.0
 paths:
-  /v1/linear/sessions:
-    get:
-      tags:
-      - linear
-      summary: List sessions
-      description: Oldest first, without their arrays.
-      operationId: linear_list_sessions
-      parameters:
-      - name: cursor
-        in: query
-        required: false
-        schema:
-          type: string
-          pattern: ^[0-9]{1,15}$
-          description: The `next` of the page before.
-          default: '0'
-          title: Cursor
-        description: The `next` of the page before.
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          maximum: 1000
-          minimum: 1
-          description: The most items on a page.
-          default: 100
-          title: Limit
-        description: The most items on a page.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SessionPage'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/linear/sessions"
-    post:
-      tags:
-      - linear
-      summary: Create a session
-      description: Starts a budget, against which all later change is counted together.
-      operationId: linear_create_session
-      parameters:
-      - name: Idempotency-Key
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 255
-          - type: 'null'
-          description: A repeat of the request with this key gets the first answer again.
-          title: Idempotency-Key
-        description: A repeat of the request with this key gets the first answer again.
-      responses:
-        '201':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LinearSession'
-        '400':
-          description: The body is not what its media type says.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '408':
-          description: The body stopped arriving.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: The request is past a limit on size or memory.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: The body is of a media type that the route does not take.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/retcert__wire__linear__Create'
-            example:
-              name: ranking head
-              operators:
-              - - - 1
-                  - 0
-                  - 0
-              - - - 0
-                  - 1
-                  - 0
-              rho: 0.25
-              tau: 0.03
-          application/x-npz:
-            schema:
-              type: string
-              format: binary
-      x-codeSamples:
-      - lang: shell
-        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions" -H ''Content-Type: application/json''
-          -d ''{"name": "ranking head", "operators": [[[1, 0, 0]], [[0, 1, 0]]], "rho": 0.25, "tau": 0.03}'''
-  /v1/linear/sessions/{id}:
-    get:
-      tags:
-      - linear
-      summary: Read a session
-      description: The state as it is now, or as it was at an earlier version.
-      operationId: linear_read_session
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          description: The session's `id`.
-          examples:
-          - 3f2a9c41d07b5e68a1c4f90d
-          title: Id
-        description: The session's `id`.
-      - name: version
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            maximum: 9007199254740992
-            minimum: 0
-          - type: 'null'
-          description: By default the present one.
-          title: Version
-        description: By default the present one.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LinearSession'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: There is no such session, version or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID"
-    delete:
-      tags:
-      - linear
-      summary: Delete a session
-      description: Its history goes with it. Its forks stay whole.
-      operationId: linear_delete_session
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          description: The session's `id`.
-          examples:
-          - 3f2a9c41d07b5e68a1c4f90d
-          title: Id
-        description: The session's `id`.
-      - name: If-Match
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-          - type: 'null'
-          description: Write only if the session's `ETag` is still this.
-          title: If-Match
-        description: Write only if the session's `ETag` is still this.
-      responses:
-        '204':
-          description: Successful Response
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: There is no such session, version or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '412':
-          description: If-Match does not name the present version.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X DELETE "$RETCERT_URL/v1/linear/sessions/$ID"
-  /v1/linear/sessions/{id}/history:
-    get:
-      tags:
-      - linear
-      summary: List decisions
-      description: Every decision, rejected ones too, oldest first.
-      operationId: linear_read_history
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          description: The session's `id`.
-          examples:
-          - 3f2a9c41d07b5e68a1c4f90d
-          title: Id
-        description: The session's `id`.
-      - name: cursor
-        in: query
-        required: false
-        schema:
-          type: string
-          pattern: ^[0-9]{1,15}$
-          description: The `next` of the page before.
-          default: '0'
-          title: Cursor
-        description: The `next` of the page before.
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          maximum: 1000
-          minimum: 1
-          description: The most items on a page.
-          default: 100
-          title: Limit
-        description: The most items on a page.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LinearHistory'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: There is no such session, version or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/history"
-  /v1/linear/sessions/{id}/export:
-    get:
-      tags:
-      - linear
-      summary: Export a session
-      description: One file with the state, the history and the certificates.
-      operationId: linear_export_session
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          description: The session's `id`.
-          examples:
-          - 3f2a9c41d07b5e68a1c4f90d
-          title: Id
-        description: The session's `id`.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/zip:
-              schema:
-                type: string
-                format: binary
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: There is no such session, version or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/export" -o session.zip
-  /v1/linear/sessions/import:
-    post:
-      tags:
-      - linear
-      summary: Import a session
-      description: Replays an export, confirms its certificates, and stores it under a new `id`.
-      operationId: linear_import_session
-      parameters:
-      - name: Idempotency-Key
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 255
-          - type: 'null'
-          description: A repeat of the request with this key gets the first answer again.
-          title: Idempotency-Key
-        description: A repeat of the request with this key gets the first answer again.
-      responses:
-        '201':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LinearSession'
-        '400':
-          description: The body is not what its media type says.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '408':
-          description: The body stopped arriving.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: The request is past a limit on size or memory.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: The body is of a media type that the route does not take.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-      x-codeSamples:
-      - lang: shell
-        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/import" -H ''Content-Type: application/octet-stream''
-          --data-binary @session.zip'
   /v1/linear/certify:
     post:
       tags:
@@ -1296,13 +771,174 @@ paths:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/screen" -H ''Content-Type: application/json''
           -d ''{"updates": [[0.01, 0, 0], [0.5, 0, 0], [0, 0, 9]]}'''
+  /v1/linear/sessions:
+    post:
+      tags:
+      - linear
+      summary: Create a session
+      description: Starts a budget, against which all later change is counted together.
+      operationId: linear_create_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearSession'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The body is of a media type that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__linear__Create'
+            example:
+              name: ranking head
+              operators:
+              - - - 1
+                  - 0
+                  - 0
+              - - - 0
+                  - 1
+                  - 0
+              rho: 0.25
+              tau: 0.03
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions" -H ''Content-Type: application/json''
+          -d ''{"name": "ranking head", "operators": [[[1, 0, 0]], [[0, 1, 0]]], "rho": 0.25, "tau": 0.03}'''
+    get:
+      tags:
+      - linear
+      summary: List sessions
+      description: Oldest first, without their arrays.
+      operationId: linear_list_sessions
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions"
   /v1/linear/sessions/{id}/fork:
     post:
       tags:
       - linear
       summary: Fork a session
-      description: A new session from any version. It inherits the baseline, and so the budget already
-        used.
+      description: 'A new session from any version, held to the same promises: the way to roll back.'
       operationId: linear_fork_session
       parameters:
       - name: id
@@ -1421,75 +1057,13 @@ paths:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/fork" -H ''Content-Type: application/json''
           -d ''{"name": "second attempt", "version": 0}'''
-  /v1/spline/sessions:
-    get:
-      tags:
-      - spline
-      summary: List sessions
-      description: Oldest first, without their arrays.
-      operationId: spline_list_sessions
-      parameters:
-      - name: cursor
-        in: query
-        required: false
-        schema:
-          type: string
-          pattern: ^[0-9]{1,15}$
-          description: The `next` of the page before.
-          default: '0'
-          title: Cursor
-        description: The `next` of the page before.
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          maximum: 1000
-          minimum: 1
-          description: The most items on a page.
-          default: 100
-          title: Limit
-        description: The most items on a page.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SessionPage'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/spline/sessions"
+  /v1/linear/sessions/import:
     post:
       tags:
-      - spline
-      summary: Create a session
-      description: 'A curve on a closed domain: a known carrier plus a cubic spline that learns.'
-      operationId: spline_create_session
+      - linear
+      summary: Import a session
+      description: Replays an export, confirms its certificates, and stores it under a new `id`.
+      operationId: linear_import_session
       parameters:
       - name: Idempotency-Key
         in: header
@@ -1509,7 +1083,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/SplineSession'
+                $ref: '#/components/schemas/LinearSession'
         '400':
           description: The body is not what its media type says.
           content:
@@ -1561,101 +1135,21 @@ paths:
       requestBody:
         required: true
         content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/retcert__wire__spline__Create'
-            example:
-              carrier:
-                formula: x/2
-              cells: 20
-              domain:
-              - 0
-              - 10
-              name: sensor 7
-          application/x-npz:
+          application/octet-stream:
             schema:
               type: string
               format: binary
       x-codeSamples:
       - lang: shell
-        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions" -H ''Content-Type: application/json''
-          -d ''{"carrier": {"formula": "x/2"}, "cells": 20, "domain": [0, 10], "name": "sensor 7"}'''
-  /v1/spline/sessions/{id}:
-    get:
-      tags:
-      - spline
-      summary: Read a session
-      description: The state as it is now, or as it was at an earlier version.
-      operationId: spline_read_session
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          description: The session's `id`.
-          examples:
-          - 3f2a9c41d07b5e68a1c4f90d
-          title: Id
-        description: The session's `id`.
-      - name: version
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            maximum: 9007199254740992
-            minimum: 0
-          - type: 'null'
-          description: By default the present one.
-          title: Version
-        description: By default the present one.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SplineSession'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: There is no such session, version or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID"
+        source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/import" -H ''Content-Type: application/octet-stream''
+          --data-binary @session.zip'
+  /v1/linear/sessions/{id}:
     delete:
       tags:
-      - spline
+      - linear
       summary: Delete a session
       description: Its history goes with it. Its forks stay whole.
-      operationId: spline_delete_session
+      operationId: linear_delete_session
       parameters:
       - name: id
         in: path
@@ -1718,14 +1212,83 @@ paths:
                 $ref: '#/components/schemas/Problem'
       x-codeSamples:
       - lang: shell
-        source: curl -X DELETE "$RETCERT_URL/v1/spline/sessions/$ID"
-  /v1/spline/sessions/{id}/history:
+        source: curl -X DELETE "$RETCERT_URL/v1/linear/sessions/$ID"
     get:
       tags:
-      - spline
+      - linear
+      summary: Read a session
+      description: The state as it is now, or as it was at an earlier version.
+      operationId: linear_read_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinearSession'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID"
+  /v1/linear/sessions/{id}/history:
+    get:
+      tags:
+      - linear
       summary: List decisions
       description: Every decision, rejected ones too, oldest first.
-      operationId: spline_read_history
+      operationId: linear_read_history
       parameters:
       - name: id
         in: path
@@ -1764,7 +1327,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/SplineHistory'
+                $ref: '#/components/schemas/LinearHistory'
         '401':
           description: The request carries no key that the service knows.
           content:
@@ -1797,14 +1360,14 @@ paths:
                 $ref: '#/components/schemas/Problem'
       x-codeSamples:
       - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/history"
-  /v1/spline/sessions/{id}/export:
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/history"
+  /v1/linear/sessions/{id}/export:
     get:
       tags:
-      - spline
+      - linear
       summary: Export a session
       description: One file with the state, the history and the certificates.
-      operationId: spline_export_session
+      operationId: linear_export_session
       parameters:
       - name: id
         in: path
@@ -1856,93 +1419,7 @@ paths:
                 $ref: '#/components/schemas/Problem'
       x-codeSamples:
       - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/export" -o session.zip
-  /v1/spline/sessions/import:
-    post:
-      tags:
-      - spline
-      summary: Import a session
-      description: Replays an export, confirms its certificates, and stores it under a new `id`.
-      operationId: spline_import_session
-      parameters:
-      - name: Idempotency-Key
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 255
-          - type: 'null'
-          description: A repeat of the request with this key gets the first answer again.
-          title: Idempotency-Key
-        description: A repeat of the request with this key gets the first answer again.
-      responses:
-        '201':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SplineSession'
-        '400':
-          description: The body is not what its media type says.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '408':
-          description: The body stopped arriving.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: The request is past a limit on size or memory.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: The body is of a media type that the route does not take.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-      x-codeSamples:
-      - lang: shell
-        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/import" -H ''Content-Type: application/octet-stream''
-          --data-binary @session.zip'
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/export" -o session.zip
   /v1/spline/certify:
     post:
       tags:
@@ -2491,6 +1968,63 @@ paths:
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/updates" -H ''Content-Type: application/json''
           -d ''{"indices": [20, 21], "values": [0.5, -0.25]}'''
   /v1/spline/sessions/{id}/protection:
+    get:
+      tags:
+      - spline
+      summary: Read the protection
+      description: What is protected, and what room is left to learn in.
+      operationId: spline_read_protection
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Protection'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/protection"
     post:
       tags:
       - spline
@@ -2624,63 +2158,6 @@ paths:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/protection" -H ''Content-Type: application/json''
           -d ''{"interval": [0, 2]}'''
-    get:
-      tags:
-      - spline
-      summary: Read the protection
-      description: What is protected, and what room is left to learn in.
-      operationId: spline_read_protection
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          description: The session's `id`.
-          examples:
-          - 3f2a9c41d07b5e68a1c4f90d
-          title: Id
-        description: The session's `id`.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Protection'
-        '401':
-          description: The request carries no key that the service knows.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The key is read-only, or the Host or Origin is foreign.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: There is no such session, version or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field or a parameter is wrong. The problem's `errors` say which and why.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      x-codeSamples:
-      - lang: shell
-        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/protection"
   /v1/spline/sessions/{id}/predict:
     post:
       tags:
@@ -2841,12 +2318,171 @@ paths:
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/statistics"
+  /v1/spline/sessions:
+    post:
+      tags:
+      - spline
+      summary: Create a session
+      description: 'A curve on a closed domain: a known carrier plus a cubic spline that learns.'
+      operationId: spline_create_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The body is of a media type that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/retcert__wire__spline__Create'
+            example:
+              carrier:
+                formula: x/2
+              cells: 20
+              domain:
+              - 0
+              - 10
+              name: sensor 7
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions" -H ''Content-Type: application/json''
+          -d ''{"carrier": {"formula": "x/2"}, "cells": 20, "domain": [0, 10], "name": "sensor 7"}'''
+    get:
+      tags:
+      - spline
+      summary: List sessions
+      description: Oldest first, without their arrays.
+      operationId: spline_list_sessions
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions"
   /v1/spline/sessions/{id}/fork:
     post:
       tags:
       - spline
       summary: Fork a session
-      description: 'A new session from any version: the way to roll back, or to reopen an interval.'
+      description: 'A new session from any version, held to the same promises: the way to roll back.'
       operationId: spline_fork_session
       parameters:
       - name: id
@@ -2965,6 +2601,369 @@ paths:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/fork" -H ''Content-Type: application/json''
           -d ''{"name": "second attempt", "version": 0}'''
+  /v1/spline/sessions/import:
+    post:
+      tags:
+      - spline
+      summary: Import a session
+      description: Replays an export, confirms its certificates, and stores it under a new `id`.
+      operationId: spline_import_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The body is of a media type that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/import" -H ''Content-Type: application/octet-stream''
+          --data-binary @session.zip'
+  /v1/spline/sessions/{id}:
+    delete:
+      tags:
+      - spline
+      summary: Delete a session
+      description: Its history goes with it. Its forks stay whole.
+      operationId: spline_delete_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '412':
+          description: If-Match does not name the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X DELETE "$RETCERT_URL/v1/spline/sessions/$ID"
+    get:
+      tags:
+      - spline
+      summary: Read a session
+      description: The state as it is now, or as it was at an earlier version.
+      operationId: spline_read_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSession'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID"
+  /v1/spline/sessions/{id}/history:
+    get:
+      tags:
+      - spline
+      summary: List decisions
+      description: Every decision, rejected ones too, oldest first.
+      operationId: spline_read_history
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineHistory'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/history"
+  /v1/spline/sessions/{id}/export:
+    get:
+      tags:
+      - spline
+      summary: Export a session
+      description: One file with the state, the history and the certificates.
+      operationId: spline_export_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/export" -o session.zip
   /v1/studies:
     get:
       tags:
@@ -4475,9 +4474,6 @@ components:
           title: Id
         kind:
           type: string
-          enum:
-          - linear
-          - spline
           title: Kind
         name:
           anyOf:
@@ -5058,7 +5054,10 @@ components:
         scale:
           type: number
           title: Scale
-          description: The largest factor in [0, 1] whose float64 product with the update is certified.
+          description: 'The largest factor in [0, 1] whose float64 product with the update is certified.
+            With a
+
+            baseline, it is `baseline + scale * (update - baseline)` that is certified.'
       type: object
       required:
       - certified
@@ -5194,9 +5193,6 @@ components:
           title: Id
         kind:
           type: string
-          enum:
-          - linear
-          - spline
           title: Kind
         name:
           anyOf:
@@ -5581,9 +5577,6 @@ components:
           title: Id
         kind:
           type: string
-          enum:
-          - linear
-          - spline
           title: Kind
         name:
           anyOf:
@@ -5822,6 +5815,23 @@ components:
             type: array
           description: '[p], or [p, k] for k outputs.'
           title: Update
+        baseline:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The old weights. `update` is then the new ones, and their exact difference is certified.
+          title: Baseline
       required:
       - operators
       - rho
@@ -5831,6 +5841,7 @@ components:
       type: object
     retcert__wire__linear__Create:
       additionalProperties: false
+      description: Starts a budget, against which all later change is counted together.
       examples:
       - name: ranking head
         operators:
@@ -6077,6 +6088,7 @@ components:
       type: object
     retcert__wire__spline__Create:
       additionalProperties: false
+      description: 'A curve on a closed domain: a known carrier plus a cubic spline that learns.'
       examples:
       - carrier:
           formula: x/2

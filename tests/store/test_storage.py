@@ -2,6 +2,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,12 +10,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select
 
+from retcert.decision import Reason
 from retcert.errors import UnavailableError
+from retcert.kinds.linear.kind import Linear
+from retcert.kinds.spline.kind import Spline
 from retcert.linear import decision as linear
 from retcert.sessions.limits import Capacity, Quota
-from retcert.sessions.linear import Linear
-from retcert.sessions.service import Sessions, Terms
-from retcert.sessions.spline import Spline
+from retcert.sessions.service import Sessions, WriteOptions
 from retcert.sessions.states import StateCache
 from retcert.settings import Settings
 from retcert.spline import decision as spline
@@ -38,7 +40,7 @@ def new_session(kind, database, **definition):
     """With no cache, so that every state comes from the database."""
     sessions = Sessions(kind, database, StateCache(0))
     quota = Quota(Settings(), Capacity(2**40))
-    return sessions, sessions.create(definition | {"name": None}, Terms(), quota)["id"]
+    return sessions, sessions.create(definition | {"name": None}, WriteOptions(), quota)["id"]
 
 
 def stored_bytes(database):
@@ -102,7 +104,7 @@ def test_operators_are_stored_once(database):
             session,
             "update",
             lambda s: linear.decide_update(s, np.ones(50), on_excess="reject"),
-            Terms(),
+            WriteOptions(),
         )
     assert sessions.state(session).coefficients.tolist() == [10] * 50
     assert stored_bytes(database) < 1.15 * operators.nbytes
@@ -113,11 +115,13 @@ def test_a_sparse_update_to_a_large_spline_stores_about_what_it_changed(database
     before = stored_bytes(database)
     for index in range(10):
         update = Update(np.array([index, 90_000 + index]), np.ones(2))
-        sessions.decide(session, "update", lambda s, u=update: spline.decide_update(s, u), Terms())
+        sessions.decide(
+            session, "update", lambda s, u=update: spline.decide_update(s, u), WriteOptions()
+        )
     assert sessions.state(session).coefficients.sum() == 20
     assert stored_bytes(database) - before < 10 * 500
 
-    sessions.delete(session, Terms())
+    sessions.delete(session, WriteOptions())
     assert stored_bytes(database) == 0
 
 
@@ -133,13 +137,13 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
     def keep_stepping():
         steps = 0
         while not landed.is_set():
-            steps += sessions.decide(busy, "update", step, Terms())["accepted"]
+            steps += sessions.decide(busy, "update", step, WriteOptions())["accepted"]
         return steps
 
     def slow_step(state):
         judged.append(state.version)
         assert len(judged) < 6
-        sessions.decide(other, "update", step, Terms())
+        sessions.decide(other, "update", step, WriteOptions())
         if len(judged) == 1:
             wait_until(lambda: sessions.state(busy).version > state.version)
         time.sleep(0.2)
@@ -148,19 +152,19 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
     with ThreadPoolExecutor() as pool:
         quick = pool.submit(keep_stepping)
         try:
-            sessions.decide(busy, "update", slow_step, Terms())
+            sessions.decide(busy, "update", slow_step, WriteOptions())
         finally:
             landed.set()
     assert sessions.state(busy).coefficients.tolist() == [quick.result() + 1]
-    with database.reading() as connection:
-        assert sessions.head(connection, busy).turn is None
+    with sessions.reading(busy) as session:
+        assert session.row.turn is None
 
 
 def test_the_turn_of_a_writer_that_died_lapses(database):
     sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
     with database.writing() as connection:
         pass_turn(connection, session, None, "dead", 0.1)
-    assert sessions.decide(session, "update", step, Terms())["version"] == 1
+    assert sessions.decide(session, "update", step, WriteOptions())["version"] == 1
 
 
 def test_a_read_only_postgresql_is_an_outage(postgres):
@@ -179,5 +183,18 @@ def test_a_failure_late_in_a_commit_leaves_no_trace(database, monkeypatch):
         return linear.decide_observations(state, x[:, None], x, method="optimal", ridge=None)
 
     with pytest.raises(ZeroDivisionError):
-        sessions.decide(session, "observations", learn, Terms())
+        sessions.decide(session, "observations", learn, WriteOptions())
+    assert (sessions.state(session).version, stored_bytes(database)) == (0, before)
+
+
+def test_the_commit_refuses_an_acceptance_that_its_certificate_does_not_support(database):
+    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=0.5)
+    before = stored_bytes(database)
+
+    def overstep(state):
+        rejection, _ = step(state)
+        return replace(rejection, reason=Reason.WITHIN_BUDGET), state.replay([rejection.update])
+
+    with pytest.raises(AssertionError, match="without a certificate"):
+        sessions.decide(session, "update", overstep, WriteOptions())
     assert (sessions.state(session).version, stored_bytes(database)) == (0, before)

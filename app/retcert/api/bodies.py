@@ -1,4 +1,4 @@
-"""From the bytes of a body, in whichever form, to one validated request."""
+"""Reads a request's body, within the limits, and decodes it into a validated model."""
 
 import asyncio
 import hashlib
@@ -30,8 +30,14 @@ async def _quota(request: Request) -> Quota:
 RequestQuota = Annotated[Quota, Depends(_quota)]
 
 
-def decoded(model: type[models.Request], *, also_csv: bool = False) -> Any:
-    """Marks the parameter of an endpoint that is its body."""
+async def _no_body() -> None:
+    return None
+
+
+def decoded(model: type[models.Request] | None, *, also_csv: bool = False) -> Any:
+    """Mark the parameter of an endpoint that is its body. With no model, it is None."""
+    if model is None:
+        return Depends(_no_body)
     return Depends(Decoder(model, Form(model) if also_csv else None))
 
 
@@ -77,7 +83,7 @@ class Decoder:
 
         def decode() -> models.Request:
             if media_type == npz.MEDIA_TYPE:
-                return self.model.parse(npz.decode(body, quota.unpack))
+                return self.model.parse(npz.decode(body, quota.reserve_unpacked))
             quota.reserve(json.decoded_bytes(body))
             return self.model.parse(json.decode(body, arrays=True))
 

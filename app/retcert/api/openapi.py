@@ -1,4 +1,4 @@
-"""The API's description: what FastAPI derives, and the bodies and errors that it cannot see."""
+"""Builds the OpenAPI document: what FastAPI derives, plus the bodies and errors it cannot see."""
 
 import json
 import shlex
@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
-from fastapi.routing import APIRoute
+from fastapi.routing import APIRoute, iter_route_contexts
 from pydantic import TypeAdapter
 
 from retcert.api.access import OPEN_PATHS
@@ -41,7 +41,9 @@ def describe(app: FastAPI) -> dict[str, Any]:
         title=app.title, version=app.version, description=app.description, routes=app.routes
     )
     decoders = {
-        route.unique_id: decoder_of(route) for route in app.routes if isinstance(route, APIRoute)
+        route.unique_id: decoder_of(route.original_route.endpoint)
+        for route in iter_route_contexts(app.routes)
+        if isinstance(route.original_route, APIRoute)
     }
     models: list[type] = [Problem, *(d.model for d in decoders.values() if d)]
     references, schemas = TypeAdapter.json_schemas(
@@ -52,7 +54,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
             if (decoder := decoders.get(operation["operationId"])) is not None:
                 operation["requestBody"] = _body(decoder, references[decoder.model, "validation"])
                 if decoder.csv_form:
-                    _add_csv_terms(operation, decoder)
+                    _add_csv_parameters(operation, decoder)
             responses = operation["responses"] | _errors(path, operation)
             operation["responses"] = dict(sorted(responses.items()))
             operation["x-codeSamples"] = [
@@ -99,7 +101,7 @@ def _as_table(example: dict[str, Any], fields: list[str]) -> str:
     return "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
-def _add_csv_terms(operation: dict[str, Any], decoder: Decoder) -> None:
+def _add_csv_parameters(operation: dict[str, Any], decoder: Decoder) -> None:
     operation["parameters"] += [
         {
             "name": name,

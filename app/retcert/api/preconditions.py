@@ -11,7 +11,7 @@ from fastapi import Depends, Header, Path, Query, Request
 
 from retcert.api.access import Caller
 from retcert.errors import ForbiddenError
-from retcert.sessions.service import Terms
+from retcert.sessions.service import WriteOptions
 from retcert.store.idempotency import IdempotencyKey
 from retcert.wire.formats import json
 
@@ -46,7 +46,7 @@ def writer(request: Request) -> str | None:
 
 
 def _idempotency_key(request: Request, key: str | None) -> IdempotencyKey | None:
-    """Needs the body read, so terms come after it among an endpoint's parameters."""
+    """Needs the body read, so options come after it among an endpoint's parameters."""
     if key is None:
         return None
     return IdempotencyKey(
@@ -67,32 +67,34 @@ def _versions(if_match: str | None) -> frozenset[str] | None:
     return frozenset(tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(","))
 
 
-async def _to_create(request: Request, key: KeyHeader = None) -> Terms:
-    return Terms(writer(request), idempotency_key=_idempotency_key(request, key))
+async def _to_create(request: Request, key: KeyHeader = None) -> WriteOptions:
+    return WriteOptions(writer(request), idempotency_key=_idempotency_key(request, key))
 
 
-async def _to_delete(request: Request, if_match: IfMatch = None) -> Terms:
-    return Terms(writer(request), versions=_versions(if_match))
+async def _to_delete(request: Request, if_match: IfMatch = None) -> WriteOptions:
+    return WriteOptions(writer(request), versions=_versions(if_match))
 
 
-async def _to_fork(request: Request, if_match: IfMatch = None, key: KeyHeader = None) -> Terms:
+async def _to_fork(
+    request: Request, if_match: IfMatch = None, key: KeyHeader = None
+) -> WriteOptions:
     return replace(await _to_create(request, key), versions=_versions(if_match))
 
 
 async def _to_decide(
     request: Request, dry_run: DryRun = False, if_match: IfMatch = None, key: KeyHeader = None
-) -> AsyncIterator[Terms]:
+) -> AsyncIterator[WriteOptions]:
     if dry_run:
-        yield Terms(dry_run=True, versions=_versions(if_match))
+        yield WriteOptions(dry_run=True, versions=_versions(if_match))
         return
-    terms = await _to_fork(request, if_match, key)
+    options = await _to_fork(request, if_match, key)
     # The store alone keeps writes in order. Queueing them here spares it the wasted attempts,
     # and keeps one busy session from filling the thread pool.
     async with _turns.setdefault(request.path_params["id"], asyncio.Lock()):
-        yield terms
+        yield options
 
 
-ToCreate = Annotated[Terms, Depends(_to_create)]
-ToDelete = Annotated[Terms, Depends(_to_delete)]
-ToFork = Annotated[Terms, Depends(_to_fork)]
-ToDecide = Annotated[Terms, Depends(_to_decide, scope="function")]
+ToCreate = Annotated[WriteOptions, Depends(_to_create)]
+ToDelete = Annotated[WriteOptions, Depends(_to_delete)]
+ToFork = Annotated[WriteOptions, Depends(_to_fork)]
+ToDecide = Annotated[WriteOptions, Depends(_to_decide, scope="function")]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
@@ -30,6 +31,10 @@ def install(app: FastAPI) -> None:
             detail = f"{error.detail}: {request.method} {request.url.path}. See /docs."
             headers = _allowed(request) if error.status_code == 405 else error.headers
             return _response(Problem.of(error.status_code, detail), headers)
+        origin = getattr(request.state, "origin", None)
+        if origin is not None and isinstance(error, errors.InvalidInputError):
+            # Past the decoder a row has only an index, and the sender of a table needs its line.
+            return translate(origin.locate(error))
         return translate(error)
 
     for kind in (errors.ProblemError, RequestValidationError, HTTPException):
@@ -50,8 +55,13 @@ def translate(error: Exception) -> Response:
 
 def _allowed(request: Request) -> dict[str, str]:
     """The router names the methods of only the first route with this path."""
-    routes = (r for r in request.app.routes if r.matches(request.scope)[0] is Match.PARTIAL)
-    return {"Allow": ", ".join(sorted({method for route in routes for method in route.methods}))}
+    methods = {
+        method
+        for route in iter_route_contexts(request.app.routes)
+        if route.original_route.matches(request.scope)[0] is Match.PARTIAL
+        for method in route.methods or ()
+    }
+    return {"Allow": ", ".join(sorted(methods))}
 
 
 def _response(problem: Problem, headers: Mapping[str, str] | None) -> Response:

@@ -1,4 +1,4 @@
-"""From a result to a response."""
+"""Encodes an answer as an HTTP response, with its ETag and Location."""
 
 from typing import Any
 
@@ -16,20 +16,21 @@ SCRIPTLESS = {
 }
 
 
-def respond(answer: Record | Answer, status: int = 200) -> Response:
+def respond(
+    answer: Record | Answer, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
     record = answer.model_dump() if isinstance(answer, Answer) else answer
-    return Response(json.encode(record), status, _tagged(record), json.MEDIA_TYPE)
+    return Response(json.encode(record), status, _tagged(record) | (headers or {}), json.MEDIA_TYPE)
 
 
 def created(session: Record, request: Request) -> Response:
-    response = respond(session, 201)
     root = request.scope.get("root_path", "")
-    response.headers["Location"] = f"{root}/v1/{session['kind']}/sessions/{session['id']}"
-    return response
+    location = f"{root}/v1/{session['kind']}/sessions/{session['id']}"
+    return respond(session, 201, {"Location": location})
 
 
-def columns(answer: Answer, request: Request) -> Response:
-    """In npz if the caller prefers that."""
+def respond_in_columns(answer: Answer, request: Request) -> Response:
+    """Answer in npz if the caller prefers that."""
     accept = request.headers.get("accept", "")
     wish = _quality(accept, npz.MEDIA_TYPE)
     if not wish or wish < _quality(accept, json.MEDIA_TYPE):
@@ -38,8 +39,8 @@ def columns(answer: Answer, request: Request) -> Response:
     return Response(npz.encode(record), 200, _tagged(record), npz.MEDIA_TYPE)
 
 
-def _tagged(record: Record) -> dict[str, str] | None:
-    return {"ETag": f'"{record["version"]}"'} if "version" in record else None
+def _tagged(record: Record) -> dict[str, str]:
+    return {"ETag": f'"{record["version"]}"'} if "version" in record else {}
 
 
 def _quality(accept: str, media_type: str) -> float:

@@ -1,16 +1,15 @@
-"""Routes that refuse a query they do not understand: `?dryrun=true` must not commit."""
+"""Routers whose routes refuse a query they do not understand: `?dryrun=true` must not commit."""
 
 from collections.abc import Callable, Coroutine, Iterator
-from typing import Any
+from inspect import signature
+from typing import Any, get_args
 
-from fastapi import APIRouter, Request, Response
-from fastapi.dependencies.models import Dependant
+from fastapi import APIRouter, Request, Response, params
 from fastapi.routing import APIRoute
 
 from retcert.api.bodies import Decoder
 from retcert.errors import InvalidInputError
-from retcert.wire.formats import json
-from retcert.wire.formats.table.origin import LINES_HEADER, Origin
+from retcert.sessions.service import Sessions
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -18,10 +17,10 @@ Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 class StrictRoute(APIRoute):
     def get_route_handler(self) -> Handler:
         handle = super().get_route_handler()
-        known = [field.alias for part in parts_of(self.dependant) for field in part.query_params]
-        if (decoder := decoder_of(self)) and decoder.csv_form:
+        markers = _markers(self.endpoint)
+        known = [m.alias or name for name, m in markers if isinstance(m, params.Query)]
+        if decoder := decoder_of(self.endpoint):
             known += decoder.csv_parameters
-            handle = _pointing_to_lines(handle)
 
         async def handle_strictly(request: Request) -> Response:
             if request.scope["query_string"]:
@@ -40,44 +39,23 @@ def new_router(tag: str, prefix: str = "") -> APIRouter:
     )
 
 
-def parts_of(dependant: Dependant) -> Iterator[Dependant]:
-    """An endpoint and everything that it depends on."""
-    yield dependant
-    for dependency in dependant.dependencies:
-        yield from parts_of(dependency)
+def sessions_of(request: Request, kind: str) -> Sessions[Any]:
+    sessions: Sessions[Any] = request.app.state.sessions[kind]
+    return sessions
 
 
-def decoder_of(route: APIRoute) -> Decoder | None:
-    calls = (part.call for part in parts_of(route.dependant))
+def decoder_of(endpoint: Callable[..., Any]) -> Decoder | None:
+    calls = (getattr(marker, "dependency", None) for _, marker in _markers(endpoint))
     return next((call for call in calls if isinstance(call, Decoder)), None)
 
 
-def _pointing_to_lines(handle: Handler) -> Handler:
-    """Past the decoder a row has only an index, and the sender of a file needs its line."""
-
-    async def handle_and_point(request: Request) -> Response:
-        try:
-            response = await handle(request)
-        except InvalidInputError as error:
-            if origin := getattr(request.state, "origin", None):
-                raise origin.locate(error) from None
-            raise
-        if origin := getattr(request.state, "origin", None):
-            response = _with_outlier_lines(response, origin)
-            response.headers[LINES_HEADER] = origin.line_ranges()
-        return response
-
-    return handle_and_point
-
-
-def _with_outlier_lines(response: Response, origin: Origin) -> Response:
-    """The lines belong to this file, so they join the answer and not the stored decision."""
-    if b'"outliers":[' not in (body := bytes(response.body)):
-        return response
-    decision = json.decode(body)
-    decision["outlier_lines"] = origin.lines[decision["outliers"]]
-    del response.headers["content-length"]
-    return Response(json.encode(decision), response.status_code, response.headers)
+def _markers(call: Callable[..., Any]) -> Iterator[tuple[str, object]]:
+    """Yield each `Annotated` marker on the parameters of a call and of what it depends on."""
+    for name, parameter in signature(call).parameters.items():
+        for marker in get_args(parameter.annotation)[1:]:
+            yield name, marker
+            if isinstance(marker, params.Depends) and marker.dependency is not None:
+                yield from _markers(marker.dependency)
 
 
 def _require_known(request: Request, known: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Linear certificates and sessions."""
+"""The client's calls for linear certificates and sessions."""
 
 import csv
 import io
@@ -9,22 +9,23 @@ from numpy.typing import ArrayLike
 
 from retcert.client.bodies import flat
 from retcert.client.saving import File
-from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
+from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, WriteOptions
 from retcert.decision import OnExcess
 from retcert.wire import linear as wire
 
 
 class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.LinearEntry]):
-    kind = "linear"
-    _state_model = wire.LinearSession
-    _decision_model = wire.LinearDecision
-    _history_model = wire.LinearHistory
+    schemas = wire.SCHEMAS
 
     def update(
-        self, update: ArrayLike, *, on_excess: OnExcess | None = None, **terms: Unpack[Terms]
+        self,
+        update: ArrayLike,
+        *,
+        on_excess: OnExcess | None = None,
+        **options: Unpack[WriteOptions],
     ) -> wire.LinearDecision:
         """Add `update` to the coefficients, if all change since creation stays within budget."""
-        return self._decide("updates", flat(update=update, on_excess=on_excess), terms)
+        return self._decide("updates", flat(update=update, on_excess=on_excess), options)
 
     def observe(
         self,
@@ -33,10 +34,10 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         *,
         method: wire.Method | None = None,
         ridge: float | None = None,
-        **terms: Unpack[Terms],
+        **options: Unpack[WriteOptions],
     ) -> wire.LinearDecision:
         """Fit an update to rows `x` [n, p] and targets `y` [n] or [n, k], within the budget."""
-        return self._decide("observations", flat(x=x, y=y, method=method, ridge=ridge), terms)
+        return self._decide("observations", flat(x=x, y=y, method=method, ridge=ridge), options)
 
     def observe_csv(
         self,
@@ -47,12 +48,12 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         decimal: DecimalMark | None = None,
         method: wire.Method | None = None,
         ridge: float | None = None,
-        **terms: Unpack[Terms],
+        **options: Unpack[WriteOptions],
     ) -> wire.LinearDecision:
         """As `observe`, from a file sent as it is. `columns` gives the headings of `x` and `y`."""
         lists = {field: _csv_row(headings) for field, headings in (columns or {}).items()}
         return self._observe_csv(
-            file, lists, terms, delimiter=delimiter, decimal=decimal, method=method, ridge=ridge
+            file, lists, options, delimiter=delimiter, decimal=decimal, method=method, ridge=ridge
         )
 
     def screen(self, updates: ArrayLike) -> wire.Screening:
@@ -83,9 +84,15 @@ class Linear(Sessions[LinearHandle]):
         rho: float,
         tau: float,
         eta: float | None = None,
+        baseline: ArrayLike | None = None,
     ) -> wire.ScaledLinearCertificate:
-        """The worst change that `update` [p] or [p, k] causes under `operators` [m + 1, r, p]."""
-        body = flat(operators=operators, update=update, rho=rho, tau=tau, eta=eta)
+        """Bound the change that `update` [p] or [p, k] causes under `operators` [m + 1, r, p].
+
+        Given the old weights as `baseline`, `update` is the new ones, and no subtraction rounds.
+        """
+        body = flat(
+            operators=operators, update=update, baseline=baseline, rho=rho, tau=tau, eta=eta
+        )
         return self._connection.ask(f"{self._path}/certify", wire.ScaledLinearCertificate, body)
 
     def analyze(self, operators: ArrayLike, *, basis: bool = False) -> wire.Analysis:

@@ -1,4 +1,4 @@
-"""The client's front door."""
+"""`Client`, through which every call is made."""
 
 import os
 from contextlib import suppress
@@ -9,9 +9,8 @@ import httpx
 
 from retcert.client.connection import Connection
 from retcert.client.jobs import Studies
-from retcert.client.linear import Linear, LinearHandle
+from retcert.client.registry import AnyHandle, Kinds
 from retcert.client.saving import File
-from retcert.client.spline import Spline, SplineHandle
 from retcert.errors import BusyError, NotFoundError, RetcertError, UnreachableError
 from retcert.wire.formats import json
 
@@ -22,7 +21,7 @@ DEFAULT_TIMEOUT_SECONDS = 900
 _LONGEST_TIMEOUT_SECONDS = 2e6
 
 
-class Client:
+class Client(Kinds):
     """A retcert service. Threads may share one client; close it, or use it in a `with`.
 
     `url`, `api_key` and `timeout` default to RETCERT_URL, RETCERT_API_KEY and RETCERT_TIMEOUT.
@@ -47,8 +46,7 @@ class Client:
             url.strip(), api_key.strip(), _seconds(timeout), retries, transport
         )
         self.url = self._connection.url
-        self.linear = Linear(self._connection)
-        self.spline = Spline(self._connection)
+        super().__init__(self._connection)
         self.studies = Studies(self._connection)
 
     def __enter__(self) -> Self:
@@ -72,19 +70,21 @@ class Client:
         """In Prometheus's text format."""
         return self._connection.send("GET", "/metrics").text
 
-    def session(self, session_id: str) -> LinearHandle | SplineHandle:
+    def session(self, session_id: str) -> AnyHandle:
         """The session with this id, whichever its kind."""
-        for handle in (self.linear.session(session_id), self.spline.session(session_id)):
-            if handle.exists():
+        for kind in self.kinds.values():
+            if (handle := kind.session(session_id)).exists():
                 return handle
         raise NotFoundError(f"There is no session {session_id!r:.80} at {self.url}")
 
-    def import_session(
-        self, file: File, *, idempotency_key: str | None = None
-    ) -> LinearHandle | SplineHandle:
-        """Store an exported session of either kind under a new id."""
-        sessions = self.linear if _kind_in(file) == "linear" else self.spline
-        return sessions.import_session(file, idempotency_key=idempotency_key)
+    def import_session(self, file: File, *, idempotency_key: str | None = None) -> AnyHandle:
+        """Store an exported session of any kind under a new id."""
+        try:
+            with ZipFile(file) as archive:
+                kind = self.kinds[json.decode(archive.read("manifest.json"))["kind"]]
+        except (BadZipFile, LookupError, RetcertError, TypeError):
+            raise RetcertError(f"{file} is not an exported session, or is damaged.") from None
+        return kind.import_session(file, idempotency_key=idempotency_key)
 
     def _passes(self, probe: str) -> bool:
         try:
@@ -101,11 +101,3 @@ def _seconds(timeout: float | None) -> float:
         if float(found) > 0:
             return min(float(found), _LONGEST_TIMEOUT_SECONDS)
     raise RetcertError(f"Found a timeout of {found!r}, expected a positive number of seconds.")
-
-
-def _kind_in(export: File) -> object:
-    try:
-        with ZipFile(export) as archive:
-            return json.decode(archive.read("manifest.json"))["kind"]
-    except (BadZipFile, LookupError, RetcertError, TypeError):
-        raise RetcertError(f"{export} is not an exported session, or is damaged.") from None

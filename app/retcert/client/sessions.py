@@ -1,8 +1,8 @@
-"""What both kinds of session can do."""
+"""The client's calls that every kind of session has."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypedDict, TypeVar
+from typing import Any, Generic, Literal, Self, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
@@ -12,17 +12,15 @@ from retcert.client.connection import Connection
 from retcert.client.saving import File
 from retcert.errors import NotFoundError
 from retcert.wire import sessions as wire
+from retcert.wire.sessions import DecisionModel, EntryModel, SessionModel
 
-State = TypeVar("State", bound=wire.SessionSummary)
-Decision = TypeVar("Decision", bound=wire.Decision)
-Entry = TypeVar("Entry", bound=wire.Entry)
 Handle = TypeVar("Handle", bound="SessionHandle[Any, Any, Any]")
 
 Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "bar", "space"]
 DecimalMark: TypeAlias = Literal["point", "comma"]
 
 
-class Terms(TypedDict, total=False):
+class WriteOptions(TypedDict, total=False):
     """The conditions that any write to a session takes."""
 
     dry_run: bool
@@ -33,16 +31,14 @@ class Terms(TypedDict, total=False):
     """By default new for each call. Give one to make a repeat of the call itself harmless."""
 
 
-class SessionHandle(Generic[State, Decision, Entry]):
+class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
     """Names a session. It holds no state, so it is never out of date."""
 
-    kind: ClassVar[str]
-    _state_model: type[State]
-    _decision_model: type[Decision]
-    _history_model: "type[wire.Page[Entry]]"
+    schemas: wire.KindSchemas[SessionModel, DecisionModel, EntryModel]
 
     def __init__(self, connection: Connection, session_id: str) -> None:
         self.id = session_id
+        self.kind = self.schemas.name
         self._connection = connection
         self._path = f"/v1/{self.kind}/sessions/{step(session_id)}"
 
@@ -57,13 +53,13 @@ class SessionHandle(Generic[State, Decision, Entry]):
             return False
         return True
 
-    def state(self, *, version: int | None = None) -> State:
+    def state(self, *, version: int | None = None) -> SessionModel:
         """As it is now, or as it was at `version`."""
-        return self._connection.get(self._path, self._state_model, version=version)
+        return self._connection.get(self._path, self.schemas.session, version=version)
 
-    def history(self) -> Iterator[Entry]:
+    def history(self) -> Iterator[EntryModel]:
         """Every decision, rejected ones too, oldest first."""
-        return self._connection.pages(f"{self._path}/history", self._history_model)
+        return self._connection.pages(f"{self._path}/history", self.schemas.history)
 
     def export(self, file: File, *, overwrite: bool = False) -> Path:
         """Save the state, the history and the certificates as one zip file."""
@@ -83,17 +79,19 @@ class SessionHandle(Generic[State, Decision, Entry]):
         return type(self)(self._connection, fork.id)
 
     def _decide(
-        self, route: str, body: Body, terms: Terms, query: Mapping[str, str] | None = None
-    ) -> Decision:
+        self, route: str, body: Body, options: WriteOptions, query: Mapping[str, str] | None = None
+    ) -> DecisionModel:
         path = f"{self._path}/{route}"
-        return self._connection.write(path, self._decision_model, body, query, **terms)
+        return self._connection.write(path, self.schemas.decision, body, query, **options)
 
     def _observe_csv(
-        self, file: File, columns: Mapping[str, str] | None, terms: Terms, **fields: Any
-    ) -> Decision:
+        self, file: File, columns: Mapping[str, str] | None, options: WriteOptions, **fields: Any
+    ) -> DecisionModel:
         fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
         query = {name: _listed(value) for name, value in given(**fields).items()}
-        return self._decide("observations", Body(Path(file).read_bytes(), "text/csv"), terms, query)
+        return self._decide(
+            "observations", Body(Path(file).read_bytes(), "text/csv"), options, query
+        )
 
 
 class Sessions(Generic[Handle]):
@@ -103,7 +101,8 @@ class Sessions(Generic[Handle]):
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._path = f"/v1/{self._handle.kind}"
+        self.schemas = self._handle.schemas
+        self._path = f"/v1/{self.schemas.name}"
 
     def session(self, session_id: str) -> Handle:
         """A handle, made without asking the service."""

@@ -1,4 +1,4 @@
-"""Spline certificates and sessions."""
+"""The client's calls for spline certificates and sessions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from retcert.client.bodies import flat, nested
 from retcert.client.saving import File
-from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, Terms
+from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, WriteOptions
 from retcert.decision import OnExcess
 from retcert.wire import spline as wire
 
@@ -15,10 +15,7 @@ Interval: TypeAlias = Sequence[float]
 
 
 class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.SplineEntry]):
-    kind = "spline"
-    _state_model = wire.SplineSession
-    _decision_model = wire.SplineDecision
-    _history_model = wire.SplineHistory
+    schemas = wire.SCHEMAS
 
     def observe(
         self,
@@ -33,7 +30,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
-        **terms: Unpack[Terms],
+        **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
         """Learn from rows y = factor * f^(derivative)(x) + noise, and on acceptance `protect`."""
         body = flat(
@@ -48,7 +45,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             min_gain=min_gain,
             max_error=max_error,
         )
-        return self._decide("observations", body, terms)
+        return self._decide("observations", body, options)
 
     def observe_csv(
         self,
@@ -64,13 +61,13 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
-        **terms: Unpack[Terms],
+        **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
         """As `observe`, from a file sent as it is. `columns` maps fields to its headings."""
         return self._observe_csv(
             file,
             columns,
-            terms,
+            options,
             delimiter=delimiter,
             decimal=decimal,
             sigma=sigma,
@@ -96,7 +93,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         derivative: ArrayLike | None = None,
         validation: ArrayLike | None = None,
         min_gain: float | None = None,
-        **terms: Unpack[Terms],
+        **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
         """Add `values` to the coefficients at `indices`. Rows, if given, must show a gain."""
         body = flat(
@@ -112,14 +109,14 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             validation=validation,
             min_gain=min_gain,
         )
-        return self._decide("updates", body, terms)
+        return self._decide("updates", body, options)
 
     def protect(
-        self, interval: Interval, *, tolerance: float | None = None, **terms: Unpack[Terms]
+        self, interval: Interval, *, tolerance: float | None = None, **options: Unpack[WriteOptions]
     ) -> wire.Protection:
         """Hold the curve as it is now on `interval`: bit for bit, or within `tolerance`."""
         body = flat(interval=interval, tolerance=tolerance)
-        return self._connection.write(f"{self._path}/protection", wire.Protection, body, **terms)
+        return self._connection.write(f"{self._path}/protection", wire.Protection, body, **options)
 
     def protection(self) -> wire.Protection:
         """What is protected, and what room is left to learn in."""

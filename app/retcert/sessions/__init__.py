@@ -1,1 +1,1 @@
-"""What both kinds of session share: the one write path, versions, history, forks and exports."""
+"""What every kind of session shares: the one write path, versions, history, forks and exports."""

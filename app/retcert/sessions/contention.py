@@ -1,4 +1,4 @@
-"""Keeps quick writes from other processes from overtaking a slow one for ever.
+"""Retries a write that lost a race, and keeps quick writes from starving a slow one.
 
 A write that has lost much time marks the session, and others wait for it. The mark is a courtesy
 and no lock: it holds up no other session, and what is committed never depends on it.
@@ -25,7 +25,7 @@ class _TakenError(Exception):
     """The turn is another writer's."""
 
 
-class Turn:
+class WriteTurn:
     def __init__(self, database: Database, session_id: str) -> None:
         self._database = database
         self._session_id = session_id
@@ -33,8 +33,8 @@ class Turn:
         self._lost_seconds = 0.0
         self._first_seen: dict[str, float] = {}
 
-    def take(self, attempt: Callable[[], Result]) -> Result:
-        """Repeats an attempt until no other writer disturbs it."""
+    def retry(self, attempt: Callable[[], Result]) -> Result:
+        """Repeat an attempt until no other writer disturbs it."""
         try:
             while True:
                 started = time.monotonic()
@@ -50,13 +50,13 @@ class Turn:
                 with suppress(UnavailableError):
                     self._pass(self._token, None)
 
-    def respect(self, head: SessionRow) -> None:
-        """For an attempt to call before it decides."""
-        if head.turn not in (None, self._token):
-            raise _TakenError(head.turn, head.turn_seconds)
+    def yield_to_others(self, row: SessionRow) -> None:
+        """End the attempt, to be made again later, if another writer has marked the session."""
+        if row.turn not in (None, self._token):
+            raise _TakenError(row.turn, row.turn_seconds)
 
     def _wait(self, token: str, seconds: float) -> None:
-        """By this process's own clock, as the holder may have died on another machine."""
+        """Clear a mark that has lapsed by this process's clock: its holder may have died."""
         now = time.monotonic()
         if now - self._first_seen.setdefault(token, now) > seconds:
             self._pass(token, None)

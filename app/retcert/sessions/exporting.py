@@ -6,14 +6,13 @@ from zipfile import ZipFile
 
 from numpy.lib import format as npy
 
-from retcert.sessions.kind import State, attributes
+from retcert.sessions.kind import State
 from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions
-from retcert.store import history
-from retcert.store.records import Record, unpack, without_arrays
+from retcert.store.records import Record, without_arrays
 from retcert.wire.arrays import Whole
 from retcert.wire.formats import json
-from retcert.wire.models import Request
+from retcert.wire.models import Request, attributes
 from retcert.wire.sessions import Name
 
 MEDIA_TYPE = "application/zip"
@@ -39,9 +38,8 @@ def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> 
     """A temporary file, positioned at its end, that the caller must close."""
     kind = sessions.kind
     quota.reserve(kind.footprint(sessions.state(session_id)))
-    with sessions.database.reading() as connection:
-        head = sessions.head(connection, session_id)
-        start, state = (sessions.states.load(connection, head, at) for at in (0, head.version))
+    with sessions.reading(session_id) as session:
+        head, start, state = session.row, session.state(0), session.state()
         statistics = kind.statistics(state)
         parts = {
             "definition": kind.definition(state),
@@ -66,6 +64,6 @@ def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> 
             with archive.open("manifest.json", "w") as member:
                 member.write(json.encode(dict(manifest)))
             with archive.open("history.jsonl", "w", force_zip64=True) as member:
-                for number, record in history.following(connection, head.number, 0):
-                    member.write(json.encode(unpack(record) | {"number": number}) + b"\n")
+                for entry in session.entries():
+                    member.write(json.encode(entry) + b"\n")
     return file

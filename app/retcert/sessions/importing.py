@@ -13,9 +13,9 @@ from sqlalchemy import Connection
 
 from retcert.errors import InvalidInputError, TooLargeError
 from retcert.sessions.exporting import FORMAT_VERSION, PARTS, Manifest
-from retcert.sessions.kind import Kind, State
+from retcert.sessions.kind import State, StoredKind
 from retcert.sessions.limits import Quota
-from retcert.sessions.service import Sessions, Terms
+from retcert.sessions.service import Sessions, WriteOptions
 from retcert.sessions.states import checkpoint_due
 from retcert.store import history
 from retcert.store.records import Record, pack
@@ -47,9 +47,9 @@ class _Spool:
 
 
 def import_session(
-    sessions: Sessions[State], file: IO[bytes], terms: Terms, quota: Quota
+    sessions: Sessions[State], file: IO[bytes], options: WriteOptions, quota: Quota
 ) -> Record:
-    if (receipt := sessions.receipt(terms)) is not None:
+    if (receipt := sessions.earlier_answer(options)) is not None:
         return receipt
     with TemporaryFile() as scratch:
         entries, checkpoints = _Spool(scratch), _Spool(scratch)
@@ -70,10 +70,10 @@ def import_session(
                     history.add_checkpoint(connection, head.number, version, snapshot)
             return head
 
-        return sessions.found(state, terms, insert)
+        return sessions.store_new(state, options, insert)
 
 
-def _read_manifest(archive: ZipFile, kind: Kind[Any], quota: Quota) -> Manifest:
+def _read_manifest(archive: ZipFile, kind: StoredKind[Any], quota: Quota) -> Manifest:
     """With each part's arrays put back among its fields."""
     members = archive.infolist()
     for member in members:
@@ -106,7 +106,7 @@ def _read_manifest(archive: ZipFile, kind: Kind[Any], quota: Quota) -> Manifest:
         for step in steps:
             place = place[int(step) if isinstance(place, list) else step]
         place[name] = array
-    quota.charge(kind.cost(manifest.definition, quota.limits))
+    quota.charge(kind.creation_cost(manifest.definition))
     return manifest
 
 
@@ -121,7 +121,7 @@ def _lines(archive: ZipFile, quota: Quota) -> Iterator[Record]:
 
 
 def _replay(
-    kind: Kind[State],
+    kind: StoredKind[State],
     manifest: Manifest,
     lines: Iterator[Record],
     entries: _Spool,
@@ -160,9 +160,10 @@ def _replay(
     return state
 
 
-def _validated(kind: Kind[Any], line: Record, position: int) -> Record:
+def _validated(kind: StoredKind[Any], line: Record, position: int) -> Record:
     try:
-        return kind.entry_model.model_validate(line).model_dump()
+        entry: Record = kind.schemas.entry.model_validate(line).model_dump()
+        return entry
     except ValidationError as error:
         faults = ({**e, "loc": ("history", position, *e["loc"])} for e in error.errors())
         raise invalid_input(faults) from None

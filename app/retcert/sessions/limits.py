@@ -1,4 +1,4 @@
-"""What one request may spend. It asks before it allocates, so overload is an answer, not a kill."""
+"""Limits on each request's memory and work. Checked in advance, so overload kills no process."""
 
 import threading
 from typing import NamedTuple
@@ -19,9 +19,17 @@ class Cost(NamedTuple):
     floats: float
     """How many float64 are held at the peak."""
     operations: float = 0
+    cells: int = 0
+    """The size of a grid that the request would make."""
+
+    @property
+    def is_trivial(self) -> bool:
+        """Say whether the work takes less time than a trip to another thread."""
+        return self.operations < 2e6 and self.floats < 1e5
 
     def plus(self, other: "Cost") -> "Cost":
-        return Cost(self.floats + other.floats, self.operations + other.operations)
+        floats, operations = self.floats + other.floats, self.operations + other.operations
+        return Cost(floats, operations, max(self.cells, other.cells))
 
 
 class Capacity:
@@ -46,7 +54,7 @@ class Capacity:
             self._free_bytes += size
 
     def wait_for_seat(self) -> None:
-        """A waiting thread sleeps. A working one would slow every light request."""
+        """Sleep until heavy work may start. Too much of it at once would slow light requests."""
         if not self._places.acquire(blocking=False):
             raise UnavailableError("Too much heavy work is waiting. Send this again soon.")
         self._seats.acquire()
@@ -57,6 +65,8 @@ class Capacity:
 
 
 class Quota:
+    """What one request has taken from the process's `Capacity`."""
+
     def __init__(self, limits: Settings, capacity: Capacity) -> None:
         self.limits = limits
         self._capacity = capacity
@@ -74,8 +84,8 @@ class Quota:
         self._capacity.take(size)
         self._reserved = total
 
-    def unpack(self, size: int) -> None:
-        """Compression and narrow types buy no way round the limit on a body."""
+    def reserve_unpacked(self, size: int) -> None:
+        """Reserve room for decoded arrays, which count against the limit on a body too."""
         if size > self.limits.max_body_bytes:
             raise TooLargeError(
                 f"The arrays take {size} bytes as float64; the limit is"
@@ -84,10 +94,13 @@ class Quota:
         self.reserve(size)
 
     def charge(self, cost: Cost) -> None:
-        """Pieces of work follow one another, so only the largest is reserved for.
+        """Admit a piece of work, or refuse it. Pieces follow one another, so they share memory.
 
         Heavy work may have to wait, so this is not for the event loop or a transaction.
         """
+        if cost.cells > (most := self.limits.max_cells):
+            detail = f"found {cost.cells}, expected at most {most} (RETCERT_MAX_CELLS)"
+            raise InvalidInputError.at("cells", detail)
         if cost.operations > self.limits.max_operations:
             raise InvalidInputError.at(
                 (),
@@ -102,7 +115,7 @@ class Quota:
             self._for_work = size
 
     def keep_only(self, size: int) -> None:
-        """Gives back what a finished stage, such as decoding, no longer needs."""
+        """Give back what a finished stage, such as decoding, no longer needs."""
         spare = max(self._reserved - size, 0)
         self._capacity.give_back(spare)
         self._reserved -= spare

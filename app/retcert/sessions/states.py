@@ -1,4 +1,4 @@
-"""Puts states into the store and gets them back, at any version."""
+"""Saves session states, with checkpoints, and loads them at any version through a cache."""
 
 import threading
 from contextlib import suppress
@@ -8,10 +8,11 @@ from cachetools import LRUCache
 from sqlalchemy import Connection
 
 from retcert.errors import NotFoundError
-from retcert.sessions.kind import Kind, State, attributes
+from retcert.sessions.kind import State, StoredKind
 from retcert.store import history, paged_records, sessions
 from retcert.store.records import Record, pack, without_arrays
 from retcert.store.sessions import SessionRow
+from retcert.wire.models import attributes
 
 _SMALLEST_BACKLOG = 32 * 1024
 _CACHE_OVERHEAD = 4096
@@ -24,7 +25,7 @@ class _Cached(NamedTuple):
 
 
 class StateCache:
-    """Recently used states. One is believed only while its stamp is that of the stored head."""
+    """Recently used states. One is believed only while its stamp is that of the stored row."""
 
     def __init__(self, capacity_bytes: int) -> None:
         self._lock = threading.Lock()
@@ -34,18 +35,21 @@ class StateCache:
         with self._lock:
             return self._entries.get(session_id)
 
-    def put(self, head: SessionRow, state: object, footprint: int) -> None:
+    def put(self, row: SessionRow, state: object, footprint: int) -> None:
         # A state larger than the whole cache is refused, and is simply loaded each time.
         with self._lock, suppress(ValueError):
-            self._entries[head.id] = _Cached(head.stamp, state, footprint + _CACHE_OVERHEAD)
+            self._entries[row.id] = _Cached(row.stamp, state, footprint + _CACHE_OVERHEAD)
 
     def drop(self, session_id: str) -> None:
         with self._lock:
             self._entries.pop(session_id, None)
 
 
-def checkpoint_due(backlog: int, kind: Kind[State], state: State) -> bool:
-    """Checkpoints then add at most half to what is stored, and a load replays a bounded amount."""
+def checkpoint_due(backlog: int, kind: StoredKind[State], state: State) -> bool:
+    """Say whether the history since the last checkpoint has outgrown two snapshots.
+
+    Checkpoints then add at most half to what is stored, and a load replays a bounded amount.
+    """
     if backlog <= _SMALLEST_BACKLOG:
         return False
     _, arrays = without_arrays(kind.snapshot(state))
@@ -53,18 +57,18 @@ def checkpoint_due(backlog: int, kind: Kind[State], state: State) -> bool:
 
 
 class States(Generic[State]):
-    def __init__(self, kind: Kind[State], cache: StateCache) -> None:
+    def __init__(self, kind: StoredKind[State], cache: StateCache) -> None:
         self._kind = kind
         self._cache = cache
         self._cold_load = threading.Lock()
 
-    def load(self, connection: Connection, head: SessionRow, version: int | None = None) -> State:
-        """The present state, or an earlier one, which has no statistics."""
-        if self._cache.get(head.id) is not None:
-            return self._load(connection, head, version)
+    def load(self, connection: Connection, row: SessionRow, version: int | None = None) -> State:
+        """Return the present state, or an earlier one, which has no statistics."""
+        if self._cache.get(row.id) is not None:
+            return self._load(connection, row, version)
         # One at a time: a crowd after a restart would each load a copy before any is paid for.
         with self._cold_load:
-            return self._load(connection, head, version)
+            return self._load(connection, row, version)
 
     def create(
         self,
@@ -73,12 +77,12 @@ class States(Generic[State]):
         name: str | None,
         entries: int,
     ) -> SessionRow:
-        """A new session that stands at `state`. The caller adds its `entries` to the history."""
+        """Insert a new session at `state`. The caller adds its `entries` to the history."""
         kind = self._kind
-        head = sessions.create(connection, kind.name, name, version=state.version, entries=entries)
-        paged_records.write(connection, head.number, "definition", kind.definition(state))
-        self._save(connection, head, state, checkpoint=True, statistics=kind.statistics(state))
-        return head
+        row = sessions.create(connection, kind.name, name, version=state.version, entries=entries)
+        paged_records.write(connection, row.number, "definition", kind.definition(state))
+        self._save(connection, row, state, checkpoint=True, statistics=kind.statistics(state))
+        return row
 
     def advance(
         self,
@@ -91,39 +95,37 @@ class States(Generic[State]):
         """Make `after` the next version. The caller adds the entry that leads there."""
         backlog = seen.backlog + entry_bytes
         checkpoint = checkpoint_due(backlog, self._kind, after)
-        head = sessions.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
+        row = sessions.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
         statistics = self._kind.statistics(after)
         changed = None if statistics is self._kind.statistics(before) else statistics
-        self._save(connection, head, after, checkpoint=checkpoint, statistics=changed)
-        return head
+        self._save(connection, row, after, checkpoint=checkpoint, statistics=changed)
+        return row
 
-    def remove(self, connection: Connection, head: SessionRow) -> None:
-        sessions.remove(connection, head)
-        self._cache.drop(head.id)
+    def remove(self, connection: Connection, row: SessionRow) -> None:
+        sessions.remove(connection, row)
+        self._cache.drop(row.id)
 
-    def _load(self, connection: Connection, head: SessionRow, version: int | None) -> State:
-        cached = self._cache.get(head.id)
-        if cached is not None and cached.stamp == head.stamp and version in (None, head.version):
+    def _load(self, connection: Connection, row: SessionRow, version: int | None) -> State:
+        cached = self._cache.get(row.id)
+        if cached is not None and cached.stamp == row.stamp and version in (None, row.version):
             state: State = cached.state
             return state
-        if version is not None and version > head.version:
-            raise NotFoundError(
-                f"Session {head.id} has versions 0 to {head.version}, not {version}"
-            )
+        if version is not None and version > row.version:
+            raise NotFoundError(f"Session {row.id} has versions 0 to {row.version}, not {version}")
         # A state that is out of date still has the right definition, which may be large.
-        base = self._define(connection, head) if cached is None else cached.state
-        if version is not None and version < head.version:
-            return self._replay(connection, head, base, version)
-        state = self._replay(connection, head, base, head.version)
-        if (statistics := paged_records.read(connection, head.number, "statistics")) is not None:
+        base = self._define(connection, row) if cached is None else cached.state
+        if version is not None and version < row.version:
+            return self._replay(connection, row, base, version)
+        state = self._replay(connection, row, base, row.version)
+        if (statistics := paged_records.read(connection, row.number, "statistics")) is not None:
             state = self._kind.with_statistics(state, statistics)
-        self._remember(head, state)
+        self._remember(row, state)
         return state
 
     def _save(
         self,
         connection: Connection,
-        head: SessionRow,
+        row: SessionRow,
         state: State,
         *,
         checkpoint: bool,
@@ -131,20 +133,20 @@ class States(Generic[State]):
     ) -> None:
         if checkpoint:
             snapshot = pack(self._kind.snapshot(state))
-            history.add_checkpoint(connection, head.number, head.version, snapshot)
+            history.add_checkpoint(connection, row.number, row.version, snapshot)
         if statistics is not None:
-            paged_records.write(connection, head.number, "statistics", attributes(statistics))
-        # Safe before the commit: should it fail, no head will ever bear this stamp.
-        self._remember(head, state)
+            paged_records.write(connection, row.number, "statistics", attributes(statistics))
+        # Safe before the commit: should it fail, no row will ever bear this stamp.
+        self._remember(row, state)
 
-    def _remember(self, head: SessionRow, state: State) -> None:
-        self._cache.put(head, state, self._kind.footprint(state))
+    def _remember(self, row: SessionRow, state: State) -> None:
+        self._cache.put(row, state, self._kind.footprint(state))
 
-    def _define(self, connection: Connection, head: SessionRow) -> State:
-        definition: Record = paged_records.read(connection, head.number, "definition") or {}
+    def _define(self, connection: Connection, row: SessionRow) -> State:
+        definition: Record = paged_records.read(connection, row.number, "definition") or {}
         return self._kind.define(definition)
 
-    def _replay(self, connection: Connection, head: SessionRow, base: State, version: int) -> State:
-        since, snapshot = history.checkpoint_before(connection, head.number, version)
-        changes = history.changes(connection, head.number, since, version)
+    def _replay(self, connection: Connection, row: SessionRow, base: State, version: int) -> State:
+        since, snapshot = history.checkpoint_before(connection, row.number, version)
+        changes = history.changes(connection, row.number, since, version)
         return self._kind.replay(self._kind.restore(base, snapshot, since), changes)

@@ -6,7 +6,7 @@ from retcert.arrays import Floats
 from retcert.decision import OnExcess
 from retcert.wire import sessions
 from retcert.wire.arrays import AnyVector, Flag, Flags, IndexVector, NonNegative, Shaped, Vector
-from retcert.wire.models import Answer, Request, example
+from retcert.wire.models import Answer, Request, example, left_out_if_none
 
 Operators = Annotated[Floats, Shaped("[m + 1, r, p]")]
 Weights = Annotated[Floats, Shaped("[p]", "[p, k]")]
@@ -31,6 +31,8 @@ class Certify(Budget):
 
     update: Weights
     """[p], or [p, k] for k outputs."""
+    baseline: Weights | None = left_out_if_none()
+    """The old weights. `update` is then the new ones, and their exact difference is certified."""
 
 
 class Analyze(Request):
@@ -55,6 +57,8 @@ class Close(Request):
 
 
 class Create(Budget):
+    """Starts a budget, against which all later change is counted together."""
+
     model_config = example(operators=_OPERATORS, rho=0.25, tau=0.03, name="ranking head")
 
     coefficients: Weights | None = None
@@ -125,7 +129,8 @@ class LinearCertificate(Answer):
 
 class ScaledLinearCertificate(LinearCertificate):
     scale: float
-    """The largest factor in [0, 1] whose float64 product with the update is certified."""
+    """The largest factor in [0, 1] whose float64 product with the update is certified. With a
+    baseline, it is `baseline + scale * (update - baseline)` that is certified."""
 
 
 class Circuit(Answer):
@@ -194,3 +199,16 @@ class Screening(Answer):
     bound: Vector
     scale: Vector
     version: int
+
+
+SCHEMAS = sessions.KindSchemas(
+    name="linear",
+    certify=Certify,
+    create=Create,
+    update=Update,
+    observe=Observe,
+    session=LinearSession,
+    decision=LinearDecision,
+    entry=LinearEntry,
+    history=LinearHistory,
+)

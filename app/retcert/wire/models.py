@@ -1,6 +1,7 @@
 """The bases of all request and answer models, and the one way in which a request is validated."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import is_dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -33,7 +34,7 @@ class Request(BaseModel):
 
 
 class Answer(BaseModel):
-    """Built from the attributes of a result, or from its JSON. Unknown fields are passed over."""
+    """Built from a result with `of`, or from JSON, in which a newer service may add fields."""
 
     model_config = ConfigDict(
         from_attributes=True,
@@ -43,6 +44,32 @@ class Answer(BaseModel):
         use_enum_values=True,
         json_schema_serialization_defaults_required=True,
     )
+
+    @classmethod
+    def of(cls, result: object = None, /, **more: Any) -> Self:
+        """Return the answer made of a dataclass's fields and `more`, which must be just its own."""
+        return cls.model_validate(
+            cls._matched(more if result is None else attributes(result) | more)
+        )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_nested_result(cls, value: Any) -> Any:
+        return cls._matched(attributes(value)) if is_dataclass(value) else value
+
+    @classmethod
+    def _matched(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Fail loudly on a field that the mathematics or the wire has and the other lacks."""
+        own = cls.__pydantic_fields__
+        for name in given.keys() ^ own.keys():
+            if name in given or own[name].exclude_if is None:
+                raise TypeError(f"{cls.__name__} and its source do not both have {name}")
+        return given
+
+
+def attributes(result: Any) -> dict[str, Any]:
+    """Return a dataclass's fields. Unlike `asdict`, this copies no array."""
+    return {name: getattr(result, name) for name in result.__dataclass_fields__}
 
 
 def example(**fields: Any) -> ConfigDict:

@@ -1,11 +1,14 @@
-"""What both kinds of session have in common on the wire."""
+"""The requests and answers that every kind of session shares."""
 
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
 
+from retcert import decision
 from retcert.decision import Reason, Remedy
+from retcert.wire.advice import advised
 from retcert.wire.arrays import Flag, Interval, Whole
 from retcert.wire.models import Answer, Request, example, left_out_if_none
 
@@ -25,10 +28,15 @@ class Fork(Request):
     name: Name | None = None
     """By default the name of the original."""
 
+    def origin(self, session: str, version: int, *, latest: bool) -> "Origin":
+        """Return what history says of this fork. Only the `latest` version has statistics."""
+        kept = latest and not self.forget
+        return Origin(session=session, version=version, statistics_kept=kept, released=[])
+
 
 class SessionSummary(Answer):
     id: str
-    kind: Literal["linear", "spline"]
+    kind: str
     name: str | None
     version: int
     created_at: datetime
@@ -56,6 +64,12 @@ class Decision(Answer):
     """The root mean square error on the rows that judged the candidate."""
     error_after: float | None = None
 
+    @classmethod
+    def of_decision(cls, made: decision.Decision[Any, Any], version: int) -> Self:
+        message = advised(made.finding, made.remedies, "api")
+        unadvised = {} if made.remedies else {"finding": None, "remedies": None}
+        return cls.of(made, accepted=made.accepted, message=message, version=version, **unadvised)
+
 
 class Origin(Answer):
     """Where a fork came from, and what it left behind."""
@@ -64,6 +78,14 @@ class Origin(Answer):
     version: int
     statistics_kept: bool
     released: list[Interval]
+
+    def in_words(self) -> str:
+        released = ", ".join(str(list(interval)) for interval in self.released)
+        return (
+            f"Forked from version {self.version} of session {self.session},"
+            f" {'with' if self.statistics_kept else 'without'} its statistics"
+            f"{f', releasing {released}' if released else ''}."
+        )
 
 
 class Entry(Answer):
@@ -86,3 +108,27 @@ class Page(Answer, Generic[Item]):
 
 class SessionPage(Page[SessionSummary]):
     pass
+
+
+SessionModel = TypeVar("SessionModel", bound=SessionSummary)
+DecisionModel = TypeVar("DecisionModel", bound=Decision)
+EntryModel = TypeVar("EntryModel", bound=Entry)
+
+
+@dataclass(frozen=True, kw_only=True)
+class KindSchemas(Generic[SessionModel, DecisionModel, EntryModel]):
+    """A kind's name, and its models for the routes that all kinds have.
+
+    The service, the client and the command all take them from here.
+    """
+
+    name: str
+    certify: type[Request]
+    create: type[Request]
+    update: type[Request]
+    observe: type[Request]
+    fork: type[Fork] = Fork
+    session: type[SessionModel]
+    decision: type[DecisionModel]
+    entry: type[EntryModel]
+    history: "type[Page[EntryModel]]"

@@ -57,6 +57,8 @@ class Carrier(Request):
 
 
 class Create(Request):
+    """A curve on a closed domain: a known carrier plus a cubic spline that learns."""
+
     model_config = example(domain=[0, 10], cells=20, carrier={"formula": "x/2"}, name="sensor 7")
 
     domain: Interval
@@ -142,6 +144,10 @@ class Predict(Request):
 class SplineFork(sessions.Fork):
     release: Annotated[list[Interval], Field(fail_fast=True, default_factory=list)]
     """Protected intervals to leave behind, by their exact ends."""
+
+    def origin(self, session: str, version: int, *, latest: bool) -> sessions.Origin:
+        plain = super().origin(session, version, latest=latest)
+        return plain.model_copy(update={"released": self.release})
 
 
 class KeptInterval(Protect):
@@ -256,3 +262,17 @@ class Statistics(Answer):
     rhs: Vector
     yty: float
     version: int
+
+
+SCHEMAS = sessions.KindSchemas(
+    name="spline",
+    certify=Certify,
+    create=Create,
+    update=Update,
+    observe=Observe,
+    fork=SplineFork,
+    session=SplineSession,
+    decision=SplineDecision,
+    entry=SplineEntry,
+    history=SplineHistory,
+)

@@ -1,4 +1,4 @@
-"""Templates into responses."""
+"""Renders the pages' Jinja templates, and defines their filters."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -12,7 +12,7 @@ from retcert.api.responses import SCRIPTLESS
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-    from retcert.studies.charts import Chart
+    from retcert.studies.charts import Chart, Plot
 
 
 def render(request: Request, template: str, **context: Any) -> HTMLResponse:
@@ -24,16 +24,19 @@ def render(request: Request, template: str, **context: Any) -> HTMLResponse:
 @cache
 def _templates() -> "Environment":
     """Made on first use, as most processes never serve a page."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader("retcert.api.pages"),
+        loader=ChoiceLoader(
+            [PackageLoader("retcert.api.pages"), PackageLoader("retcert.kinds", ".")]
+        ),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(moment=_moment, svg=_svg, figure="{:.4g}".format, span=_span)
+    environment.tests["drawable"] = _is_drawable
     return environment
 
 
@@ -44,6 +47,11 @@ def _moment(time: datetime | float) -> str:
 
 def _span(interval: tuple[float, float]) -> str:
     return "[{:.12g}, {:.12g}]".format(*interval)
+
+
+def _is_drawable(plot: "Plot | None") -> bool:
+    # Matplotlib's own arithmetic on the axes overflows beyond this.
+    return plot is not None and all(abs(v).max() < 1e300 for s in plot.series for v in (s.x, s.y))
 
 
 def _svg(chart: "Chart") -> str:

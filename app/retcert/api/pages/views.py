@@ -1,4 +1,4 @@
-"""What each page shows."""
+"""The routes of the HTML pages: the overview, and one page for each session."""
 
 from typing import Annotated, Any
 
@@ -6,21 +6,20 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from retcert.api.bodies import RequestQuota
-from retcert.api.pages import figures, spreadsheet
+from retcert.api.pages import spreadsheet
 from retcert.api.pages.rendering import render
 from retcert.api.preconditions import SessionId
 from retcert.api.routes.jobs import AllJobs
 from retcert.errors import NotFoundError
-from retcert.linear.proof.certificate import certify_drift
-from retcert.linear.state import LinearState
+from retcert.kinds.registry import KINDS
 from retcert.sessions.service import Sessions
-from retcert.store import history, sessions
-from retcert.store.records import Record, unpack
+from retcert.store.sessions import preceding
 from retcert.wire.arrays import LARGEST_INDEX
 from retcert.wire.jobs import UNFINISHED
 
 _ROWS = 50
-_SHOWN = ("at", "action", "accepted", "reason", "version", "message")
+# Not the update, which may be large.
+_SHOWN = ("number", "at", "action", "accepted", "reason", "version", "message")
 
 _Before = Annotated[int, Query(ge=1, le=LARGEST_INDEX)]
 
@@ -45,7 +44,7 @@ def overview(
     jobs_before: Annotated[int, Query(ge=0, le=LARGEST_INDEX)] = 0,
 ) -> Response:
     with request.app.state.database.reading() as connection:
-        found = sessions.preceding(connection, before, _ROWS + 1)
+        found = preceding(connection, before, _ROWS + 1)
     page = jobs.listing(jobs_before, _ROWS, newest_first=True)
     return render(
         request,
@@ -58,46 +57,27 @@ def overview(
 
 
 @router.get("/{kind}/sessions/{id}")
-def session(
+def session_page(
     request: Request,
     sessions: _Sessions,
     session_id: SessionId,
     quota: RequestQuota,
     before: _Before = LARGEST_INDEX,
 ) -> Response:
-    quota.charge(sessions.kind.upkeep(sessions.state(session_id)))
-    with sessions.database.reading() as connection:
-        head = sessions.head(connection, session_id)
-        state = sessions.states.load(connection, head)
-        last = min(head.entries, before - 1)
-        page = history.following(connection, head.number, max(last - _ROWS, 0), min(last, _ROWS))
-        entries = [_summary(unpack(record)) | {"number": number} for number, record in page]
-        particulars: Record
-        if isinstance(state, LinearState):
-            start = sessions.states.load(connection, head, 0)
-            makers = history.makers(connection, head.number, figures.versions_to_draw(head.version))
-            bounds = {0: _bound(start)} | {e["version"]: e["certificate"]["bound"] for e in makers}
-            particulars = {
-                "bound": bounds[head.version],
-                "plot": figures.budget_used(state, bounds),
-            }
-        else:
-            particulars = {"protection": state.protection_report(), "plot": figures.curve(state)}
-    return render(request, "session.html", head=head, state=state, entries=entries, **particulars)
+    kind = KINDS[sessions.kind.name]
+    quota.charge(kind.state_cost(sessions.state(session_id)))
+    with sessions.reading(session_id) as session:
+        last = min(session.row.entries, before - 1)
+        shown = session.entries(max(last - _ROWS, 0), min(last, _ROWS))
+        entries = [{name: entry[name] for name in _SHOWN} for entry in shown]
+        particulars = kind.page(session)
+    template = f"{kind.name}/page.html"
+    return render(request, template, session=session.row, entries=entries, **particulars)
 
 
 @router.get("/{kind}/sessions/{id}/decisions.csv")
 def decisions(sessions: _Sessions, session_id: SessionId) -> Response:
-    with sessions.database.reading() as connection:
-        head = sessions.head(connection, session_id)
-    headers = {"Content-Disposition": f'attachment; filename="{head.id}-decisions.csv"'}
-    return StreamingResponse(spreadsheet.decisions(sessions, head), 200, headers, "text/csv")
-
-
-def _summary(entry: Record) -> Record:
-    """Without the update, which may be large."""
-    return {name: entry[name] for name in _SHOWN}
-
-
-def _bound(state: LinearState) -> float:
-    return certify_drift(state.budget, state.coefficients, state.baseline).bound
+    with sessions.reading(session_id) as session:
+        row = session.row
+    headers = {"Content-Disposition": f'attachment; filename="{row.id}-decisions.csv"'}
+    return StreamingResponse(spreadsheet.decisions(sessions, row), 200, headers, "text/csv")

@@ -1,4 +1,4 @@
-"""Studies, run in the background."""
+"""The routes that list the studies and run them as background jobs."""
 
 from typing import Annotated, Any
 
@@ -45,13 +45,11 @@ def create_job(
     request: Request,
     body: Annotated[wire.NewJob, decoded(wire.NewJob)],
     jobs: AllJobs,
-    terms: ToCreate,
+    options: ToCreate,
 ) -> Response:
     """Once this has answered, the job survives a crash. Follow it at `Location`."""
-    job = jobs.submit(body, terms.idempotency_key)
-    response = respond(job, 202)
-    response.headers["Location"] = f"{request.scope.get('root_path', '')}/v1/jobs/{job.id}"
-    return response
+    job = jobs.submit(body, options.idempotency_key)
+    return respond(job, 202, {"Location": f"{request.scope.get('root_path', '')}/v1/jobs/{job.id}"})
 
 
 @router.get("/jobs", summary="List jobs", response_model=wire.JobPage)

@@ -1,20 +1,21 @@
-"""The routes that both kinds of session have."""
+"""The routes that every kind of session has: create, read, list, fork, export, import, delete."""
 
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
+from inspect import getdoc
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from retcert.api.bodies import RequestQuota, chunks
-from retcert.api.preconditions import SessionId, ToCreate, ToDelete, writer
+from retcert.api.bodies import RequestQuota, chunks, decoded
+from retcert.api.preconditions import SessionId, ToCreate, ToDelete, ToFork, writer
 from retcert.api.responses import BINARY, created, respond
-from retcert.api.routing import new_router
+from retcert.api.routes.operations import add_operations
+from retcert.api.routing import new_router, sessions_of
+from retcert.kinds.base import Kind
 from retcert.sessions import exporting, importing
-from retcert.sessions.kind import Kind
-from retcert.sessions.service import Sessions
 from retcert.wire import sessions as wire
 from retcert.wire.arrays import LARGEST_INDEX
 
@@ -26,57 +27,79 @@ Version = Annotated[
     int | None, Query(ge=0, le=LARGEST_INDEX, description="By default the present one.")
 ]
 
-
-def sessions_of(kind: type[Kind[Any]]) -> Any:
-    """Marks the parameter of an endpoint that is this kind's sessions."""
-
-    async def find(request: Request) -> Sessions[Any]:
-        sessions: Sessions[Any] = request.app.state.sessions[kind.name]
-        return sessions
-
-    return Depends(find)
+_UPLOAD = {"requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}}
 
 
-def router_for(kind: type[Kind[Any]]) -> APIRouter:
-    """A router under `/v1/{kind}` that has the shared routes already."""
+def router_for(kind: Kind[Any]) -> APIRouter:
+    """Return all the routes under `/v1/{kind}`."""
     router = new_router(kind.name, prefix=f"/v1/{kind.name}")
-    of_kind = sessions_of(kind)
+    add_operations(router, kind)
+    _add_writes(router, kind)
+    _add_reads(router, kind)
+    return router
 
-    @router.get("/sessions", summary="List sessions", response_model=wire.SessionPage)
-    def list_sessions(
-        sessions: Annotated[Sessions[Any], of_kind], cursor: Cursor = "0", limit: Limit = 100
-    ) -> Response:
-        """Oldest first, without their arrays."""
-        return respond(sessions.listing(int(cursor), limit))
 
-    @router.get("/sessions/{id}", summary="Read a session", response_model=kind.session_model)
-    def read_session(
-        session_id: SessionId,
-        sessions: Annotated[Sessions[Any], of_kind],
+def _add_writes(router: APIRouter, kind: Kind[Any]) -> None:
+    schemas, sessions = kind.schemas, partial(sessions_of, kind=kind.name)
+    creating = partial(router.post, status_code=201, response_model=schemas.session)
+
+    @creating("/sessions", summary="Create a session", description=getdoc(schemas.create))
+    def create_session(
+        request: Request,
+        body: Annotated[Any, decoded(schemas.create)],
+        options: ToCreate,
         quota: RequestQuota,
-        version: Version = None,
     ) -> Response:
-        """The state as it is now, or as it was at an earlier version."""
-        return respond(sessions.read(session_id, version, quota))
+        return created(sessions(request).create(dict(body), options, quota), request)
+
+    @creating("/sessions/{id}/fork", summary="Fork a session")
+    def fork_session(
+        request: Request,
+        session_id: SessionId,
+        body: Annotated[wire.Fork, decoded(schemas.fork)],
+        options: ToFork,
+        quota: RequestQuota,
+    ) -> Response:
+        """A new session from any version, held to the same promises: the way to roll back."""
+        return created(sessions(request).fork(session_id, body, options, quota), request)
+
+    @creating("/sessions/import", summary="Import a session", openapi_extra=_UPLOAD)
+    def import_session(
+        request: Request,
+        file: Annotated[IO[bytes], Depends(_uploaded)],
+        options: ToCreate,
+        quota: RequestQuota,
+    ) -> Response:
+        """Replays an export, confirms its certificates, and stores it under a new `id`."""
+        return created(importing.import_session(sessions(request), file, options, quota), request)
 
     @router.delete("/sessions/{id}", summary="Delete a session", status_code=204)
-    def delete_session(
-        session_id: SessionId, sessions: Annotated[Sessions[Any], of_kind], terms: ToDelete
-    ) -> None:
+    def delete_session(request: Request, session_id: SessionId, options: ToDelete) -> None:
         """Its history goes with it. Its forks stay whole."""
-        sessions.delete(session_id, terms)
+        sessions(request).delete(session_id, options)
 
-    @router.get(
-        "/sessions/{id}/history", summary="List decisions", response_model=kind.history_model
-    )
+
+def _add_reads(router: APIRouter, kind: Kind[Any]) -> None:
+    schemas, sessions = kind.schemas, partial(sessions_of, kind=kind.name)
+
+    @router.get("/sessions", summary="List sessions", response_model=wire.SessionPage)
+    def list_sessions(request: Request, cursor: Cursor = "0", limit: Limit = 100) -> Response:
+        """Oldest first, without their arrays."""
+        return respond(sessions(request).listing(int(cursor), limit))
+
+    @router.get("/sessions/{id}", summary="Read a session", response_model=schemas.session)
+    def read_session(
+        request: Request, session_id: SessionId, quota: RequestQuota, version: Version = None
+    ) -> Response:
+        """The state as it is now, or as it was at an earlier version."""
+        return respond(sessions(request).read(session_id, version, quota))
+
+    @router.get("/sessions/{id}/history", summary="List decisions", response_model=schemas.history)
     def read_history(
-        session_id: SessionId,
-        sessions: Annotated[Sessions[Any], of_kind],
-        cursor: Cursor = "0",
-        limit: Limit = 100,
+        request: Request, session_id: SessionId, cursor: Cursor = "0", limit: Limit = 100
     ) -> Response:
         """Every decision, rejected ones too, oldest first."""
-        return respond(sessions.history(session_id, int(cursor), limit))
+        return respond(sessions(request).history(session_id, int(cursor), limit))
 
     @router.get(
         "/sessions/{id}/export",
@@ -84,37 +107,14 @@ def router_for(kind: type[Kind[Any]]) -> APIRouter:
         response_class=Response,
         responses={200: {"content": {exporting.MEDIA_TYPE: BINARY}}},
     )
-    def export_session(
-        session_id: SessionId, sessions: Annotated[Sessions[Any], of_kind], quota: RequestQuota
-    ) -> Response:
+    def export_session(request: Request, session_id: SessionId, quota: RequestQuota) -> Response:
         """One file with the state, the history and the certificates."""
-        file = exporting.export_session(sessions, session_id, quota)
+        file = exporting.export_session(sessions(request), session_id, quota)
         headers = {
             "Content-Disposition": f'attachment; filename="{kind.name}-{session_id}.zip"',
             "Content-Length": str(file.tell()),
         }
         return StreamingResponse(_drained(file), headers=headers, media_type=exporting.MEDIA_TYPE)
-
-    @router.post(
-        "/sessions/import",
-        summary="Import a session",
-        status_code=201,
-        response_model=kind.session_model,
-        openapi_extra={
-            "requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}
-        },
-    )
-    def import_session(
-        request: Request,
-        file: Annotated[IO[bytes], Depends(_uploaded)],
-        sessions: Annotated[Sessions[Any], of_kind],
-        terms: ToCreate,
-        quota: RequestQuota,
-    ) -> Response:
-        """Replays an export, confirms its certificates, and stores it under a new `id`."""
-        return created(importing.import_session(sessions, file, terms, quota), request)
-
-    return router
 
 
 async def _uploaded(request: Request) -> AsyncIterator[IO[bytes]]:

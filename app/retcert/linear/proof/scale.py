@@ -6,7 +6,14 @@ import numpy as np
 
 from retcert.arrays import Floats, Mask
 from retcert.linear.proof.budget import Budget
-from retcert.linear.proof.certificate import Certificate, as_matrix, issue, overflow, require_shape
+from retcert.linear.proof.certificate import (
+    Certificate,
+    as_matrix,
+    enclose_drift,
+    issue,
+    overflow,
+    require_shape,
+)
 from retcert.linear.proof.enclosure import Enclosure, enclose
 from retcert.linear.proof.ray import Rays
 
@@ -31,6 +38,16 @@ def certify_and_scale(budget: Budget, update: Floats) -> tuple[Certificate, floa
     matrix = as_matrix(budget, update)
     whole, origin = enclose(budget, matrix), np.zeros(matrix.shape)
     return issue(budget, whole), _scale(Rays(budget, origin, origin), matrix, whole)
+
+
+def certify_difference(budget: Budget, new: Floats, old: Floats) -> tuple[Certificate, float]:
+    """Return the certificate of the exact `new` - `old`, and the largest safe alpha in [0, 1].
+
+    Below 1, it is old + alpha * (new - old), as float64 computes it, that is certified.
+    """
+    require_shape(old.shape, new.shape, "baseline")
+    whole = enclose_drift(budget, new, old)
+    return issue(budget, whole), largest_scale(budget, new - old, old, old, whole)
 
 
 def largest_scale(

@@ -1,15 +1,14 @@
-"""Spline sessions between the wire, the mathematics and the store."""
+"""The class of spline sessions: how their state is stored, replayed, forked and shown."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from retcert.errors import InvalidInputError
-from retcert.sessions import costs
-from retcert.sessions.kind import Kind, attributes
+from retcert.kinds.base import Kind
+from retcert.kinds.spline import costs, page
+from retcert.kinds.spline.operations import operations
 from retcert.sessions.limits import Cost
-from retcert.settings import Settings
-from retcert.spline.decision import decide_update
-from retcert.spline.fitting.observations import Observations
+from retcert.sessions.reading import SessionReader
+from retcert.spline.decision import SplineDecision, decide_update
 from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.proof.carrier import Carrier, Polynomial, Table
 from retcert.spline.proof.formula import Formula
@@ -19,23 +18,7 @@ from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 from retcert.store.records import Record
 from retcert.wire import spline as wire
-
-
-def observations_of(request: wire.Evidence) -> Observations:
-    if request.x is None or request.y is None:
-        missing = "x" if request.x is None else "y"
-        raise InvalidInputError.at(missing, "found nothing, expected both x and y in evidence")
-    derivative = False if request.derivative is None else request.derivative
-    return Observations(
-        request.x, request.y, request.sigma, request.factor, derivative, request.validation
-    )
-
-
-def evidence_of(request: wire.Update) -> Observations | None:
-    """The rows that come with a candidate, if any of their columns was sent."""
-    columns = ("x", "y", "sigma", "factor", "derivative", "validation")
-    sent = any(getattr(request, column) is not None for column in columns)
-    return observations_of(request) if sent else None
+from retcert.wire.models import attributes
 
 
 def _carrier_of(request: wire.Carrier | None) -> Carrier | None:
@@ -61,11 +44,8 @@ def _carrier_record(carrier: Carrier | None) -> Record | None:
 
 
 class Spline(Kind[SplineState]):
-    name = "spline"
-    session_model = wire.SplineSession
-    decision_model = wire.SplineDecision
-    entry_model = wire.SplineEntry
-    history_model = wire.SplineHistory
+    schemas = wire.SCHEMAS
+    operations = operations
 
     def definition(self, state: SplineState) -> Record:
         grid = state.grid
@@ -81,12 +61,6 @@ class Spline(Kind[SplineState]):
 
     def statistics(self, state: SplineState) -> Statistics | None:
         return state.statistics if state.statistics.rows else None
-
-    def cost(self, definition: Record, limits: Settings) -> Cost:
-        return costs.spline_grid(wire.Create.parse(definition).cells, limits)
-
-    def upkeep(self, state: SplineState) -> Cost:
-        return costs.spline_decision(state, 0)
 
     def define(self, definition: Record) -> SplineState:
         request = wire.Create.parse(definition)
@@ -111,7 +85,9 @@ class Spline(Kind[SplineState]):
             for change in changes
         )
 
-    def branch(self, state: SplineState, request: wire.SplineFork) -> tuple[SplineState, object]:
+    def branch(
+        self, state: SplineState, request: wire.SplineFork
+    ) -> tuple[SplineState, SplineDecision]:
         kept = state.release(request.release).protection.intervals
         start = replace(
             state,
@@ -129,9 +105,15 @@ class Spline(Kind[SplineState]):
             "protected_mask": state.protection.mask,
         }
 
+    def page(self, session: SessionReader[SplineState]) -> Record:
+        state = session.state()
+        return {"state": state, "protection": state.protection_report(), "plot": page.curve(state)}
+
+    def creation_cost(self, definition: Record) -> Cost:
+        return costs.create(wire.Create.parse(definition))
+
+    def state_cost(self, state: SplineState) -> Cost:
+        return costs.gate(state)
+
     def footprint(self, state: SplineState) -> int:
-        table = 4 * state.carrier.x.nbytes if isinstance(state.carrier, Table) else 0
-        references = (entry.reference for entry in state.protection.intervals)
-        protection = sum(256 if kept is None else 256 + kept.nbytes for kept in references)
-        # The coefficients, the knots and the statistics: a dozen arrays of one length.
-        return 12 * state.coefficients.nbytes + table + protection
+        return costs.footprint(state)

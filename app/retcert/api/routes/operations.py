@@ -1,0 +1,112 @@
+"""Turns each operation of a kind into an endpoint: decode, charge the cost, call, answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import getdoc
+from typing import Annotated, Any, get_type_hints
+
+from fastapi import APIRouter, Request, Response
+
+from retcert.api.bodies import RequestQuota, decoded, run
+from retcert.api.preconditions import SessionId, ToDecide
+from retcert.api.responses import ALSO_NPZ, respond, respond_in_columns
+from retcert.api.routing import sessions_of
+from retcert.kinds.base import Calculation, Change, Kind, Operation, Query
+from retcert.wire.formats.table.origin import LINES_HEADER
+
+
+def add_operations(router: APIRouter, kind: Kind[Any]) -> None:
+    for operation, function in kind.operations:
+        route = _Route(router, kind, operation, function)
+        match operation:
+            case Calculation():
+                route.add_calculation()
+            case Query():
+                route.add_query(operation)
+            case Change():
+                route.add_change(operation)
+
+
+@dataclass(frozen=True)
+class _Route:
+    router: APIRouter
+    kind: Kind[Any]
+    operation: Operation
+    function: Callable[..., Any]
+
+    def add_calculation(self) -> None:
+        async def calculate(
+            body: Annotated[Any, decoded(self._request_model)], quota: RequestQuota
+        ) -> Response:
+            cost = self.operation.cost(body)
+
+            def answer() -> Response:
+                quota.charge(cost)
+                return respond(self.function(body))
+
+            return await run(answer, quick=cost.is_trivial)
+
+        self._add(calculate, "", _answer_model(self.function))
+
+    def add_query(self, query: Query) -> None:
+        def ask(
+            request: Request,
+            session_id: SessionId,
+            body: Annotated[Any, decoded(self._request_model)],
+            quota: RequestQuota,
+        ) -> Response:
+            state = sessions_of(request, self.kind.name).state(session_id)
+            arguments = (state,) if body is None else (state, body)
+            quota.charge(query.cost(*arguments))
+            answer = self.function(*arguments)
+            return respond_in_columns(answer, request) if query.columnar else respond(answer)
+
+        also = ALSO_NPZ if query.columnar else None
+        self._add(ask, "/sessions/{id}", _answer_model(self.function), responses=also)
+
+    def add_change(self, change: Change) -> None:
+        def decide(
+            request: Request,
+            session_id: SessionId,
+            body: Annotated[Any, decoded(self._request_model, also_csv=change.takes_table)],
+            options: ToDecide,
+            quota: RequestQuota,
+        ) -> Response:
+            def propose(state: Any) -> Any:
+                quota.charge(change.cost(state, body))
+                return self.function(state, body)
+
+            sessions = sessions_of(request, self.kind.name)
+            answer = sessions.decide(session_id, change.action, propose, options, change.report)
+            if (origin := getattr(request.state, "origin", None)) is None:
+                return respond(answer)
+            # Lines belong to this one file, so they join the answer and not the stored decision.
+            lines = {
+                lines_field: origin.lines[answer[rows_field]]
+                for rows_field, lines_field in change.row_fields.items()
+                if answer[rows_field] is not None
+            }
+            return respond(answer | lines, headers={LINES_HEADER: origin.line_ranges()})
+
+        model = _answer_model(change.report) if change.report else self.kind.schemas.decision
+        self._add(decide, "/sessions/{id}", model)
+
+    @property
+    def _request_model(self) -> Any:
+        return get_type_hints(self.function).get("request")
+
+    def _add(self, endpoint: Callable[..., Any], prefix: str, model: Any, **more: Any) -> None:
+        self.router.add_api_route(
+            f"{prefix}/{self.operation.path}",
+            endpoint,
+            methods=["POST" if self._request_model else "GET"],
+            name=self.function.__name__,
+            summary=self.operation.summary,
+            description=getdoc(self.function),
+            response_model=model,
+            **more,
+        )
+
+
+def _answer_model(function: Callable[..., Any]) -> Any:
+    return get_type_hints(function)["return"]

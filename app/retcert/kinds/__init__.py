@@ -1,0 +1,1 @@
+"""The kinds of session: what each request means, costs, stores and shows."""

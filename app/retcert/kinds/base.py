@@ -1,0 +1,75 @@
+"""The base class of a kind, and the three sorts of operation that it can offer."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from retcert.decision import Decision
+from retcert.sessions.kind import State, StoredKind
+from retcert.sessions.limits import Cost
+from retcert.sessions.reading import SessionReader
+from retcert.store.records import Record
+from retcert.wire.models import Answer
+from retcert.wire.sessions import Action
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One route of a kind. It decorates a function, whose docstring describes the route.
+
+    The body's model is the annotation of the function's `request`; with none, the route is a GET.
+    `cost` takes the function's arguments, and is charged before the function is called.
+    """
+
+    path: str
+    summary: str
+    cost: Callable[..., Cost]
+
+
+@dataclass(frozen=True)
+class Calculation(Operation):
+    """`function(request) -> Answer`, at `/v1/{kind}/{path}`. It needs no session."""
+
+
+@dataclass(frozen=True)
+class Query(Operation):
+    """`function(state, request) -> Answer`, under a session. It stores nothing."""
+
+    columnar: bool = False
+    """Whether the answer is flat enough to be offered as npz."""
+
+
+@dataclass(frozen=True)
+class Change(Operation):
+    """`function(state, request) -> (Decision, next state)`, under a session. It is committed."""
+
+    action: Action
+    report: Callable[[Any, Decision[Any, Any]], Answer] | None = None
+    """Makes the answer from the next state and the decision. By default it is the decision."""
+    takes_table: bool = False
+    row_fields: Mapping[str, str] = field(default_factory=dict)
+    """Fields of the answer that list rows, each with the field for their lines in a table."""
+
+
+class Operations(list[tuple[Operation, Callable[..., Any]]]):
+    """Collects a kind's operations, as `@operations.add(Query(...))` on each function."""
+
+    def add(self, operation: Operation) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            self.append((operation, function))
+            return function
+
+        return register
+
+
+class Kind(StoredKind[State], Generic[State]):
+    """All that the service knows about one kind. docs/architecture.md says how to add one."""
+
+    operations: Operations
+
+    @abstractmethod
+    def page(self, session: SessionReader[State]) -> Record:
+        """Return the variables of the template `page.html` in the kind's folder."""

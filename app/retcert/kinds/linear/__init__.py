@@ -1,0 +1,1 @@
+"""Linear sessions: their requests, costs, storage and page."""

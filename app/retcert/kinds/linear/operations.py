@@ -1,0 +1,65 @@
+"""What each request under `/v1/linear` means."""
+
+from retcert.kinds.base import Calculation, Change, Operations, Query
+from retcert.kinds.linear import costs
+from retcert.linear.decision import decide_observations, decide_update
+from retcert.linear.fitting import closure, kernel
+from retcert.linear.gate import LinearDecision
+from retcert.linear.proof import scale
+from retcert.linear.proof.budget import Budget
+from retcert.linear.state import LinearState
+from retcert.wire import linear as wire
+
+operations = Operations()
+
+
+def budget_of(request: wire.Budget) -> Budget:
+    return Budget(request.operators, request.rho, request.tau, request.eta)
+
+
+@operations.add(Calculation("certify", "Certify an update", costs.certify))
+def certify(request: wire.Certify) -> wire.ScaledLinearCertificate:
+    """The worst change that the update causes under any shift in the ball, and a safe scale."""
+    budget = budget_of(request)
+    if request.baseline is None:
+        certificate, factor = scale.certify_and_scale(budget, request.update)
+    else:
+        certificate, factor = scale.certify_difference(budget, request.update, request.baseline)
+    return wire.ScaledLinearCertificate.of(certificate, scale=factor)
+
+
+@operations.add(Calculation("analyze", "Analyse the operators", costs.analyze))
+def analyze(request: wire.Analyze) -> wire.Analysis:
+    """How much freedom is left to updates that move nothing under any shift."""
+    return wire.Analysis.of(kernel.analyze(request.operators, basis=request.basis))
+
+
+@operations.add(Calculation("closure", "Close under compositions", costs.close))
+def close(request: wire.Close) -> wire.Closure:
+    """What is observed once transitions follow one another, and a word that moves the update."""
+    return wire.Closure.of(closure.close(request.baseline, request.transitions, request.update))
+
+
+@operations.add(Change("updates", "Submit an update", costs.update, "update"))
+def submit_update(state: LinearState, request: wire.Update) -> tuple[LinearDecision, LinearState]:
+    """Commits the update if the total change since creation stays within the budget."""
+    return decide_update(state, request.update, on_excess=request.on_excess)
+
+
+@operations.add(
+    Change("observations", "Learn from observations", costs.fit, "observations", takes_table=True)
+)
+def submit_observations(
+    state: LinearState, request: wire.Observe
+) -> tuple[LinearDecision, LinearState]:
+    """Fits an update to the rows, and commits it if it is certified and lowers their error."""
+    return decide_observations(
+        state, request.x, request.y, method=request.method, ridge=request.ridge
+    )
+
+
+@operations.add(Query("screen", "Screen many candidates", costs.screen, columnar=True))
+def screen(state: LinearState, request: wire.Screen) -> wire.Screening:
+    """Judges each candidate alone against the present state. Stores nothing."""
+    found = scale.screen(state.budget, request.updates, state.coefficients, state.baseline)
+    return wire.Screening.of(found, version=state.version)

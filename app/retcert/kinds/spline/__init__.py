@@ -1,0 +1,1 @@
+"""Spline sessions: their requests, costs, storage and page."""

@@ -1,0 +1,105 @@
+"""What each request under `/v1/spline` means."""
+
+from retcert.errors import InvalidInputError
+from retcert.kinds.base import Calculation, Change, Operations, Query
+from retcert.kinds.spline import costs
+from retcert.spline.decision import Outcome, decide_protection, decide_update
+from retcert.spline.fitting.observations import Observations
+from retcert.spline.learning import decide_observations
+from retcert.spline.proof.certificate import certify_and_scale
+from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.update import Update
+from retcert.spline.state import SplineState
+from retcert.wire import spline as wire
+
+operations = Operations()
+
+
+@operations.add(Calculation("certify", "Certify an update", costs.certify))
+def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
+    """The largest change that the update causes on each protected interval, and a safe scale."""
+    certificate, scale = certify_and_scale(
+        Grid(*request.domain, request.cells),
+        Update(request.indices, request.values),
+        [(entry.interval, entry.tolerance) for entry in request.protected],
+    )
+    return wire.ScaledSplineCertificate.of(certificate, scale=scale)
+
+
+@operations.add(
+    Change(
+        "observations",
+        "Learn from observations",
+        costs.fit,
+        "observations",
+        takes_table=True,
+        row_fields={"outliers": "outlier_lines"},
+    )
+)
+def submit_observations(state: SplineState, request: wire.Observe) -> Outcome:
+    """Fits the free coefficients. The fit, `protect` and the statistics are committed together."""
+    return decide_observations(
+        state,
+        _observations_of(request),
+        method=request.method,
+        protect=request.protect,
+        min_gain=request.min_gain,
+        max_error=request.max_error,
+    )
+
+
+@operations.add(Change("updates", "Submit an update", costs.fit, "update"))
+def submit_update(state: SplineState, request: wire.Update) -> Outcome:
+    """Commits the candidate if it retains every protected interval, and gains on its evidence."""
+    columns = ("x", "y", "sigma", "factor", "derivative", "validation")
+    has_rows = any(getattr(request, column) is not None for column in columns)
+    return decide_update(
+        state,
+        Update(request.indices, request.values),
+        on_excess=request.on_excess,
+        protect=request.protect,
+        evidence=_observations_of(request) if has_rows else None,
+        min_gain=request.min_gain,
+    )
+
+
+@operations.add(Query("protection", "Read the protection", costs.gate))
+def read_protection(state: SplineState) -> wire.Protection:
+    """What is protected, and what room is left to learn in."""
+    return wire.Protection.of(state.protection_report(), version=state.version)
+
+
+def _protection_after(state: SplineState, _decision: object) -> wire.Protection:
+    return read_protection(state)
+
+
+@operations.add(
+    Change("protection", "Protect an interval", costs.gate, "protection", _protection_after)
+)
+def protect(state: SplineState, request: wire.Protect) -> Outcome:
+    """Holds the curve as it is now on the interval. Only a fork can leave that behind."""
+    return decide_protection(state, request.interval, request.tolerance)
+
+
+@operations.add(Query("predict", "Predict values or slopes", costs.predict, columnar=True))
+def predict(state: SplineState, request: wire.Predict) -> wire.Prediction:
+    """The whole model, carrier included, at each x."""
+    y = state.predict(request.x, False if request.derivative is None else request.derivative)
+    return wire.Prediction(y=y, protected=state.is_protected(request.x), version=state.version)
+
+
+@operations.add(Query("statistics", "Read the statistics", costs.gate))
+def read_statistics(state: SplineState) -> wire.Statistics:
+    """The banded normal equations of all the rows that accepted fits have used."""
+    equations = state.statistics.normal_equations(state.coefficients)
+    return wire.Statistics.of(**equations._asdict(), version=state.version)
+
+
+def _observations_of(request: wire.Evidence) -> Observations:
+    if request.x is None or request.y is None:
+        missing = "x" if request.x is None else "y"
+        raise InvalidInputError.at(missing, "found nothing, expected both x and y in evidence")
+    derivative = False if request.derivative is None else request.derivative
+    return Observations(
+        request.x, request.y, request.sigma, request.factor, derivative, request.validation
+    )
