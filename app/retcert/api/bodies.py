@@ -11,7 +11,13 @@ from typing import Annotated, Any, TypeVar
 from anyio import to_thread
 from fastapi import Depends, Request
 
-from retcert.errors import InvalidInputError, StalledError, TooLargeError, UnsupportedMediaError
+from retcert.errors import (
+    InvalidInputError,
+    StalledError,
+    TooLargeError,
+    UnreadableError,
+    UnsupportedMediaError,
+)
 from retcert.sessions.limits import Quota
 from retcert.wire import models
 from retcert.wire.formats import json, npz, table
@@ -124,6 +130,11 @@ async def chunks(request: Request, most_bytes: int) -> AsyncIterator[bytes]:
     more = True
     while max(declared, received) <= most_bytes:
         if not more:
+            # Some servers drop the body of a request that offers an upgrade, chunked or not.
+            if received < declared or (
+                not received and all(h in request.headers for h in ("transfer-encoding", "upgrade"))
+            ):
+                raise UnreadableError("The body that the headers announce did not arrive whole")
             request.state.body_digest = digest and digest.hexdigest()
             return
         message = None
