@@ -227,6 +227,16 @@ class StartupError(RetcertError):
     """The service will not start as it is set up. The message is written for the operator."""
 
 
+class ArithmeticModeError(StartupError):
+    """Floats do not round and underflow as the proofs assume."""
+
+    def __str__(self) -> str:
+        return (
+            f"Nothing can be certified, because {self.args[0]}. A library built with -ffast-math"
+            " or -Ofast can cause that: remove it from LD_PRELOAD or the installation."
+        )
+
+
 ERROR_BY_STATUS: dict[int, type[ProblemError]] = {
     error.status: error
     for error in (

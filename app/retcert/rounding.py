@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retcert.arrays import Floats
+from retcert.errors import ArithmeticModeError
 
 Exponents: TypeAlias = NDArray[np.intc]
 
 EPSILON = 2.0**-52
 SMALLEST_NORMAL = 2.0**-1022
-SMALLEST = np.float64(2.0**-1074)
+SMALLEST = np.int64(1).view(np.float64)
+"""2^-1074, from its bits: under flush-to-zero Python would fold the power to 0 and cache that."""
 
 NEGLIGIBLE = 2.0**-300
 """More than underflow can take from a norm of numbers scaled to at most 1, and far below an ulp."""
@@ -78,3 +80,35 @@ def ldexp_below(value: Floats, exponent: Exponents) -> Floats:
     """At most value 2^exponent, also where that underflows, but not below 0."""
     lowered: Floats = np.maximum(np.ldexp(value, exponent) - SMALLEST, 0.0)
     return lowered
+
+
+def require_standard_thread() -> None:
+    """Raise unless this thread rounds to nearest and underflows gradually.
+
+    The modes belong to a thread, and a library that is loaded late can set them. So every proof
+    begins with this test, which takes a fraction of a microsecond.
+    """
+    if SMALLEST_NORMAL / 2 * 2 != SMALLEST_NORMAL:
+        raise ArithmeticModeError("this process flushes tiny floats to zero")
+    if not 1 + EPSILON / 4 == 1 < 1 + 3 * EPSILON / 4:
+        raise ArithmeticModeError("this process does not round floats to nearest")
+
+
+def require_standard_arithmetic() -> None:
+    """Raise unless Python, NumPy and the BLAS's threads round to nearest and keep tiny floats."""
+    require_standard_thread()
+    cases = [
+        (SMALLEST_NORMAL, 0.5, 0.0, 1 << 51),  # Fails with flush-to-zero.
+        (SMALLEST, 2.0**52, 0.0, 1 << 52),  # Fails with denormals-are-zero.
+        (EPSILON, 0.25, 1.0, 1023 << 52),  # Fails if sums round up.
+        (EPSILON, 0.75, 1.0, (1023 << 52) + 1),  # Fails if they round down or towards zero.
+    ]
+    for a, b, c, bits in cases:
+        # Each entry of the product is a b + c. It is large enough to be shared among threads.
+        left, right = np.zeros((2, 256, 256))
+        left[:, :2], right[0], right[1] = (a, c), b, 1.0
+        with np.errstate(under="ignore"):
+            results = {"NumPy": left[:, 0] * b + c, "the BLAS": left @ right}
+        for name, result in results.items():
+            if (result.view(np.int64) != bits).any():
+                raise ArithmeticModeError(f"{name} flushes tiny floats to zero or rounds wrongly")

@@ -1,6 +1,8 @@
 import csv
 import io
+import json
 import re
+from zipfile import ZipFile
 
 import pytest
 
@@ -60,3 +62,22 @@ def test_no_name_is_a_formula_or_a_number_in_the_download(api, name):
 )
 def test_a_page_that_is_not_there_is_404(api, path):
     problem(api.get(path), 404)
+
+
+def test_text_from_an_imported_history_stays_text(api):
+    session = LINEAR.create(api)
+    ok(api.post(f"{session}/updates", json=LINEAR.harmful))
+    texts = {"caller": "@SUM(1)<b>", "message": '=1+1\r\n",=2<b>'}
+    edited = io.BytesIO()
+    with (
+        ZipFile(io.BytesIO(api.get(f"{session}/export").content)) as old,
+        ZipFile(edited, "w") as new,
+    ):
+        for name in old.namelist():
+            data = old.read(name)
+            new.writestr(name, json.dumps(json.loads(data) | texts) if "history" in name else data)
+    imported = ok(api.post("/v1/linear/sessions/import", content=edited.getvalue()), 201)
+    path = f"/linear/sessions/{imported['id']}"
+    (row,) = csv.DictReader(io.StringIO(page_of(api, f"{path}/decisions.csv")))
+    assert {column: row[column] for column in texts} == {c: f"'{t}" for c, t in texts.items()}
+    assert "<b>" not in page_of(api, path)

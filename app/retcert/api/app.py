@@ -18,6 +18,7 @@ from retcert.api.routes.sessions import router_for
 from retcert.jobs.service import Jobs
 from retcert.kinds.registry import KINDS
 from retcert.parent_watch import end_with_parent
+from retcert.rounding import require_standard_arithmetic
 from retcert.sessions.limits import HEAVY_IN_FLIGHT
 from retcert.sessions.service import Sessions
 from retcert.sessions.states import StateCache
@@ -59,6 +60,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         closing(Database(settings.database_url)) as database,
         threadpool_limits(settings.blas_threads),
     ):
+        require_standard_arithmetic()
         end_with_parent()
         to_thread.current_default_thread_limiter().total_tokens += HEAVY_IN_FLIGHT
         migrate(database)

@@ -32,6 +32,7 @@ def serve(
     import uvicorn
 
     from retcert import logs
+    from retcert.api.protocol import HttpProtocol
     from retcert.wire.loopback import is_loopback
 
     settings = _read_settings()
@@ -50,6 +51,7 @@ def serve(
             host=host,
             port=port,
             workers=workers,
+            http=HttpProtocol,
             ws="none",
             server_header=False,
             access_log=False,
@@ -101,8 +103,10 @@ def _read_settings() -> "Settings":
 
 def _prepare(settings: "Settings") -> None:
     from retcert import logs
+    from retcert.rounding import require_standard_arithmetic
     from retcert.store.schema import migrate
 
+    require_standard_arithmetic()
     with _database(settings) as database:
         migrate(database)
         typer.echo(f"State is kept in {database.url.set(query={})}", err=True)

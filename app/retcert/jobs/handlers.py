@@ -15,6 +15,7 @@ from retcert.jobs import webhooks
 from retcert.jobs.lifecycle import FileName, describe, end, lock_if_unfinished
 from retcert.jobs.queue import TaskQueue
 from retcert.jobs.task import Task
+from retcert.rounding import require_standard_arithmetic
 from retcert.settings import Settings
 from retcert.store import jobs
 from retcert.store.database import Database
@@ -34,6 +35,7 @@ log = logging.getLogger(__name__)
 
 class Handlers:
     def __init__(self, database: Database, queue: TaskQueue, settings: Settings) -> None:
+        require_standard_arithmetic()
         self._database = database
         self._queue = queue
         self._settings = settings

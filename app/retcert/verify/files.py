@@ -8,6 +8,7 @@ from zipfile import ZipFile, is_zipfile
 import numpy as np
 
 from retcert.verify.answers import confirm_answer
+from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.session import SessionAudit
 
 FORMATS = (("retcert-session", 1),)
@@ -18,6 +19,7 @@ def confirm(path: Path, certificate_path: Path | None = None) -> str:
 
     A lone JSON file holds `request` and `certificate`, or the fields of both side by side.
     """
+    require_standard_floats()
     if certificate_path is None and is_zipfile(path):
         with ZipFile(path) as archive:
             if "manifest.json" in archive.namelist():

@@ -25,6 +25,7 @@ from retcert.rounding import (
     ldexp_above,
     ldexp_below,
     lengths,
+    require_standard_thread,
     roundoff,
 )
 
@@ -65,6 +66,7 @@ class Enclosure:
 @np.errstate(over="ignore", under="ignore")
 def enclose(budget: Budget, updates: Floats) -> Enclosure:
     """Bound the worst case of `updates` [..., p, k], and of any difference that rounds to them."""
+    require_standard_thread()
     response = respond(budget, updates)
     try:
         maximum = maximise(response.rows)

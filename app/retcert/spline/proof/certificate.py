@@ -11,6 +11,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices
 from retcert.errors import InvalidInputError
+from retcert.rounding import require_standard_thread
 from retcert.spline.proof import cubics
 from retcert.spline.proof.carrier import Carrier
 from retcert.spline.proof.grid import Grid, Interval
@@ -62,6 +63,7 @@ class Candidate:
     def __init__(
         self, update: Update, protection: Protection, coefficients: Floats, carrier: Carrier | None
     ) -> None:
+        require_standard_thread()
         update.check(protection.grid)
         update.sums(coefficients)  # If the whole step cannot overflow, no part of it can.
         self._update, self._protection, self._coefficients = update, protection, coefficients

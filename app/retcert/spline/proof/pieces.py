@@ -6,12 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
+from retcert.rounding import SMALLEST
 from retcert.spline.proof import cubics, knot_rounding
 from retcert.spline.proof.grid import Grid
 
 UNIT = 2.0**-53
 """The largest relative error of one rounding."""
-UNDERFLOW = 2.0**-1068
+UNDERFLOW = 64 * SMALLEST
 """Covers the few dozen roundings that may each lose half of the smallest subnormal."""
 BLOCK = 4096
 
