@@ -81,11 +81,13 @@ def test_decisions_and_states_are_confirmed_against_the_session_that_they_are_ab
 def test_a_scaled_spline_decision_is_confirmed_for_what_was_applied(api, verify):
     session = create(api, "spline", domain=[0, 4], cells=4)
     ok(api.post(f"{session}/protection", json=CURVE["protected"][0]))
-    sent = {"indices": [3], "values": [9]}
-    decision = ok(api.post(f"{session}/updates", json=sent | {"on_excess": "scale"}))
+    update = {"indices": [3], "values": [9]}
+    sent = update | {"on_excess": "scale"}
+    decision = ok(api.post(f"{session}/updates", json=sent))
     assert decision["reason"] == "scaled"
-    assert "is certified" in verify(CURVE | sent, decision).stdout
-    verify(CURVE | sent, decision | {"update": sent}, status=2)
+    assert "the scaled update is certified" in verify(CURVE | sent, decision).stdout
+    verify(CURVE | sent, decision | {"update": update}, status=1)
+    assert "`on_excess` is reject" in verify(CURVE | update, decision, status=1).stdout
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_kill_9_during_writes_loses_nothing_acknowledged(launch, database_url, t
     assert ok(api.get(f"{curve}/statistics"))["rows"] == 50 * version
     assert len(ok(api.get(f"{curve}/protection"))["intervals"]) == version
     (tmp_path / "curve.zip").write_bytes(api.get(f"{curve}/export").content)
-    assert f"version {version}" in confirm(tmp_path / "curve.zip")
+    assert confirm(tmp_path / "curve.zip").facts["version"] == version
 
 
 def test_callers_that_retry_elsewhere_lose_and_repeat_nothing_when_a_replica_dies(launch, postgres):

@@ -56,7 +56,7 @@ def test_a_session_moves_whole_to_another_installation(api, stored_api, kind, fo
     session = lived_in(api, kind, forked=forked)
     export = api.get(f"{session}/export").content
     (tmp_path / "session.zip").write_bytes(export)
-    assert "hold" in confirm(tmp_path / "session.zip")
+    assert "hold" in confirm(tmp_path / "session.zip").summary
 
     response = stored_api.post(f"/v1/{kind}/sessions/import", content=export)
     copy, latest = response.headers.get("location"), ok(response, 201)["version"]
@@ -158,7 +158,7 @@ def test_impossible_statistics_are_refused(api, exports):
 
 
 def test_a_newer_format_and_the_other_kind_are_named(api, exports):
-    newer = rewritten(exports[LINEAR], lambda members: members["manifest"].update(format_version=2))
+    newer = rewritten(exports[LINEAR], lambda members: members["manifest"].update(format_version=3))
     assert "newer" in problem(api.post("/v1/linear/sessions/import", content=newer), 422)["detail"]
     misdirected = api.post("/v1/spline/sessions/import", content=exports[LINEAR])
     assert "/v1/linear/sessions/import" in problem(misdirected, 422)["detail"]

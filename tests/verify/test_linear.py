@@ -7,9 +7,9 @@ import pytest
 from retcert.linear.proof.budget import Budget
 from retcert.linear.proof.certificate import certify, certify_drift
 from retcert.linear.proof.scale import certify_and_scale
-from retcert.verify.ball import Ball, schur_form
-from retcert.verify.dyadic import Dyadic
 from retcert.verify.linear import Checker, check_certificate
+from retcert.verify.linear.ball import Ball, schur_form
+from retcert.verify.linear.dyadic import Dyadic
 from retcert.verify.refutation import RefutedError
 from tests.linear import problems as p
 
@@ -103,17 +103,20 @@ def test_a_figure_altered_either_way_is_named(exchange, field, factor):
         ("scale", lambda _: 1.0, "exceeds tau"),
         ("scale", lambda _: 1.5, "more than 1"),
         ("scale", np.negative, "negative"),
-        ("proof", lambda _: None, "no `proof`"),
+        ("proof", lambda _: None, "`proof`: expected an object"),
         ("bound", lambda _: np.nan, "not finite"),
-        ("bound", lambda _: None, "missing"),
+        ("bound", lambda _: None, "expected a number"),
         ("bound", lambda x: [x], "shape"),
-        ("bound", lambda _: "small", "not a regular array"),
+        ("bound", lambda _: "small", "expected a number"),
+        ("bound", lambda _: True, "expected a number"),
+        ("adversary", lambda x: [False] * len(x), "array of numbers"),
+        ("witness", lambda _: 1, "unknown field"),
     ],
 )
 def test_a_false_claim_is_refuted_by_name(exchange, field, alter, message):
     request, certificate = exchange
     with pytest.raises(RefutedError, match=message):
-        check_certificate(request, certificate | {field: alter(certificate[field])})
+        check_certificate(request, certificate | {field: alter(certificate.get(field))})
 
 
 @pytest.mark.parametrize(

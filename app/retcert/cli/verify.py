@@ -1,27 +1,14 @@
 """`retcert verify`."""
 
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated
-from zipfile import BadZipFile
-from zlib import error as inflation_error
+from typing import Annotated, Any
 
 import typer
 
 from retcert.cli import options
-from retcert.cli.exits import REFUSED, fail
+from retcert.cli.exits import REFUSED, fail, printable
 from retcert.cli.terminal import prose, show, show_json
-
-_MALFORMED = (
-    ArithmeticError,
-    AttributeError,
-    BadZipFile,
-    EOFError,
-    OSError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-    inflation_error,
-)
 
 
 def verify(
@@ -37,19 +24,37 @@ def verify(
 ) -> None:
     """Confirm certificates in exact arithmetic. Exits 0 if they hold, 1 if not, 2 on an error."""
     from retcert.verify.files import confirm
-    from retcert.verify.refutation import RefutedError
+    from retcert.verify.refutation import MalformedError, RefutedError
 
     try:
-        confirmed, message = True, f"Confirmed: {confirm(file, certificate)}."
+        found = confirm(file, certificate)
+        confirmed, message, facts = True, f"Confirmed: {found.summary}.", found.facts
+    except (MalformedError, FloatingPointError) as error:
+        fail(printable(f"Cannot check {file}: {error}"))
     except RefutedError as error:
-        confirmed, message = False, f"Refuted. {error}"
-    except LookupError as error:
-        fail(f"Cannot check {file}: something is missing from it: {error}")
-    except _MALFORMED as error:
-        fail(f"Cannot check {file}: {error}")
+        confirmed, message, facts = False, f"Refuted. {error}", {}
     if as_json:
-        show_json({"confirmed": confirmed, "message": message})
+        show_json({"confirmed": confirmed, "message": message} | facts)
     else:
-        show(*prose(message))
+        rows = list(_rows(facts))
+        width = max((len(label) for label, _ in rows), default=0)
+        show(*prose(message), *(printable(f"  {label:{width}}  {text}") for label, text in rows))
     if not confirmed:
         raise typer.Exit(REFUSED)
+
+
+def _rows(facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield a label and a text for each fact. Numbers and digests are given in full."""
+    for name, value in facts.items():
+        if name == "sha256":
+            yield from ((f"SHA-256 of {array}", digest) for array, digest in value.items())
+        elif name == "protected":
+            yield from ((name, _worded(promise)) for promise in value or ["nothing"])
+        elif value is not None:
+            yield name, _worded(value)
+
+
+def _worded(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name} {_worded(part)}" for name, part in value.items())
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

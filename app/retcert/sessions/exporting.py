@@ -1,7 +1,7 @@
-"""A session as one self-contained file. docs/storage.md describes the format."""
+"""Writes a session as one self-contained file. docs/storage.md describes the format."""
 
 from tempfile import TemporaryFile
-from typing import IO, Literal
+from typing import IO
 from zipfile import ZipFile
 
 from numpy.lib import format as npy
@@ -9,33 +9,16 @@ from numpy.lib import format as npy
 from retcert.sessions.kind import State
 from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions
-from retcert.store.records import Record, without_arrays
-from retcert.wire.arrays import Whole
+from retcert.store.records import without_arrays
+from retcert.verify.export import FORMAT_VERSION, HISTORY, MANIFEST
 from retcert.wire.formats import json
-from retcert.wire.models import Request, attributes
-from retcert.wire.sessions import Name
+from retcert.wire.models import attributes
 
 MEDIA_TYPE = "application/zip"
-FORMAT_VERSION = 1
-PARTS = ("definition", "start", "present", "statistics")
-
-
-class Manifest(Request):
-    """Arrays are null here, and members named by their paths: `start/coefficients.npy`."""
-
-    format: Literal["retcert-session"]
-    format_version: Whole
-    kind: Literal["linear", "spline"]
-    name: Name | None
-    version: Whole
-    definition: Record
-    start: Record
-    present: Record
-    statistics: Record
 
 
 def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> IO[bytes]:
-    """A temporary file, positioned at its end, that the caller must close."""
+    """Return a temporary file, positioned at its end, that the caller must close."""
     kind = sessions.kind
     quota.reserve(kind.footprint(sessions.state(session_id)))
     with sessions.reading(session_id) as session:
@@ -48,22 +31,21 @@ def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> 
             "statistics": {} if statistics is None else attributes(statistics),
         }
         fields, arrays = without_arrays(parts)
-        manifest = Manifest(
-            format="retcert-session",
-            format_version=FORMAT_VERSION,
-            kind=kind.name,
-            name=head.name,
-            version=head.version,
-            **fields,
-        )
+        manifest = {
+            "format": "retcert-session",
+            "format_version": FORMAT_VERSION,
+            "kind": kind.name,
+            "name": head.name,
+            "version": head.version,
+        }
         file = TemporaryFile()  # noqa: SIM115
         with ZipFile(file, "w") as archive:
             for path, array in arrays.items():
                 with archive.open(f"{path}.npy", "w", force_zip64=True) as member:
                     npy.write_array(member, array, allow_pickle=False)
-            with archive.open("manifest.json", "w") as member:
-                member.write(json.encode(dict(manifest)))
-            with archive.open("history.jsonl", "w", force_zip64=True) as member:
+            with archive.open(MANIFEST, "w") as member:
+                member.write(json.encode(manifest | fields))
+            with archive.open(HISTORY, "w", force_zip64=True) as member:
                 for entry in session.entries():
                     member.write(json.encode(entry) + b"\n")
     return file

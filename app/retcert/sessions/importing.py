@@ -1,18 +1,17 @@
-"""An export back into a session. Nothing in the file is believed until it has been replayed."""
+"""Stores an export as a new session, once the exact checker has confirmed its whole history."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from io import BufferedReader
 from tempfile import TemporaryFile
-from typing import IO, Any, cast
+from typing import IO, Any
 from zipfile import ZipFile
 
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
-from retcert.errors import InvalidInputError, TooLargeError
-from retcert.sessions.exporting import FORMAT_VERSION, PARTS, Manifest
+from retcert.errors import InvalidInputError, TooLargeError, UnreadableError
 from retcert.sessions.kind import State, StoredKind
 from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions, WriteOptions
@@ -20,14 +19,34 @@ from retcert.sessions.states import checkpoint_due
 from retcert.store import history
 from retcert.store.records import Record, pack
 from retcert.store.sessions import SessionRow
-from retcert.verify.refutation import RefutedError
-from retcert.verify.session import SessionAudit
-from retcert.wire.formats import json, npz
+from retcert.verify.export import Export, Limits
+from retcert.verify.formats import open_archive
+from retcert.verify.history import HistoryAudit
+from retcert.verify.refutation import DamagedError, MalformedError, RefutedError
+from retcert.wire.formats import json
 from retcert.wire.models import invalid_input
 
 # An update that came as float64 in a body of the largest size is this much longer as text.
 _GROWTH = 4
-_BYTES_PER_OPEN_MEMBER = 2**16
+
+
+class _QuotaLimits(Limits):
+    """Charges the reading of an export to the request's quota."""
+
+    def __init__(self, quota: Quota) -> None:
+        self._quota, self._for_json = quota, 0
+        self.longest_line = _GROWTH * quota.limits.max_body_bytes
+
+    def reserve(self, size: int) -> None:
+        self._quota.reserve(size)
+
+    def admit_json(self, text: bytes) -> None:
+        if len(text) >= self.longest_line:
+            raise TooLargeError(f"The export has a line of {self.longest_line:d} bytes or more")
+        # Texts are decoded one after another, so only the largest is reserved for.
+        if (needed := 2 * json.decoded_bytes(text)) > self._for_json:
+            self.reserve(needed - self._for_json)
+            self._for_json = needed
 
 
 @dataclass
@@ -53,16 +72,13 @@ def import_session(
         return receipt
     with TemporaryFile() as scratch:
         entries, checkpoints = _Spool(scratch), _Spool(scratch)
-        try:
-            with npz.damage_reported("an exported session"), ZipFile(file) as archive:
-                manifest = _read_manifest(archive, sessions.kind, quota)
-                lines = _lines(archive, quota)
-                state = _replay(sessions.kind, manifest, lines, entries, checkpoints)
-        except RefutedError as error:
-            raise InvalidInputError.at((), f"The export is inconsistent. {error}") from None
+        with _refusals_reported(), open_archive(file) as archive:
+            export = _read(archive, sessions.kind, quota)
+            state = _replay(sessions.kind, export, entries, checkpoints)
+        name = export.manifest.name
 
         def insert(connection: Connection) -> SessionRow:
-            head = sessions.states.create(connection, state, manifest.name, len(entries.places))
+            head = sessions.states.create(connection, state, name, len(entries.places))
             numbered = ((number, *entry) for number, entry in enumerate(entries, 1))
             history.append(connection, head.number, numbered)
             for version, snapshot in checkpoints:
@@ -73,72 +89,44 @@ def import_session(
         return sessions.store_new(state, options, insert)
 
 
-def _read_manifest(archive: ZipFile, kind: StoredKind[Any], quota: Quota) -> Manifest:
-    """With each part's arrays put back among its fields."""
-    members = archive.infolist()
-    for member in members:
-        npz.require_bounded_inflation(member)
-    if sum(member.file_size for member in members) > (most := quota.limits.max_import_bytes):
+@contextmanager
+def _refusals_reported() -> Iterator[None]:
+    """Translate the checker's refusals. Any other exception is a fault of ours, and so a 500."""
+    try:
+        yield
+    except DamagedError as error:
+        raise UnreadableError(f"The body is not an exported session: {error}") from None
+    except MalformedError as error:
+        raise InvalidInputError.at(error.place, error.detail) from None
+    except RefutedError as error:
+        raise InvalidInputError.at((), f"The export is inconsistent. {error}") from None
+
+
+def _read(archive: ZipFile, kind: StoredKind[Any], quota: Quota) -> Export:
+    most = quota.limits.max_import_bytes
+    if sum(member.file_size for member in archive.infolist()) > most:
         raise TooLargeError(f"The export unpacks to more than the limit of {most:d} bytes")
-    size = archive.getinfo("manifest.json").file_size
-    quota.reserve(size)
-    with archive.open("manifest.json") as stream:
-        text = stream.read(size)
-    quota.reserve(json.decoded_bytes(text))
-    fields = json.decode(text)
-    if fields["format_version"] > FORMAT_VERSION:
+    export = Export(archive, _QuotaLimits(quota))
+    if (found := export.kind.name) != kind.name:
         raise InvalidInputError.at(
-            "format_version",
-            f"found {fields['format_version']}, expected at most {FORMAT_VERSION}:"
-            " a newer release of retcert wrote this file",
+            "kind", f"found a {found} session; send it to /v1/{found}/sessions/import"
         )
-    manifest = Manifest.parse(fields)
-    if manifest.kind != kind.name:
-        raise InvalidInputError.at(
-            "kind",
-            f"found a {manifest.kind} session; send it to /v1/{manifest.kind}/sessions/import",
-        )
-    stored = [member for member in members if member.filename.partition("/")[0] in PARTS]
-    quota.reserve(_BYTES_PER_OPEN_MEMBER * len(stored))
-    for path, array in npz.read_arrays(archive, stored, quota.reserve).items():
-        *steps, name = path.split("/")
-        place: Any = dict(manifest)
-        for step in steps:
-            place = place[int(step) if isinstance(place, list) else step]
-        place[name] = array
-    quota.charge(kind.creation_cost(manifest.definition))
-    return manifest
+    quota.charge(kind.creation_cost(export.fields["definition"]))
+    return export
 
 
-def _lines(archive: ZipFile, quota: Quota) -> Iterator[Record]:
-    longest, reserved = _GROWTH * quota.limits.max_body_bytes, 0
-    with BufferedReader(cast(Any, archive.open("history.jsonl"))) as stream:
-        for line in iter(partial(stream.readline, longest), b""):
-            if (needed := 2 * json.decoded_bytes(line)) > reserved:
-                quota.reserve(needed - reserved)
-                reserved = needed
-            yield json.decode(line)
-
-
-def _replay(
-    kind: StoredKind[State],
-    manifest: Manifest,
-    lines: Iterator[Record],
-    entries: _Spool,
-    checkpoints: _Spool,
-) -> State:
-    """The present state, as both the service and the independent checker derive it."""
-    state = kind.restore(kind.define(manifest.definition), manifest.start, 0)
+def _replay(kind: StoredKind[State], export: Export, entries: _Spool, checkpoints: _Spool) -> State:
+    """Return the present state, which the service and the checker must both arrive at."""
+    parts = export.fields
+    state = kind.restore(kind.define(parts["definition"]), parts["start"], 0)
     checkpoints.add(0, pack(kind.snapshot(state)))
-    audit = SessionAudit(
-        kind.name, kind.definition(state), kind.snapshot(state), partial(kind.reissues, state)
-    )
+    audit = HistoryAudit(export, partial(kind.reissue, state))
     changes: list[Record] = []
     backlog = 0
-    for line in lines:
-        entry = _validated(kind, line, audit.entries)
+    for position, line in enumerate(export.history()):
         version = audit.version
-        audit.confirm(json.decode(json.encode(entry)))
+        audit.confirm(line)
+        entry = _validated(kind, line, position)
         del entry["number"]
         record = pack(entry)
         entries.add(audit.version if audit.version > version else None, record)
@@ -150,12 +138,12 @@ def _replay(
             checkpoints.add(state.version, pack(kind.snapshot(state)))
     state = kind.replay(state, changes)
 
-    claimed = kind.snapshot(kind.restore(state, manifest.present, state.version))
-    audit.conclude(claimed, manifest.version)
+    audit.conclude()
+    claimed = kind.snapshot(kind.restore(state, parts["present"], state.version))
     if pack(claimed) != pack(kind.snapshot(state)):
         raise RefutedError("The history does not lead to the present state.")
-    if manifest.statistics:
-        state = kind.with_statistics(state, manifest.statistics)
+    if parts["statistics"]:
+        state = kind.with_statistics(state, parts["statistics"])
         kind.check_statistics(state)
     return state
 

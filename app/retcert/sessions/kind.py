@@ -69,9 +69,10 @@ class StoredKind(ABC, Generic[State]):
     def branch(self, state: State, request: Any) -> tuple[State, Decision[Any, Any]]:
         """Return a fork's version 0, and a decision on no change at all, which certifies it."""
 
-    def reissues(self, state: State, coefficients: Floats, certificate: Record) -> bool:
-        """Say whether this very certificate comes out again here, which spares the exact check."""
-        return False
+    def reissue(self, state: State, coefficients: Floats) -> Record | None:
+        """Return a certificate of these coefficients. An import that has the same one is spared
+        the exact check."""
+        return None
 
     @abstractmethod
     def describe(self, state: State) -> Record:

@@ -18,7 +18,6 @@ from retcert.sessions.limits import Cost
 from retcert.sessions.reading import SessionReader
 from retcert.store.records import Record
 from retcert.wire import linear as wire
-from retcert.wire.formats import json
 from retcert.wire.sessions import Fork
 
 
@@ -65,10 +64,9 @@ class Linear(Kind[LinearState]):
         decision, _ = decide_update(start, np.zeros_like(start.baseline), on_excess="reject")
         return start, decision
 
-    def reissues(self, state: LinearState, coefficients: Floats, certificate: Record) -> bool:
+    def reissue(self, state: LinearState, coefficients: Floats) -> Record:
         fresh = certify_drift(state.budget, coefficients, state.baseline)
-        issued = wire.LinearCertificate.of(fresh).model_dump()
-        return json.encode(issued) == json.encode(certificate)
+        return wire.LinearCertificate.of(fresh).model_dump()
 
     def describe(self, state: LinearState) -> Record:
         budget = state.budget

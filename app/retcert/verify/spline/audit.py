@@ -11,9 +11,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from retcert.verify.curve import Cells
-from retcert.verify.drift import Drift
-from retcert.verify.refutation import RefutedError
+from retcert.verify.arithmetic import require_standard_floats
+from retcert.verify.refutation import RefutedError, require
+from retcert.verify.spline.curve import Cells
+from retcert.verify.spline.drift import Drift
 
 
 def check_certificate(request: Mapping[str, Any], certificate: Mapping[str, Any]) -> None:
@@ -23,10 +24,8 @@ def check_certificate(request: Mapping[str, Any], certificate: Mapping[str, Any]
         audit.protect(promise)
     audit.confirm_certificate(request, certificate)
     if (scale := certificate.get("scale")) is not None:
-        if not 0 <= scale <= 1:
-            raise RefutedError(f"The scale {scale} is not between 0 and 1.")
-        values = [scale * float(value) for value in request["values"]]
-        audit.apply({"indices": request["indices"], "values": values}, f"at the scale {scale}")
+        audit.confirm_scale(request, scale)
+        require((scale == 1) == certificate["certified"], "`scale` is 1 if and only if certified.")
 
 
 class SplineAudit:
@@ -45,6 +44,7 @@ class SplineAudit:
         protected: Iterable[Mapping[str, Any]] = (),
         version: int = 0,
     ) -> None:
+        require_standard_floats()
         lo, hi = map(float, domain)
         self._cells = Cells(lo, hi, int(cells))
         size = self._cells.count + 3
@@ -68,8 +68,10 @@ class SplineAudit:
             return
         if not decision["certificate"]["certified"]:
             raise RefutedError(f"Version {version} was accepted without being certified.")
-        self._commit(trial, f"at version {version}")
-        self.version = version
+        trial.require_safe(f"at version {version}")
+        for j, value in trial.stored.items():
+            self.coefficients[j] = value
+        self._drifts, self.version = trial.drifts, version
         if promise is not None:
             self.protect(promise)
 
@@ -77,25 +79,23 @@ class SplineAudit:
         """Check a certificate for `update` from here, and change nothing."""
         _Trial(update, self.coefficients, self._drifts).confirm(claim)
 
-    def apply(self, update: Mapping[str, Any], when: str) -> None:
-        """Add `update`, which must keep every promise. `when` places it in a refutation."""
-        self._commit(_Trial(update, self.coefficients, self._drifts), when)
+    def confirm_scale(self, update: Mapping[str, Any], scale: float) -> None:
+        """Check that `update` times `scale`, in float64, keeps every promise. Change nothing."""
+        require(0 <= scale <= 1, f"The scale {scale} is not between 0 and 1.")
+        scaled = {**update, "values": [scale * float(value) for value in update["values"]]}
+        _Trial(scaled, self.coefficients, self._drifts).require_safe(f"at the scale {scale}")
+
+    def frozen_in(self, update: Mapping[str, Any]) -> list[int]:
+        """Return the frozen coefficients to which `update` gives a value other than 0."""
+        frozen = [drift.support for drift in self._drifts if drift.tolerance == 0]
+        return _within(sorted(nonzero_entries(update, len(self.coefficients))), frozen)
 
     def protect(self, promise: Mapping[str, Any]) -> None:
         self._drifts.append(Drift.none_yet(self._cells, promise))
 
     def reaching(self, interval: Sequence[float]) -> list[float]:
-        """The present coefficients that reach the interval."""
+        """Return the present coefficients that reach the interval."""
         return [self.coefficients[j] for j in self._cells.support(*interval)]
-
-    def _commit(self, trial: "_Trial", when: str) -> None:
-        if trial.blocked:
-            raise RefutedError(f"Frozen coefficient {trial.blocked[0]} is touched {when}.")
-        for drift in trial.drifts:
-            drift.require_within_tolerance(when)
-        for j, value in trial.stored.items():
-            self.coefficients[j] = value
-        self._drifts = trial.drifts
 
     def _inherit(self, promise: Mapping[str, Any]) -> Drift:
         drift = Drift.none_yet(self._cells, promise)
@@ -117,27 +117,29 @@ class SplineAudit:
 
 
 class _Trial:
-    """What an update would leave: the sums as float64 stores them, and every drift after that."""
+    """The result of an update: the sums as float64 stores them, and each interval's drift then."""
 
     def __init__(
         self, update: Mapping[str, Any], coefficients: list[float], drifts: list[Drift]
     ) -> None:
-        entries = _nonzero_entries(update, len(coefficients))
+        entries = nonzero_entries(update, len(coefficients))
         touched = sorted(entries)
         sums = _finite(coefficients[j] + entries[j] for j in touched)
         self.stored = dict(zip(touched, sums, strict=True))
         steps = {j: _step(coefficients[j], new) for j, new in self.stored.items()}
 
-        blocked: set[int] = set()
-        self.drifts = []
-        for drift in drifts:
-            start, stop = (
-                bisect_left(touched, j) for j in (drift.support.start, drift.support.stop)
-            )
-            if drift.tolerance == 0:
-                blocked.update(touched[start:stop])
-            self.drifts.append(drift.after({j: steps[j] for j in touched[start:stop]}))
-        self.blocked = sorted(blocked)
+        self.blocked = _within(touched, [d.support for d in drifts if d.tolerance == 0])
+        self.drifts = [
+            drift.after({j: steps[j] for j in _within(touched, [drift.support])})
+            for drift in drifts
+        ]
+
+    def require_safe(self, when: str) -> None:
+        """Refuse an update that breaks a promise. `when` places it in the refutation."""
+        if self.blocked:
+            raise RefutedError(f"Frozen coefficient {self.blocked[0]} is touched {when}.")
+        for drift in self.drifts:
+            drift.require_within_tolerance(when)
 
     def confirm(self, certificate: Mapping[str, Any]) -> None:
         if wrong := set(self.blocked) ^ set(certificate["blocked"]):
@@ -160,7 +162,14 @@ class _Trial:
             )
 
 
-def _nonzero_entries(update: Mapping[str, Any], size: int) -> dict[int, float]:
+def _within(indices: list[int], supports: list[range]) -> list[int]:
+    """Return those of the sorted `indices` that lie in one of the `supports`."""
+    runs = (indices[bisect_left(indices, s.start) : bisect_left(indices, s.stop)] for s in supports)
+    return sorted(set().union(*runs))
+
+
+def nonzero_entries(update: Mapping[str, Any], size: int) -> dict[int, float]:
+    """Return the values other than 0 by index, for a spline of `size` coefficients."""
     indices, values = list(update["indices"]), _finite(update["values"])
     if not len(values) == len(indices) == len(set(indices)):
         raise RefutedError("An update does not have one value for each of some distinct indices.")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from retcert.verify.curve import Cells, Cubic
 from retcert.verify.refutation import RefutedError
+from retcert.verify.spline.curve import Cells, Cubic
 
 SLACK = Fraction(1, 2**40)
 """`at` and `l2_squared` are estimates, good to this share of the largest coefficient change."""

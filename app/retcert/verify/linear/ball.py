@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from retcert.verify.dyadic import Dyadic, Integers
+from retcert.verify.linear.dyadic import Dyadic, Integers
 
 BISECTIONS = 128
 

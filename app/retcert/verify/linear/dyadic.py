@@ -3,12 +3,10 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Self, TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-
-from retcert.verify.refutation import RefutedError
 
 Integers: TypeAlias = NDArray[np.object_]
 """Python's own integers, of any size. NumPy only holds them."""
@@ -50,21 +48,8 @@ class Dyadic:
         return Fraction(sum(entry * entry for entry in entries), self.denominator**2)
 
 
-def read_floats(value: Any, name: str, dimensions: tuple[int, ...]) -> NDArray[np.float64]:
-    """`value` as a finite float64 array that has one of the given numbers of `dimensions`."""
-    try:
-        floats = np.asarray(value, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise RefutedError(f"`{name}` is not a regular array of numbers.") from error
-    if floats.ndim not in dimensions:
-        raise RefutedError(f"`{name}` cannot have the shape {list(floats.shape)}.")
-    if not np.isfinite(floats).all():
-        raise RefutedError(f"`{name}` is missing or not finite.")
-    return floats
-
-
 def root_bounds(square: Fraction) -> tuple[Fraction, Fraction]:
-    """The square root from below and from above: equal if it is rational, else to 128 bits."""
+    """Return bounds below and above the root: equal if it is rational, else good to 128 bits."""
     scaled = (square.numerator * square.denominator) << (2 * ROOT_BITS)
     root, unit = math.isqrt(scaled), square.denominator << ROOT_BITS
     return Fraction(root, unit), Fraction(root + (root * root < scaled), unit)

@@ -1,0 +1,16 @@
+"""The linear kind's entry in the checker's registry."""
+
+from retcert.verify.kind import Kind
+from retcert.verify.linear import documents
+from retcert.verify.linear.answers import confirm_answer
+from retcert.verify.linear.replay import LinearReplay
+
+LINEAR = Kind(
+    name="linear",
+    marker="operators",
+    certificate=documents.ScaledCertificate,
+    confirm_answer=confirm_answer,
+    manifest=documents.Manifest,
+    entry=documents.Entry,
+    replay=LinearReplay,
+)

@@ -1,0 +1,6 @@
+"""The kinds of session that the checker knows."""
+
+from retcert.verify.linear.kind import LINEAR
+from retcert.verify.spline.kind import SPLINE
+
+KINDS = {kind.name: kind for kind in (LINEAR, SPLINE)}

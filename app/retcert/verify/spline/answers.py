@@ -1,0 +1,93 @@
+"""Confirms the answer to a spline request: a certificate, or a decision.
+
+A request with `indices` and `values` asks about that update, whatever form the answer takes. Only
+a request without them leaves it to a decision to say what was applied.
+"""
+
+import numpy as np
+
+from retcert.verify.decisions import Action
+from retcert.verify.kind import Confirmation, Facts
+from retcert.verify.refutation import MalformedError, RefutedError, require
+from retcert.verify.schema import Fields
+from retcert.verify.spline.audit import SplineAudit, check_certificate, nonzero_entries
+from retcert.verify.spline.documents import (
+    Certificate,
+    Decision,
+    Entry,
+    Promise,
+    Request,
+    ScaledCertificate,
+    Update,
+)
+from retcert.verify.spline.replay import confirm_decision, describe
+
+
+def confirm_answer(asked: Fields, answer: Fields) -> Confirmation:
+    request = Request.read(asked, "request")
+    given = {name: value for name, value in request if value is not None}
+    sent = {name: given[name] for name in Update.model_fields if name in given}
+    if "accepted" in answer:
+        decision = (Entry if "action" in answer else Decision).read(answer, "decision")
+        return _confirm_decision(request, Update.read(sent, "request") if sent else None, decision)
+    update, certificate = (
+        Update.read(sent, "request"),
+        ScaledCertificate.read(answer, "certificate"),
+    )
+    check_certificate(request.model_dump(), certificate.model_dump())
+    facts = {"scale": certificate.scale} | _describe(request, update, certificate)
+    return Confirmation.of_certificate(certificate.certified, facts)
+
+
+def _confirm_decision(request: Request, sent: Update | None, decision: Decision) -> Confirmation:
+    action: Action | None = "update" if sent else None if request.x is None else "observations"
+    decision.require_consistent(action)
+    audit = SplineAudit(request.domain, request.cells, request.coefficients)
+    for promise in request.protected:
+        audit.protect(dict(promise))
+    if sent is not None:
+        _require_asked_for(request, sent, decision, audit)
+    if decision.accepted and (action or request.protect):
+        asked = request.protect and Promise(interval=request.protect, tolerance=0.0)
+        require(decision.protected == asked, "What it protects is not the request's `protect`.")
+    try:
+        confirm_decision(audit, decision)
+    except RefutedError as error:
+        # Protecting an interval takes at most one version. Any other may have moved the curve.
+        if decision.version - decision.accepted <= len(request.protected):
+            raise
+        raise MalformedError(
+            "this decision also depends on the session's earlier ones, so verify the session's"
+            f" export. Taken alone: {error}"
+        ) from None
+    return Confirmation.of_decision(
+        decision, _describe(request, decision.update, decision.certificate)
+    )
+
+
+def _require_asked_for(
+    request: Request, sent: Update, decision: Decision, audit: SplineAudit
+) -> None:
+    """Refuse a decision on any update but the one sent, shortened as `on_excess` says."""
+    decision.require_allowed(request.on_excess)
+    size = len(audit.coefficients)
+    expected = nonzero_entries(dict(sent), size)
+    if request.on_excess == "project" and decision.reason != "no_free_coefficients":
+        for frozen in audit.frozen_in(dict(sent)):
+            del expected[frozen]
+        require(
+            decision.reason != "retained" or not audit.frozen_in(dict(sent)),
+            "The request touches frozen coefficients, so it was not retained as it came.",
+        )
+    scale = decision.scale if decision.certificate.certified else 1.0
+    require(
+        nonzero_entries(dict(decision.update), size)
+        == {j: scale * value for j, value in expected.items() if scale * value},
+        "The decision's `update` is not what the request and its `on_excess` lead to.",
+    )
+
+
+def _describe(request: Request, update: Update, certificate: Certificate) -> Facts:
+    dense = np.zeros(request.cells + 3)
+    dense[update.indices] += update.values
+    return describe(request, certificate.intervals, update=dense)

@@ -1,0 +1,157 @@
+"""The closed lists of fields of spline requests, answers and exports."""
+
+from typing import Any, ClassVar
+
+from retcert.verify import decisions, kind
+from retcert.verify.schema import (
+    Closed,
+    Indices,
+    Interval,
+    ListOf,
+    Name,
+    NonNegative,
+    Number,
+    Stored,
+    StoredCounts,
+    Unused,
+    Vector,
+    Whole,
+)
+
+_OF_UPDATES = {
+    *("retained", "scaled", "projected"),
+    *("over_budget", "touches_protected", "no_free_coefficients", "no_gain"),
+}
+_OF_FITS = {
+    *("confirmed", "ebic_not_negative", "too_little_data", "error_too_large", "outliers"),
+    *("conflicts_with_history", "protect_unobserved"),
+}
+
+
+class Promise(Closed):
+    interval: Interval
+    tolerance: NonNegative
+
+
+class Protect(Promise):
+    tolerance: NonNegative = 0.0
+
+
+class Request(Closed):
+    """What was sent to `certify`; or a session's definition, and what was sent to it."""
+
+    domain: Interval
+    cells: Whole
+    coefficients: Vector | None = None
+    carrier: Unused = None
+    name: Name | None = None
+    protected: ListOf[Protect] = []  # noqa: RUF012
+    indices: Indices | None = None
+    values: Vector | None = None
+    on_excess: decisions.OnExcess = "reject"
+    protect: Interval | None = None
+    x: Unused = None
+    y: Unused = None
+    sigma: Unused = None
+    factor: Unused = None
+    derivative: Unused = None
+    validation: Unused = None
+    min_gain: Unused = None
+    method: Unused = None
+    max_error: Unused = None
+
+
+class IntervalChange(Promise):
+    max_change: NonNegative
+    at: Number
+    l2_squared: NonNegative
+
+
+class Certificate(decisions.Certificate):
+    blocked: Indices
+    intervals: ListOf[IntervalChange]
+
+
+class ScaledCertificate(Certificate):
+    scale: Number | None = None
+
+
+class Update(Closed):
+    indices: Indices
+    values: Vector
+
+
+class Decision(decisions.Decision):
+    reasons: ClassVar[Any] = {
+        "update": _OF_UPDATES,
+        "observations": _OF_UPDATES | _OF_FITS,
+        "protection": {"protected", "over_budget"},
+        "fork": {"forked"},
+    }
+
+    update: Update
+    certificate: Certificate
+    protected: Promise | None
+    ebic: Number | None
+    gain: Number | None
+    outliers: Indices | None
+    outlier_lines: Indices | None = None
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not self.update.values.any()
+
+
+class Entry(Decision, decisions.Entry):
+    pass
+
+
+class Polynomial(Closed):
+    polynomial: Stored
+
+
+class Points(Closed):
+    x: Stored
+    y: Stored
+
+
+class Table(Closed):
+    table: Points
+
+
+class Formula(Closed):
+    formula: str
+
+
+class Definition(Closed):
+    domain: Interval
+    cells: Whole
+    carrier: Polynomial | Table | Formula | None
+
+
+class KeptPromise(Promise):
+    version: Whole
+    reference: Stored | None
+
+
+class Snapshot(Closed):
+    coefficients: Stored
+    protected: ListOf[KeptPromise]
+
+
+class Statistics(Closed):
+    band: Stored
+    pull: Stored
+    squares: Stored
+    counts: StoredCounts
+    learned: Stored
+    has_sigma: bool
+    has_values: bool
+    has_slopes: bool
+
+
+class Manifest(kind.Manifest):
+    definition: Definition
+    start: Snapshot
+    present: Snapshot
+    statistics: Statistics | None

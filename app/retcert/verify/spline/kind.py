@@ -1,0 +1,16 @@
+"""The spline kind's entry in the checker's registry."""
+
+from retcert.verify.kind import Kind
+from retcert.verify.spline import documents
+from retcert.verify.spline.answers import confirm_answer
+from retcert.verify.spline.replay import SplineReplay
+
+SPLINE = Kind(
+    name="spline",
+    marker="domain",
+    certificate=documents.ScaledCertificate,
+    confirm_answer=confirm_answer,
+    manifest=documents.Manifest,
+    entry=documents.Entry,
+    replay=SplineReplay,
+)
