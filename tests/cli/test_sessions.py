@@ -76,7 +76,7 @@ def test_advice_is_given_in_options(cli, head, curve):
     assert "--protect does not apply" in cli.error(f"update {head} small.npy --protect 0 1")
     assert "--on-excess" in cli(f"update {head} large.npy", status=1).stdout
     assert "only to a CSV" in cli.error(f"observe {curve} rows.npz -x T")
-    assert "no intervals" in cli.error(f"fork {head} --release 0 1")
+    assert "--release does not apply" in cli.error(f"fork {head} --release 0 1")
     assert "exactly one way" in cli.error(f"predict {curve}")
     assert "no session" in cli.error("show unknown")
 

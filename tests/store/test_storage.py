@@ -193,7 +193,9 @@ def test_the_commit_refuses_an_acceptance_that_its_certificate_does_not_support(
 
     def overstep(state):
         rejection, _ = step(state)
-        return replace(rejection, reason=Reason.WITHIN_BUDGET), state.replay([rejection.update])
+        return replace(rejection, reason=Reason.WITHIN_BUDGET), state.replay(
+            [(rejection.update, None)]
+        )
 
     with pytest.raises(AssertionError, match="without a certificate"):
         sessions.decide(session, "update", overstep, WriteOptions())

@@ -1,4 +1,4 @@
-"""`retcert demo`: a few short stories, told to a service that lives only as long as they do."""
+"""`retcert demo`: four short examples, run against a temporary service."""
 
 import socket
 import threading
@@ -12,14 +12,14 @@ import uvicorn
 
 from retcert.api.app import create_app
 from retcert.arrays import Floats
-from retcert.cli import views
+from retcert.cli.decisions import decision_lines
 from retcert.cli.terminal import bold, indented, prose, show, table
 from retcert.client import Client
 from retcert.settings import Settings
 
 
 def run() -> None:
-    with _passing_service() as client:
+    with _temporary_service() as client:
         _budget(client)
         _curve(client)
     show("Nothing was kept. `retcert serve` starts a service of your own.")
@@ -38,12 +38,12 @@ def _budget(client: Client) -> None:
         "1. An update that looks harmless",
         "A model with 16 weights has two responses to retain, which may move by 0.03 in all. This"
         f" update moves them by {rejected.certificate.nominal:.0e} today, but inputs may shift.",
-        *views.decision(rejected, dry_run=False),
+        *decision_lines("linear", rejected),
     )
     _tell(
         "2. The same update, scaled to fit",
         "Asked to, the service applies as much of it as is safe under every shift.",
-        *views.decision(model.update(update, on_excess="scale"), dry_run=False),
+        *decision_lines("linear", model.update(update, on_excess="scale")),
     )
 
 
@@ -59,7 +59,7 @@ def _curve(client: Client) -> None:
     _tell(
         "3. A curve, learnt and protected",
         "200 noisy readings of sin x on [0, 4], which is to be protected if they are accepted.",
-        *views.decision(first, dry_run=False),
+        *decision_lines("spline", first),
     )
 
     x = np.linspace(0, 10, 1001)
@@ -71,7 +71,7 @@ def _curve(client: Client) -> None:
     _tell(
         "4. Learning more, forgetting nothing",
         "200 more readings, on [4, 10].",
-        *views.decision(second, dry_run=False),
+        *decision_lines("spline", second),
         "",
         *table(["x", "sin x", "before", "after"], rows),
         "",
@@ -84,7 +84,7 @@ def _tell(title: str, story: str, *lines: str) -> None:
 
 
 @contextmanager
-def _passing_service() -> Iterator[Client]:
+def _temporary_service() -> Iterator[Client]:
     with (
         TemporaryDirectory(prefix="retcert-demo-") as folder,
         socket.create_server(("127.0.0.1", 0)) as listener,

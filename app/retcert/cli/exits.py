@@ -16,7 +16,6 @@ ERROR = 2
 INTERRUPTED = 130
 
 _QUERY_PARAMETER = re.compile(r"\b(?:column\.(?=\w+=)|(?:decimal|delimiter)=)")
-_FIELD = re.compile(r"\b(?:max_error|min_gain|on_excess)\b")
 
 
 def fail(message: str, status: int = ERROR) -> NoReturn:
@@ -43,9 +42,8 @@ def printable(text: str) -> str:
 
 
 def in_options(advice: str) -> str:
-    """The service advises on fields and query strings, which here are options."""
-    advice = _QUERY_PARAMETER.sub(lambda found: f"--{found[0][:-1]} ", advice)
-    return _FIELD.sub(lambda found: f"--{found[0].replace('_', '-')}", advice)
+    """Reword the query parameters that an error about a table names as the command's options."""
+    return _QUERY_PARAMETER.sub(lambda found: f"--{found[0][:-1]} ", advice)
 
 
 class Commands(TyperGroup):
@@ -88,7 +86,6 @@ def _faults(faults: Any, count: int) -> list[str]:
     lines = []
     for fault in faults:
         place = fault.pointer.removeprefix("/query").removeprefix("/")
-        # A list of fields is about a file, and keeps their names.
-        detail = fault.detail if "unknown field" in fault.detail else in_options(fault.detail)
+        detail = in_options(fault.detail)
         lines.append(f"{place}: {detail}" if place else detail)
     return lines if count <= len(lines) else [*lines, f"and {count - len(lines)} more"]

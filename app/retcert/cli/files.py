@@ -1,4 +1,4 @@
-"""Requests from files and options."""
+"""Reads requests and arrays from the files that the commands are given."""
 
 import io
 from pathlib import Path
@@ -8,6 +8,7 @@ import numpy as np
 
 from retcert.cli.options import pairs
 from retcert.client.bodies import given
+from retcert.client.saving import saving
 from retcert.errors import RetcertError, UnreadableError
 from retcert.wire.formats import json, npz
 from retcert.wire.models import Request
@@ -25,7 +26,7 @@ def request(
 
 
 def fields(file: Path | None, array_as: str | None = None, /, **options: Any) -> dict[str, Any]:
-    """Those of the file, overruled by the options given. A path stands for the array in it.
+    """Return the file's fields, overruled by the options. A path stands for the array in it.
 
     With `array_as`, the file may also hold that one array and nothing else.
     """
@@ -43,7 +44,7 @@ def fields(file: Path | None, array_as: str | None = None, /, **options: Any) ->
 
 
 def checked(model: type[Request], found: dict[str, Any]) -> dict[str, Any]:
-    """The fields, once the model has passed them: they are about to become keyword arguments."""
+    """Validate the fields, which are about to become keyword arguments, and return them."""
     required = [name for name, field in model.model_fields.items() if field.is_required()]
     if missing := [name for name in required if name not in found]:
         raise RetcertError(
@@ -66,7 +67,7 @@ def csv_reading(
     decimal: str | None,
     **headings: str | list[str] | None,
 ) -> dict[str, Any] | None:
-    """How to read the file, if it is a table. Benches name theirs .txt, .dat, .tsv and more."""
+    """Say how to read the file, if it is a table. Benches name theirs .txt, .dat, .tsv and more."""
     columns = given(**headings) | pairs("--column", column)
     if file is not None and file.suffix.lower() not in (".json", ".npy", ".npz"):
         return {"columns": columns, "delimiter": delimiter, "decimal": decimal}
@@ -78,7 +79,7 @@ def csv_reading(
 def table(
     model: type[Request], file: Path, columns: dict[str, str], **dialect: str | None
 ) -> dict[str, Any]:
-    """For a route that takes no CSV, what the service's own reader finds in the file."""
+    """Read a table here, with the service's own reader, for a route that takes none."""
     from retcert.wire.formats.table import reader
     from retcert.wire.formats.table.form import Form
 
@@ -86,8 +87,13 @@ def table(
     return reader.decode(file.read_bytes(), Form(model).read(query), lambda size: None)[0]
 
 
+def save_array(file: Path, array: Any, overwrite: bool) -> None:
+    with saving(file, overwrite) as stream:
+        np.save(stream, array)
+
+
 def _array(path: Path, name: str) -> Any:
-    """Of several entries, the one with this name."""
+    """Return the file's only array, or else the one with this name."""
     content = _read(path)
     if not isinstance(content, dict):
         return content
@@ -100,7 +106,7 @@ def _array(path: Path, name: str) -> Any:
 
 
 def _read(path: Path) -> Any:
-    """Goes by the content, so that pipes and odd names work."""
+    """Tell the format by the content, so that pipes and odd names work."""
     content = path.read_bytes()
     try:
         if content.startswith(_NPY_START):

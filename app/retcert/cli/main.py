@@ -1,19 +1,15 @@
-"""The commands, gathered. Each imports what it needs when it runs, so that all start quickly."""
+"""The entry point of `retcert`. Each command imports what it needs as it runs, to start quickly."""
 
-import atexit
-import gc
 import sys
 from typing import Annotated
 
 import typer
 
-from retcert.cli import certify, creating, curves, deciding, server, sessions, studies, verify
+from retcert.cli import certify, decisions, server, sessions, studies, verify
 from retcert.cli.exits import Commands
+from retcert.cli.kinds.registry import KINDS
 
-_CERTIFICATES, _SESSIONS, _DECISIONS = "Certificates", "Sessions", "Changing and using a session"
-_SERVICE = "Running the service"
-# Otherwise -1 is read as an option.
-_NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
+_CERTIFICATES, _SESSIONS, _SERVICE = "Certificates", "Sessions", "Running the service"
 
 app = typer.Typer(
     cls=Commands,
@@ -33,16 +29,13 @@ def _show_version(asked: bool) -> None:
 
 
 @app.callback()
-def _skip_needless_work(
+def _options(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the release.")
     ] = False,
 ) -> None:
-    # Together these are a third of the time that certifying a small file would take.
     # httpx loads its own command line, with Click and Pygments, unless that import fails.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    # Python would search every loaded module for garbage on its way out.
-    atexit.register(gc.freeze)
 
 
 @app.command()
@@ -58,19 +51,21 @@ app.add_typer(studies.study, name="study")
 app.command(rich_help_panel=_CERTIFICATES)(certify.certify)
 app.command(rich_help_panel=_CERTIFICATES)(verify.verify)
 
-app.add_typer(creating.create, name="create", rich_help_panel=_SESSIONS)
+create = typer.Typer(help="Create a session, and print its id.", no_args_is_help=True)
+app.add_typer(create, name="create", rich_help_panel=_SESSIONS)
 app.command("list", rich_help_panel=_SESSIONS)(sessions.list_sessions)
 app.command("show", rich_help_panel=_SESSIONS)(sessions.show_session)
 app.command(rich_help_panel=_SESSIONS)(sessions.history)
-app.command(rich_help_panel=_SESSIONS)(creating.fork)
+app.command(rich_help_panel=_SESSIONS)(sessions.fork)
 app.command(rich_help_panel=_SESSIONS)(sessions.export)
-app.command("import", rich_help_panel=_SESSIONS)(creating.import_session)
+app.command("import", rich_help_panel=_SESSIONS)(sessions.import_session)
 app.command(rich_help_panel=_SESSIONS)(sessions.delete)
 
-app.command(rich_help_panel=_DECISIONS)(deciding.observe)
-app.command(rich_help_panel=_DECISIONS)(deciding.update)
-app.command(rich_help_panel=_DECISIONS, context_settings=_NEGATIVE_ARGUMENTS)(curves.protect)
-app.command(rich_help_panel=_DECISIONS, context_settings=_NEGATIVE_ARGUMENTS)(curves.predict)
+app.command(rich_help_panel=_SESSIONS)(decisions.observe)
+app.command(rich_help_panel=_SESSIONS)(decisions.update)
+
+for kind in KINDS.values():
+    kind.add_commands(app, create)
 
 app.command(rich_help_panel=_SERVICE)(server.serve)
 app.command(rich_help_panel=_SERVICE)(server.worker)

@@ -31,18 +31,12 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that
 Name = Annotated[str | None, typer.Option(help="A name for people to know the session by.")]
 Version = Annotated[int | None, typer.Option(min=0, help="By default the present version.")]
 
-Operators = Annotated[Path | None, typer.Option(help="B0..Bm, a file of shape (m + 1, r, p).")]
 Coefficients = Annotated[Path | None, typer.Option(help="A file of them; by default zeros.")]
+SaveCoefficients = Annotated[Path | None, typer.Option(help="Write them here, as .npy.")]
+Old = Annotated[Path | None, typer.Option(help="A file of the weights that are to be replaced.")]
+New = Annotated[Path | None, typer.Option(help="A file of the whole new weights, as they ship.")]
 Rho = Annotated[float | None, typer.Option(help="The radius of the ball of shifts.")]
-Tau = Annotated[float | None, typer.Option(help="How far the retained responses may move.")]
 Eta = Annotated[float | None, typer.Option(help="The norm of an operator that is not modelled.")]
-Protect = Annotated[
-    tuple[float, float] | None,
-    typer.Option(metavar="A B", help="Spline: protect this interval if the change is accepted."),
-]
-MinGain = Annotated[
-    float | None, typer.Option(help="Spline: the share of the square error that must go.")
-]
 OnExcess = Annotated[
     Literal["reject", "scale", "project"] | None,
     typer.Option(help="What to do with an update that is too large. By default, reject it."),

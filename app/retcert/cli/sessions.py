@@ -1,75 +1,99 @@
-"""The commands that look at sessions, save them and delete them."""
+"""The commands that list, show, fork, export, import and delete sessions of any kind."""
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from retcert.cli import options
 from retcert.cli.exits import fail
-from retcert.cli.terminal import show, show_json
+from retcert.cli.kinds.registry import KINDS, call_with_options, with_kind_options
+from retcert.cli.terminal import announce, facts, show, show_json, table
 
 
 def list_sessions(as_json: options.AsJson = False, url: options.Url = None) -> None:
-    """List the sessions of both kinds, oldest first."""
-    from retcert.cli import views
-
+    """List the sessions of every kind, oldest first."""
     with options.connect(url) as client:
-        found = [*client.linear.sessions(), *client.spline.sessions()]
+        found = [session for kind in client.kinds.values() for session in kind.sessions()]
     found.sort(key=lambda session: session.created_at)
     if as_json:
         show_json(found)
     elif found:
-        show(*views.sessions(found))
+        rows = [(s.id, s.kind, s.version, s.updated_at, s.name) for s in found]
+        show(*table(["id", "kind", "version", "changed", "name"], rows))
     else:
         show("There are no sessions yet. `retcert create` makes one.")
 
 
+@with_kind_options("save_model")
 def show_session(
     session_id: options.SessionId,
     version: options.Version = None,
-    save_coefficients: Annotated[
-        Path | None, typer.Option(help="Write the coefficients here, as .npy.")
-    ] = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
     url: options.Url = None,
+    **chosen: Any,
 ) -> None:
-    """Show a session: the budget that it has used, or the intervals that it protects."""
-    import numpy as np
-
-    from retcert.cli import views
-    from retcert.client import SplineHandle
-    from retcert.client.saving import saving
-
+    """Show a session: what it retains, and how much room is left."""
     with options.connect(url) as client:
         session = client.session(session_id)
-        state = session.state(version=version)
-        if save_coefficients is not None:
-            with saving(save_coefficients, overwrite) as stream:
-                np.save(stream, state.coefficients)
+        kind, state = KINDS[session.kind], session.state(version=version)
+        call_with_options(kind, "save_model", chosen, state, overwrite)
         if as_json:
             show_json(state)
             return
-        show(*views.session(state))
-        # The service reports on the protection of the present version only.
-        if isinstance(session, SplineHandle) and version is None:
-            show("", *views.protection(session.protection()))
+        common = {"id": state.id, "kind": state.kind, "name": state.name, "version": state.version}
+        times = {"created": state.created_at, "changed": state.updated_at}
+        present = kind.present_lines(session) if version is None else ()
+        show(*facts(common | times | kind.state_facts(state)), *present)
 
 
 def history(
     session_id: options.SessionId, as_json: options.AsJson = False, url: options.Url = None
 ) -> None:
     """List a session's decisions, rejected ones too, oldest first."""
-    from retcert.cli import views
-
     with options.connect(url) as client:
         entries = client.session(session_id).history()
         if as_json:
             show_json(list(entries))
         else:
-            show(*views.history(entries))
+            rows = [(e.number, e.at, e.action, e.accepted, e.reason, e.version) for e in entries]
+            show(*table(["#", "at", "action", "accepted", "reason", "version"], rows))
+
+
+@with_kind_options("fork_options")
+def fork(
+    session_id: options.SessionId,
+    version: options.Version = None,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Start without the observations accepted so far.")
+    ] = False,
+    name: options.Name = None,
+    idempotency_key: options.IdempotencyKey = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+    **chosen: Any,
+) -> None:
+    """Start a new session from any version of one, and print its id."""
+    with options.connect(url) as client:
+        source = client.session(session_id)
+        fields = call_with_options(KINDS[source.kind], "fork_options", chosen)
+        forked = source.fork(
+            version=version, forget=forget, name=name, idempotency_key=idempotency_key, **fields
+        )
+        announce(forked, as_json)
+
+
+def import_session(
+    file: Annotated[Path, typer.Argument(help="What `retcert export` wrote.")],
+    idempotency_key: options.IdempotencyKey = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """Store an exported session, and print its new id."""
+    with options.connect(url) as client:
+        announce(client.import_session(file, idempotency_key=idempotency_key), as_json)
 
 
 def export(

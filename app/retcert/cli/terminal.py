@@ -32,6 +32,14 @@ def show_json(answer: Any) -> None:
     typer.echo(re.sub(r"[^ -~]+", lambda found: json.dumps(found[0])[1:-1], text))
 
 
+def announce(session: Any, as_json: bool) -> None:
+    """Print a new session's id alone, for `id=$(retcert ...)`, or its state as JSON."""
+    if as_json:
+        show_json(session.state())
+    else:
+        show(session.id)
+
+
 def _dumped(answer: Any) -> Any:
     if isinstance(answer, list):
         return list(map(_dumped, answer))

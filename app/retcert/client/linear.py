@@ -19,13 +19,16 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
 
     def update(
         self,
-        update: ArrayLike,
+        update: ArrayLike | None = None,
         *,
+        new: ArrayLike | None = None,
+        old: ArrayLike | None = None,
         on_excess: OnExcess | None = None,
         **options: Unpack[WriteOptions],
     ) -> wire.LinearDecision:
-        """Add `update` to the coefficients, if all change since creation stays within budget."""
-        return self._decide("updates", flat(update=update, on_excess=on_excess), options)
+        """Add `update`, or go from `old` to the `new` weights, if all change stays in budget."""
+        body = flat(update=update, new=new, old=old, on_excess=on_excess)
+        return self._decide("updates", body, options)
 
     def observe(
         self,

@@ -7,7 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats
 from retcert.decision import OnExcess, Reason, Remedy
-from retcert.errors import InvalidInputError
+from retcert.errors import InvalidInputError, require_all
 from retcert.linear.excess import projecting, rejecting, scaling
 from retcert.linear.fitting.design import Design
 from retcert.linear.fitting.evidence import Evidence
@@ -15,7 +15,7 @@ from retcert.linear.fitting.kernel import Kernel
 from retcert.linear.fitting.overflow import finite, length, refusing_overflow
 from retcert.linear.fitting.projection import unread
 from retcert.linear.fitting.ridge import estimate, ridge_step
-from retcert.linear.gate import LinearDecision, judge
+from retcert.linear.gate import LinearDecision, Trial, judge, judge_replacement
 from retcert.linear.proof.certificate import require_shape
 from retcert.linear.state import LinearState
 from retcert.rounding import EPSILON
@@ -33,15 +33,39 @@ def decide_update(
 ) -> tuple[LinearDecision, LinearState]:
     """Judge a caller's increment against what is left of the budget."""
     require_shape(update.shape, state.coefficients.shape, "update")
-    whole = judge(state, update)
+    return _decide(state, judge(state, update), on_excess)
+
+
+def decide_replacement(
+    state: LinearState, new: Floats, old: Floats | None, *, on_excess: OnExcess
+) -> tuple[LinearDecision, LinearState]:
+    """Judge whole weights that are to replace `old`, by default the present coefficients."""
+    require_shape(new.shape, state.coefficients.shape, "new")
+    if old is None or np.array_equal(old, state.coefficients):
+        return _decide(state, judge_replacement(state, new), on_excess)
+    require_shape(old.shape, state.coefficients.shape, "old")
+    if state.baseline.any():
+        # Adding the difference would certify other weights than those that are about to ship.
+        expected = f"the session's weight at version {state.version}; or leave old out"
+        require_all(old == state.coefficients, old, "old", expected)
+    with refusing_overflow("new", "the difference"):
+        update = new - old
+    return decide_update(state, update, on_excess=on_excess)
+
+
+def _decide(
+    state: LinearState, whole: Trial, on_excess: OnExcess
+) -> tuple[LinearDecision, LinearState]:
     if on_excess == "project":
         with refusing_overflow("update", "the projection"):
-            decision = projecting(state, whole, np.ones(len(update), dtype=bool))
+            decision = projecting(state, whole, np.ones(state.budget.features, dtype=bool))
     elif on_excess == "scale":
         decision = scaling(state, whole, Remedy.PROJECT)
     else:
         decision = rejecting(state, whole, Remedy.SCALE, Remedy.PROJECT)
-    return decision, state.replay([decision.update]) if decision.accepted else state
+    if not decision.accepted:
+        return decision, state
+    return decision, state.replay([(decision.update, decision.coefficients)])
 
 
 def decide_observations(
@@ -59,7 +83,7 @@ def decide_observations(
             decision = _fit_null(state, evidence, method, PAPER_RIDGE if ridge is None else ridge)
 
         # What is stored may differ from the update by rounding against large coefficients.
-        following = state.replay([decision.update])
+        following = state.replay([(decision.update, None)])
         step = (following.coefficients - state.coefficients).reshape(x.shape[1], -1)
         before, after = _rms(residuals), _rms(finite(residuals - x @ step))
         following = replace(following, evidence=evidence.after(step))

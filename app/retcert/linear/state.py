@@ -10,6 +10,7 @@ from retcert.arrays import Floats
 from retcert.errors import InvalidInputError
 from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.proof.budget import Budget
+from retcert.linear.proof.certificate import TRANSPOSE
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +31,20 @@ class LinearState:
             raise InvalidInputError.at(
                 "coefficients",
                 f"found shape {list(coefficients.shape)}, expected {budget.features} rows,"
-                " one for each column of the operators",
+                " one for each column of the operators"
+                + TRANSPOSE
+                * (coefficients.shape[-1] == budget.features),
             )
         return cls(budget, baseline=coefficients, coefficients=coefficients)
 
-    def replay(self, updates: Iterable[Floats]) -> Self:
-        """Return the state after these accepted updates. Nothing is judged, and `evidence` stays.
+    def replay(self, changes: Iterable[tuple[Floats, Floats | None]]) -> Self:
+        """Return the state after the `update` and `coefficients` of some accepted decisions.
 
-        Every next state is built with this, which is why a history gives the same bits again.
+        Nothing is judged, and `evidence` stays. Every next state is built with this, which is why
+        a history gives the same bits again.
         """
-        coefficients, version = self.coefficients.copy(), self.version
-        for update in updates:
-            coefficients += update
+        coefficients, version = self.coefficients, self.version
+        for update, whole in changes:
+            coefficients = coefficients + update if whole is None else whole
             version += 1
         return replace(self, coefficients=coefficients, version=version)

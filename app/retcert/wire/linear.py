@@ -1,9 +1,12 @@
 """The requests and answers of the linear routes."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
 
 from retcert.arrays import Floats
 from retcert.decision import OnExcess
+from retcert.errors import InvalidInputError
 from retcert.wire import sessions
 from retcert.wire.arrays import AnyVector, Flag, Flags, IndexVector, NonNegative, Shaped, Vector
 from retcert.wire.models import Answer, Request, example, left_out_if_none
@@ -69,9 +72,22 @@ class Create(Budget):
 class Update(Request):
     model_config = example(update=[0.01, 0.04, 5], on_excess="scale")
 
-    update: Weights
-    """An increment, shaped like the coefficients."""
+    update: Weights | None = None
+    """An increment, shaped like the coefficients. Give this or `new`."""
+    new: Weights | None = None
+    """The whole new weights, which the session then holds bit for bit."""
+    old: Weights | None = None
+    """The weights that `new` replaces. They must be the session's, unless it started from zeros:
+    such a session counts change alone, and takes the difference as an increment."""
     on_excess: OnExcess = "reject"
+
+    @model_validator(mode="after")
+    def _require_one_form(self) -> Self:
+        if self.update is None and self.new is None:
+            raise InvalidInputError.at("update", "found nothing, expected this field or new")
+        if self.update is not None and (self.new is not None or self.old is not None):
+            raise InvalidInputError.at("update", "found it with old or new, expected it alone")
+        return self
 
 
 class Observe(Request):
@@ -182,6 +198,8 @@ class LinearDecision(sessions.Decision):
     """What was added to the coefficients, or would have been."""
     certificate: LinearCertificate
     """For the coefficients after the update, minus the baseline."""
+    coefficients: Weights | None = left_out_if_none()
+    """The weights sent as `new`, where adding `update` in float64 would not give their bits."""
 
 
 class LinearEntry(sessions.Entry, LinearDecision):

@@ -57,7 +57,7 @@ class Linear(Kind[LinearState]):
             state.evidence.check(state.coefficients.shape)
 
     def replay(self, state: LinearState, changes: Iterable[Record]) -> LinearState:
-        return state.replay(change["update"] for change in changes)
+        return state.replay((change["update"], change.get("coefficients")) for change in changes)
 
     def branch(self, state: LinearState, request: Fork) -> tuple[LinearState, LinearDecision]:
         start = replace(state, version=0, evidence=None if request.forget else state.evidence)

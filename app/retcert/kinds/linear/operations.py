@@ -1,8 +1,11 @@
 """What each request under `/v1/linear` means."""
 
+from typing import cast
+
+from retcert.arrays import Floats
 from retcert.kinds.base import Calculation, Change, Operations, Query
 from retcert.kinds.linear import costs
-from retcert.linear.decision import decide_observations, decide_update
+from retcert.linear.decision import decide_observations, decide_replacement, decide_update
 from retcert.linear.fitting import closure, kernel
 from retcert.linear.gate import LinearDecision
 from retcert.linear.proof import scale
@@ -43,7 +46,10 @@ def close(request: wire.Close) -> wire.Closure:
 @operations.add(Change("updates", "Submit an update", costs.update, "update"))
 def submit_update(state: LinearState, request: wire.Update) -> tuple[LinearDecision, LinearState]:
     """Commits the update if the total change since creation stays within the budget."""
-    return decide_update(state, request.update, on_excess=request.on_excess)
+    if request.update is not None:
+        return decide_update(state, request.update, on_excess=request.on_excess)
+    new = cast(Floats, request.new)
+    return decide_replacement(state, new, request.old, on_excess=request.on_excess)
 
 
 @operations.add(

@@ -11,6 +11,7 @@ from retcert.linear.proof.adversary import find_adversary
 from retcert.linear.proof.budget import Budget
 from retcert.linear.proof.enclosure import Enclosure, UnprovableError, enclose
 
+TRANSPOSE = ": transpose it"
 MAX_RESPONSES = 2**25
 """Small inputs can have a huge product, so a limit on the body does not bound the memory."""
 
@@ -92,7 +93,9 @@ def as_matrix(budget: Budget, update: Floats, argument: Place = "update") -> Flo
         raise InvalidInputError.at(
             argument,
             f"found shape {list(update.shape)}, expected [{budget.features}] or"
-            f" [{budget.features}, k] for operators of shape {list(budget.operators.shape)}",
+            f" [{budget.features}, k] for operators of shape {list(budget.operators.shape)}"
+            + TRANSPOSE
+            * (update.shape[-1] == budget.features),
         )
     matrix = update.reshape(budget.features, -1)
     responses = budget.operators.size // budget.features * matrix.shape[1]
@@ -108,7 +111,9 @@ def as_matrix(budget: Budget, update: Floats, argument: Place = "update") -> Flo
 def require_shape(found: tuple[int, ...], expected: tuple[int, ...], argument: Place) -> None:
     if found != expected:
         raise InvalidInputError.at(
-            argument, f"found shape {list(found)}, expected {list(expected)} like the coefficients"
+            argument,
+            f"found shape {list(found)}, expected {list(expected)} like the coefficients"
+            + TRANSPOSE * (found[::-1] in (expected, (*expected, 1))),
         )
 
 

@@ -1,13 +1,52 @@
-"""The commands that only a spline session has."""
+"""The commands that only curves have: `create spline`, `protect` and `predict`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from retcert.cli import options
 from retcert.cli.exits import fail
-from retcert.cli.terminal import show, show_csv, show_json, table, worded
+from retcert.cli.terminal import Lines, announce, facts, show, show_csv, show_json, table, worded
+
+if TYPE_CHECKING:
+    from retcert.wire.spline import Protection
+
+
+def create_spline(
+    request: options.RequestFile = None,
+    domain: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="LO HI", help="Every x that the curve will ever be needed at."),
+    ] = None,
+    cells: Annotated[
+        int | None, typer.Option(help="The size of the grid; 1024 by default.")
+    ] = None,
+    formula: Annotated[
+        str | None, typer.Option(help="The known part of the curve, such as '0.04*x + 1'.")
+    ] = None,
+    coefficients: options.Coefficients = None,
+    name: options.Name = None,
+    idempotency_key: options.IdempotencyKey = None,
+    as_json: options.AsJson = False,
+    url: options.Url = None,
+) -> None:
+    """A curve, whose protected intervals never move."""
+    from retcert.cli import files
+    from retcert.wire.spline import Create
+
+    carrier = None if formula is None else {"formula": formula}
+    fields = files.request(
+        Create,
+        request,
+        domain=domain,
+        cells=cells,
+        carrier=carrier,
+        coefficients=coefficients,
+        name=name,
+    )
+    with options.connect(url) as client:
+        announce(client.spline.create(**fields, idempotency_key=idempotency_key), as_json)
 
 
 def protect(
@@ -23,8 +62,6 @@ def protect(
     url: options.Url = None,
 ) -> None:
     """Hold a curve as it is now on an interval. Only a fork can undo this."""
-    from retcert.cli import views
-
     with options.connect(url) as client:
         protection = client.spline.session(session_id).protect(
             interval,
@@ -37,7 +74,7 @@ def protect(
         show_json(protection)
     else:
         heading = "Would protect" if dry_run else "Protected"
-        show(f"{heading} {worded(interval)}.", *views.protection(protection))
+        show(f"{heading} {worded(interval)}.", *protection_lines(protection))
 
 
 def predict(
@@ -92,3 +129,18 @@ def predict(
         show_csv(columns)
     else:
         show(*table(list(columns), zip(*columns.values(), strict=True)))
+
+
+def protection_lines(found: "Protection") -> Lines:
+    yield from facts(
+        {
+            "coefficients": f"{found.frozen} frozen, {found.free} free",
+            "can still change": ", ".join(map(worded, found.open)) or "nowhere",
+        }
+    )
+    if found.intervals:
+        yield ""
+        yield from table(
+            ["protected", "tolerance", "drift", "since version"],
+            [(i.interval, i.tolerance, i.drift, i.version) for i in found.intervals],
+        )

@@ -1,0 +1,125 @@
+"""The spline kind's options and output in the shared commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from retcert.cli import options
+from retcert.cli.kinds import spline_commands
+from retcert.cli.kinds.base import Fields, KindCommands
+from retcert.cli.terminal import Lines, facts, table, worded
+
+if TYPE_CHECKING:
+    from retcert.client import SplineHandle
+    from retcert.wire import spline as wire
+
+Protect = Annotated[
+    tuple[float, float] | None,
+    typer.Option(metavar="A B", help="Spline: protect this interval if the change is accepted."),
+]
+MinGain = Annotated[
+    float | None, typer.Option(help="Spline: the share of the square error that must go.")
+]
+Sigma = Annotated[float | None, typer.Option(help="Spline: the noise of every row.")]
+Factor = Annotated[float | None, typer.Option(help="Spline: y is this times the curve.")]
+Slope = Annotated[bool, typer.Option("--slope", help="Spline: y is the derivative.")]
+MaxError = Annotated[float | None, typer.Option(help="Spline: the largest RMS error to accept.")]
+Release = Annotated[
+    list[tuple[float, float]] | None,
+    typer.Option(metavar="A B", help="Spline: a protected interval to leave behind."),
+]
+
+
+class SplineCommands(KindCommands):
+    name = "spline"
+
+    def certify_request(self, fields: Fields) -> Fields:
+        return fields
+
+    def update_request(
+        self, file: Path | None, *, protect: Protect = None, min_gain: MinGain = None
+    ) -> Fields:
+        from retcert.cli import files
+
+        return files.fields(file, protect=protect, min_gain=min_gain)
+
+    def observe_options(
+        self,
+        *,
+        protect: Protect = None,
+        sigma: Sigma = None,
+        factor: Factor = None,
+        slope: Slope = False,
+        min_gain: MinGain = None,
+        max_error: MaxError = None,
+    ) -> Fields:
+        return {
+            "protect": protect,
+            "sigma": sigma,
+            "factor": factor,
+            "derivative": 1 if slope else None,
+            "min_gain": min_gain,
+            "max_error": max_error,
+        }
+
+    def fork_options(self, *, release: Release = None) -> Fields:
+        return {"release": release}
+
+    def save_model(
+        self,
+        state: "wire.SplineSession",
+        overwrite: bool,
+        *,
+        save_coefficients: options.SaveCoefficients = None,
+    ) -> None:
+        from retcert.cli import files
+
+        if save_coefficients is not None:
+            files.save_array(save_coefficients, state.coefficients, overwrite)
+
+    def add_commands(self, app: typer.Typer, create: typer.Typer) -> None:
+        create.command(self.name)(spline_commands.create_spline)
+        for command in (spline_commands.protect, spline_commands.predict):
+            # Otherwise -1 is read as an option.
+            settings = {"ignore_unknown_options": True}
+            app.command(rich_help_panel="Curves", context_settings=settings)(command)
+
+    def certificate_lines(
+        self, certificate: "wire.ScaledSplineCertificate", request: Fields
+    ) -> Lines:
+        scale = None if certificate.certified else certificate.scale
+        yield from facts(
+            {"frozen coefficients touched": len(certificate.blocked), "safe scale": scale}
+        )
+        if certificate.intervals:
+            yield ""
+            yield from table(
+                ["protected", "tolerance", "largest change", "at"],
+                [(i.interval, i.tolerance, i.max_change, i.at) for i in certificate.intervals],
+            )
+
+    def decision_facts(self, decision: "wire.SplineDecision", *, dry_run: bool) -> Fields:
+        outliers = None
+        if decision.outlier_lines is not None:
+            outliers = f"on lines {', '.join(map(str, decision.outlier_lines))} of the file"
+        elif decision.outliers is not None:
+            outliers = f"rows {', '.join(map(str, decision.outliers))}, counting from 0"
+        protected = decision.protected and decision.protected.interval
+        return {"outliers": outliers, "would protect" if dry_run else "now protected": protected}
+
+    def state_facts(self, state: "wire.SplineSession") -> Fields:
+        carrier = state.carrier and _carrier(state.carrier)
+        return {"domain": state.domain, "cells": state.cells, "carrier": carrier}
+
+    def present_lines(self, session: "SplineHandle") -> Lines:
+        yield ""
+        yield from spline_commands.protection_lines(session.protection())
+
+
+def _carrier(carrier: "wire.Carrier") -> str | None:
+    if carrier.table is not None:
+        return f"a table of {len(carrier.table.x)} points"
+    if carrier.polynomial is not None:
+        return f"the polynomial with coefficients {', '.join(map(worded, carrier.polynomial))}"
+    return carrier.formula
