@@ -407,7 +407,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -4322,6 +4322,23 @@ components:
         certificate:
           $ref: '#/components/schemas/LinearCertificate'
           description: For the coefficients after the update, minus the baseline.
+        coefficients:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            minItems: 1
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 1
+            type: array
+            minItems: 1
+          - type: 'null'
+          title: Coefficients
+          description: The weights sent as `new`, where adding `update` in float64 would not give their
+            bits.
       type: object
       required:
       - accepted
@@ -4405,6 +4422,23 @@ components:
         certificate:
           $ref: '#/components/schemas/LinearCertificate'
           description: For the coefficients after the update, minus the baseline.
+        coefficients:
+          anyOf:
+          - items:
+              type: number
+            type: array
+            minItems: 1
+          - items:
+              items:
+                type: number
+              type: array
+              minItems: 1
+            type: array
+            minItems: 1
+          - type: 'null'
+          title: Coefficients
+          description: The weights sent as `new`, where adding `update` in float64 would not give their
+            bits.
         number:
           type: integer
           title: Number
@@ -6012,8 +6046,47 @@ components:
               type: array
             minItems: 1
             type: array
-          description: An increment, shaped like the coefficients.
+          - type: 'null'
+          default: null
+          description: An increment, shaped like the coefficients. Give this or `new`.
           title: Update
+        new:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The whole new weights, which the session then holds bit for bit.
+          title: New
+        old:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: 'The weights that `new` replaces. They must be the session''s, unless it started
+            from zeros:
+
+            such a session counts change alone, and takes the difference as an increment.'
+          title: Old
         on_excess:
           default: reject
           enum:
@@ -6022,8 +6095,6 @@ components:
           - project
           title: On Excess
           type: string
-      required:
-      - update
       title: Update
       type: object
     retcert__wire__spline__Certify:

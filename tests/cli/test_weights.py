@@ -1,6 +1,9 @@
 """Whole weights, given as --old and --new, and the layout of a matrix of them."""
 
+import json
 from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,7 +34,7 @@ def test_a_session_holds_the_very_weights_that_ship(cli, dtype):
     releases[2, 0, 0] = -0.0
     save(old=releases[0])
     head = cli.id(f"create linear {BUDGET} --coefficients old.npy")
-    for old, new in zip(releases, releases[1:], strict=False):
+    for old, new in pairwise(releases):
         save(old=old, new=new)
         cli(f"update {head} {PAIR}")
     cli(f"export {head} head.zip")
@@ -49,6 +52,23 @@ def test_old_weights_that_the_session_does_not_hold_are_refused_but_a_rerun_is_n
     cli(f"update {head} --new new.npy", status=1)
     release = f"update {head} --old start.npy --new near.npy --idempotency-key first"
     assert cli.json(release) == cli.json(release)
+
+
+def test_a_decision_on_whole_weights_is_confirmed_for_those_weights_alone(cli):
+    save(old=[1.0, 0, 0], new=[1e-20, 0, 0])
+    head = cli.id("create linear --operators operators.npy --rho 0 --tau 2 --coefficients old.npy")
+    decision = cli.json(f"update {head} {PAIR}")
+    assert (decision["update"], decision["coefficients"]) == ([-1, 0, 0], [1e-20, 0, 0])
+    Path("decision.json").write_text(json.dumps(decision))
+    session = {"operators": np.load("operators.npy"), "rho": 0, "tau": 2, "coefficients": [1, 0, 0]}
+    for status, asked in [
+        (0, {"new": [1e-20, 0, 0], "old": [1, 0, 0]}),
+        (1, {"new": [2e-20, 0, 0]}),
+        (1, {"new": [1e-20, 0, 0], "old": [2, 0, 0]}),
+        (1, {"update": [-1, 0, 0]}),
+    ]:
+        np.savez("request.npz", **session, **asked)
+        cli("verify request.npz decision.json", status=status)
 
 
 def test_a_session_that_started_from_zeros_adds_the_difference(cli, head):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from retcert.verify.decisions import Action
-from retcert.verify.kind import Confirmation
+from retcert.verify.kind import Confirmation, same_bits
 from retcert.verify.linear.certificate import Checker
 from retcert.verify.linear.documents import (
     Certificate,
@@ -19,7 +19,7 @@ from retcert.verify.linear.documents import (
     ScaledCertificate,
     State,
 )
-from retcert.verify.linear.replay import Session, describe
+from retcert.verify.linear.replay import Session, describe, difference
 from retcert.verify.refutation import MalformedError, require
 from retcert.verify.schema import Fields, Floats
 
@@ -39,11 +39,13 @@ def confirm_answer(asked: Fields, answer: Fields) -> Confirmation:
 
 
 def _action(request: Request) -> Action | None:
-    if request.x is None and request.y is None and request.method is None:
-        return None if request.update is None else "update"
-    if request.update is not None:
-        raise MalformedError("found both an `update` and rows to fit", "request")
-    return "observations"
+    has_rows = any(field is not None for field in (request.x, request.y, request.method))
+    asks = has_rows + (request.update is not None) + (request.new is not None)
+    if asks > 1:
+        raise MalformedError("found more than one of `update`, `new` and rows to fit", "request")
+    if request.old is not None and request.new is None:
+        raise MalformedError("found `old` without `new`", "request")
+    return "observations" if has_rows else "update" if asks else None
 
 
 def _session(checker: Checker, request: Request) -> Session:
@@ -75,8 +77,6 @@ def _confirm_certificate(
 
 def _confirm_decision(checker: Checker, request: Request, decision: Decision) -> Confirmation:
     require(request.method in (None, decision.method), "Its `method` is not the request's.")
-    if request.update is not None:
-        _require_asked_for(request, request.update, decision)
     if request.coefficients is None and request.baseline is not None:
         raise MalformedError("a decision needs the `coefficients` before it, beside the `baseline`")
     if request.baseline is None and decision.version > decision.accepted:
@@ -90,11 +90,31 @@ def _confirm_decision(checker: Checker, request: Request, decision: Decision) ->
         f"A decision on version {request.version} cannot lead to version {decision.version}.",
     )
     session = _session(checker, request)
+    update, whole = _asked_for(request, session)
+    if update is not None:
+        _require_asked_for(request, update, decision)
     following = session.confirm_decision(decision)
+    if whole is not None and decision.reason not in ("scaled", "projected"):
+        require(same_bits(following, whole), "The decision is not about the request's `new`.")
+    else:
+        require(
+            decision.coefficients is None or (update is None and decision.method is None),
+            "The decision has `coefficients` that the request does not lead to.",
+        )
     arrays = {"update": decision.update, "baseline": session.baseline, "coefficients": following}
     return Confirmation.of_decision(
         decision, describe(checker, decision.certificate.bound, **arrays)
     )
+
+
+def _asked_for(request: Request, session: Session) -> tuple[Floats | None, Floats | None]:
+    """Return the increment that the request asks for, and the whole weights if it names those."""
+    if request.new is None:
+        return request.update, None
+    if request.old is None or np.array_equal(request.old, session.coefficients):
+        return difference(request.new, session.coefficients), request.new
+    require(not session.baseline.any(), "The request's `old` is not the session's coefficients.")
+    return difference(request.new, request.old), None
 
 
 def _require_asked_for(request: Request, update: Floats, decision: Decision) -> None:

@@ -78,6 +78,8 @@ class Request(Budget, Described):
     baseline: Weights | None = None
     drift: Unused = None
     update: Weights | None = None
+    new: Weights | None = None
+    old: Weights | None = None
     on_excess: decisions.OnExcess = "reject"
     x: Unused = None
     y: Unused = None
@@ -94,10 +96,12 @@ class Decision(decisions.Decision):
 
     update: Weights
     certificate: Certificate
+    coefficients: Weights | None = None
+    """Whole weights that stand in place of the sum with `update`."""
 
     @property
     def changes_nothing(self) -> bool:
-        return not self.update.any()
+        return not self.update.any() and self.coefficients is None
 
 
 class Entry(Decision, decisions.Entry):

@@ -25,7 +25,16 @@ class Session:
 
     def confirm_decision(self, decision: Decision) -> Floats:
         """Return the coefficients that the decision's certificate is for."""
-        following = self.confirm_update(decision.update, decision.certificate)
+        following = decision.coefficients
+        if following is None:
+            following = self._plus(decision.update)
+        else:
+            self.checker.require_shapes(baseline=self.baseline, coefficients=following)
+            require(
+                np.array_equal(decision.update, difference(following, self.coefficients)),
+                "Its `update` is not its `coefficients` less the earlier ones.",
+            )
+        self._confirm(following, decision.certificate)
         if decision.reason == "over_budget" and decision.scale > 0:
             with np.errstate(under="ignore"):
                 scaled = self._plus(decision.scale * decision.update)
@@ -36,10 +45,13 @@ class Session:
     def confirm_update(self, update: Floats, certificate: Certificate) -> Floats:
         """Return the coefficients with the update added, which the certificate must be for."""
         following = self._plus(update)
+        self._confirm(following, certificate)
+        return following
+
+    def _confirm(self, following: Floats, certificate: Certificate) -> None:
         trusted = self._reissue(following)
         if trusted is None or not certificate.is_same(Certificate.read(trusted)):
             self.checker.confirm(following, self.baseline, certificate)
-        return following
 
     def _plus(self, update: Floats) -> Floats:
         self.checker.require_shapes(baseline=self.baseline, update=update)
@@ -73,6 +85,12 @@ class LinearReplay(Session):
         return describe(
             self.checker, self._bound, baseline=self.baseline, coefficients=self.coefficients
         )
+
+
+@np.errstate(over="ignore")
+def difference(new: Floats, old: Floats) -> Floats:
+    require(new.shape == old.shape, "The new and the old weights differ in shape.")
+    return new - old
 
 
 def describe(checker: Checker, bound: float, **arrays: Floats) -> Facts:
