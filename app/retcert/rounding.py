@@ -29,28 +29,28 @@ RUN = 2**10
 
 
 def roundoff(roundings: int) -> float:
-    """At least the relative error of so many roundings and one more. 1 ± this is a float."""
+    """Return a bound on the relative error of `roundings` + 1 roundings. 1 ± it is a float."""
     return (roundings + 1) * EPSILON
 
 
 def above(value: Floats, roundings: int) -> Floats:
-    """At least the exact quantity that the non-negative `value` is, but for so many roundings."""
+    """Return an upper bound on a non-negative `value` that took `roundings` to compute."""
     return value * (1 + roundoff(roundings))
 
 
 def below(value: Floats, roundings: int) -> Floats:
-    """At most the exact quantity that the non-negative `value` is, but for so many roundings."""
+    """Return a lower bound on a non-negative `value` that took `roundings` to compute."""
     return value * (1 - roundoff(roundings))
 
 
 def lengths(vectors: Floats) -> Floats:
-    """Norms along the last axis: to n/2 + 1 roundings and NEGLIGIBLE, if the entries are O(1)."""
+    """Return norms along the last axis, to n/2 + 1 roundings and NEGLIGIBLE for O(1) entries."""
     norms: Floats = np.sqrt(np.vecdot(vectors, vectors))
     return norms
 
 
 def gram(rows: Floats) -> Floats:
-    """rows @ rows.mT, summed in runs so that long rows need only `gram_roundings`."""
+    """Return rows @ rows.mT, summed in runs so that long rows need only `gram_roundings`."""
     first = rows[..., :RUN]
     total = first @ first.mT
     for start in range(RUN, rows.shape[-1], RUN):
@@ -64,20 +64,20 @@ def gram_roundings(length: int) -> int:
 
 
 def exponents(values: Floats) -> Exponents:
-    """The least e with |value| < 2^e, entry by entry."""
+    """Return the least e with |value| < 2^e, entry by entry."""
     found: Exponents = np.frexp(values)[1]
     found[values == 0] = ZERO_EXPONENT
     return found
 
 
 def ldexp_above(value: Floats, exponent: Exponents) -> Floats:
-    """At least value 2^exponent, also where that underflows; 0 for the exponent of a 0."""
+    """Return at least value 2^exponent, also where that underflows; 0 for the exponent of a 0."""
     raised: Floats = np.ldexp(value, exponent) + SMALLEST * (exponent > ZERO_EXPONENT // 2)
     return raised
 
 
 def ldexp_below(value: Floats, exponent: Exponents) -> Floats:
-    """At most value 2^exponent, also where that underflows, but not below 0."""
+    """Return at most value 2^exponent, also where that underflows, but not below 0."""
     lowered: Floats = np.maximum(np.ldexp(value, exponent) - SMALLEST, 0.0)
     return lowered
 

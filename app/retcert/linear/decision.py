@@ -9,11 +9,12 @@ from retcert.arrays import Floats
 from retcert.decision import OnExcess, Reason, Remedy
 from retcert.errors import InvalidInputError, require_all
 from retcert.linear.excess import projecting, rejecting, scaling
+from retcert.linear.fitting.dead_features import dead_features
 from retcert.linear.fitting.design import Design
 from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.fitting.kernel import Kernel
 from retcert.linear.fitting.overflow import finite, length, refusing_overflow
-from retcert.linear.fitting.projection import unread
+from retcert.linear.fitting.projection import costless_features
 from retcert.linear.fitting.ridge import estimate, ridge_step
 from retcert.linear.gate import LinearDecision, Trial, judge, judge_replacement
 from retcert.linear.proof.certificate import require_shape
@@ -120,14 +121,19 @@ def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) ->
     that too.
     """
     budget, columns = state.budget, evidence.seen
-    if budget.tau == 0 and (costless := columns & unread(budget)).any():
+    if budget.tau == 0 and (costless := columns & costless_features(budget)).any():
         columns = costless
     update = np.zeros_like(evidence.fitted)
     if not columns.any():
         return rejecting(state, judge(state, update))
     design = Design.of(evidence, columns)
+    if (dead := dead_features(evidence, design)).any():
+        # What earlier fits gave them is taken back, so that batches add up to their union.
+        update[dead] -= evidence.fitted[dead]
+        evidence, columns = evidence.without_fits(dead), columns & ~dead
+        design = Design.of(evidence, columns)
     if ridge is None:
-        update[columns] = estimate(evidence, columns, design)
+        update[columns] = estimate(evidence, design).step
     else:
         update[columns] = ridge_step(evidence, columns, ridge, None)
     return projecting(state, judge(state, update), columns, design)
@@ -136,7 +142,7 @@ def _fit_optimal(state: LinearState, evidence: Evidence, ridge: float | None) ->
 def _fit_null(
     state: LinearState, evidence: Evidence, method: Method, ridge: float
 ) -> LinearDecision:
-    """The paper's methods: ridge regression in the kernel of B0, or of every operator."""
+    """Fit by the paper's methods: ridge regression in the kernel of B0, or of every operator."""
     budget = state.budget
     kernel = Kernel(budget.operators if method == "robust_null" else budget.operators[0])
     if kernel.nullity == 0:

@@ -9,7 +9,7 @@ from retcert.decision import Reason, Remedy
 from retcert.linear.fitting.design import Design
 from retcert.linear.fitting.metric import Metric
 from retcert.linear.fitting.overflow import length
-from retcert.linear.fitting.projection import Nearest, is_tractable, nearest, unread
+from retcert.linear.fitting.projection import Nearest, costless_features, is_tractable, nearest
 from retcert.linear.gate import LinearDecision, Trial, judge
 from retcert.linear.proof.certificate import certify
 from retcert.linear.proof.scale import largest_scale
@@ -91,29 +91,33 @@ def projected(
 ) -> Trial | None:
     """Return the certified step nearest to `update`, or None if that is next to nothing.
 
-    `update` is zero outside the `movable` features, and so is the step.
+    Outside the `movable` features the step is `update` itself.
     """
     budget = state.budget
     if budget.tau == 0:
         # Rounding leaves nothing provable, but for features that no operator reads.
-        trial = judge(state, np.where(unread(budget), update.T, 0.0).T)
+        trial = judge(state, np.where(costless_features(budget), update.T, 0.0).T)
         return trial if trial.certificate.certified and trial.update.any() else None
 
     drift = (state.coefficients - state.baseline).reshape(budget.features, -1)
     wanted = update.reshape(drift.shape)
-    first, trial = _settled(state, drift, nearest(budget, drift, wanted, movable, metric))
+    first, trial = _shrink_until_certified(
+        state, drift, nearest(budget, drift, wanted, movable, metric)
+    )
     tighter = budget.tau - 4 * (first.certificate.bound - budget.tau)
     if not trial.certificate.certified and tighter > 0:
         # Shrinking does harm where the movable features offset the drift of those held.
         point = nearest(replace(budget, tau=tighter), drift, wanted, movable, metric)
-        _, trial = _settled(state, drift, point)
+        _, trial = _shrink_until_certified(state, drift, point)
     if not trial.certificate.certified:
         return _scaled(state, _with_scale(state, first))
     moved = length(trial.update) > LEAST_SHARE * length(update)
     return trial if moved or _uses_budget(state, trial) else None
 
 
-def _settled(state: LinearState, drift: Floats, point: Nearest) -> tuple[Trial, Trial]:
+def _shrink_until_certified(
+    state: LinearState, drift: Floats, point: Nearest
+) -> tuple[Trial, Trial]:
     """Return the step to `point`, and that step shrunk for the rounding that the solver ignores."""
     share = 1.0
     first = trial = judge(state, (point.spared - drift) + point.charged)

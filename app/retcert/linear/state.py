@@ -1,4 +1,4 @@
-"""Everything that a linear session's next decision depends on."""
+"""The state of a linear session: its budget, baseline, coefficients and evidence."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

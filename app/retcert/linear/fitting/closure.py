@@ -1,4 +1,4 @@
-"""The rows that must be retained once shifts may be composed: B0, B0 A_i, B0 A_i A_j, and so on.
+"""Computes the span of the retained rows under composed shifts: B0, B0 A_i, B0 A_i A_j, ...
 
 The space grows by an orthonormal basis, because powers of the transitions soon lose their small
 directions. No fixed threshold tells a weak new direction from amplified rounding, so the work is
@@ -70,7 +70,7 @@ def close(baseline: Floats, transitions: Floats, update: Floats | None) -> Closu
 
 
 def _grow(baseline: Floats, transitions: Floats) -> tuple[Floats, list[int]]:
-    """Each copy's basis [COPIES, rank, p], its rows in order of depth, and the rank at each."""
+    """Return each copy's basis [COPIES, rank, p], ordered by depth, and each depth's rank."""
     random = np.random.default_rng(0)
 
     def copies(array: Floats) -> Floats:
@@ -91,13 +91,13 @@ def _grow(baseline: Floats, transitions: Floats) -> tuple[Floats, list[int]]:
 
 
 def _extended(basis: Floats, rows: Floats) -> Floats:
-    """`basis` with what is new in `rows` [COPIES, n, p], the best determined direction first."""
+    """Extend `basis` by the new directions in `rows` [COPIES, n, p], the clearest first."""
     rows = _orthogonal_to(basis, rows / peak(rows, axis=(0, 2)))
     floor = rank_tolerance(rows[0], 1.0)
     while basis.shape[1] < basis.shape[2]:
-        clarity = _clarity(rows, floor)
-        best = clarity.argmax()
-        if clarity[best] <= 1:
+        ratios = _signal_to_noise(rows, floor)
+        best = ratios.argmax()
+        if ratios[best] <= 1:
             break
         new = _orthogonal_to(basis, rows[:, best, None])
         new /= np.linalg.norm(new, axis=2, keepdims=True)
@@ -110,20 +110,23 @@ def _orthogonal_to(basis: Floats, rows: Floats) -> Floats:
     return rows - rows @ basis.mT @ basis
 
 
-def _clarity(rows: Floats, floor: float) -> Floats:
-    """Each row's length over what rounding could account for."""
+def _signal_to_noise(rows: Floats, floor: float) -> Floats:
+    """Return each row's length, divided by what rounding could account for."""
     differences = rows[1:] - rows[0]
     doubt = np.sqrt(np.vecdot(differences, differences).max(axis=0))
-    clarity: Floats = np.sqrt(np.vecdot(rows[0], rows[0])) / (AGREEMENT * doubt + floor)
-    return clarity
+    ratios: Floats = np.sqrt(np.vecdot(rows[0], rows[0])) / (AGREEMENT * doubt + floor)
+    return ratios
 
 
 def _shortest_word(
     basis: Floats, ranks: list[int], transitions: Floats, update: Floats
 ) -> tuple[int, ...] | None:
-    """An update first seen at depth n has a transition that takes it to one seen at depth n - 1."""
+    """Return a shortest word under which the baseline sees `update`, or None if there is none.
+
+    An update first seen at depth n has a transition that takes it to one seen at depth n - 1.
+    """
     floor = rank_tolerance(update, max(length(update), 1.0))
-    seen = np.flatnonzero(_clarity(basis @ update, floor) > 1)
+    seen = np.flatnonzero(_signal_to_noise(basis @ update, floor) > 1)
     if not seen.size:
         return None
     word: list[int] = []
@@ -132,14 +135,14 @@ def _shortest_word(
         visible = basis[:, None, :rank] @ moved
         floor = rank_tolerance(update, 1.0)
         visible /= peak(np.abs(transitions) @ np.abs(update), axis=(1, 2))
-        letter = int(_clarity(visible.reshape(COPIES, len(moved), -1), floor).argmax())
+        letter = int(_signal_to_noise(visible.reshape(COPIES, len(moved), -1), floor).argmax())
         word.insert(0, letter + 1)
         update = moved[letter] / peak(moved[letter])
     return tuple(word)
 
 
 def _change(baseline: Floats, transitions: Floats, word: tuple[int, ...], update: Floats) -> float:
-    """The powers of two are kept apart, so that nothing overflows unless the change does."""
+    """Return ||B0 A_i ... A_j d||, with exponents kept apart so that only it can overflow."""
     product, exponent = _split_exponent(update)
     for matrix in reversed([baseline, *(transitions[letter - 1] for letter in word)]):
         mantissas, taken = _split_exponent(matrix)

@@ -1,4 +1,4 @@
-"""The observed features as a fit should see them: intercept apart, and each one's unit."""
+"""Centres and standardises the observed features, and finds the intercept among them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +12,13 @@ from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.fitting.overflow import column_lengths, length, peak
 from retcert.linear.fitting.spectrum import Spectrum
 
+GAP = 1e4
+"""Features this many times smaller than all larger ones may hold only rounding noise."""
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The evidence's factor is `centred` + outer(`level`, `means`).
+    """The evidence's factor, in the p `columns` that are fitted, is `centred` + `level` `means`'.
 
     A feature with one value in all rows acts as an intercept. `intercept` [p] is the unit step
     among those that raises all predictions most, `level` what it does to the factor's rows, and
@@ -23,33 +26,40 @@ class Design:
     """
 
     rows: int
+    columns: Mask
     centred: Floats
     level: Floats
     intercept: Floats
     means: Floats
+    spreads: Floats
+    """[p]: the length of each centred column."""
     units: Floats
-    """[p]: the size of each feature."""
+    """[p]: what each feature is divided by to standardise it."""
     peaks: Floats
     """[p]: the factor's largest entry in each column, before centring."""
 
     @classmethod
     def of(cls, evidence: Evidence, columns: Mask) -> Self:
-        """The design of `columns`, none of which may be zero in all rows."""
+        """Return the design of `columns`, none of which may be zero in all rows."""
         factor = evidence.factor.compress(columns, axis=1)
-        constant = (evidence.lowest == evidence.highest)[columns] & (evidence.rows > 1)
-        intercept = np.where(constant, evidence.highest[columns], 0.0)
+        lowest, highest = evidence.lowest[columns], evidence.highest[columns]
+        # An intercept is not shrunk, so a constant far below both 1 and the others is not one.
+        least = min(np.maximum(highest, -lowest).max(), 1.0) / GAP
+        constant = (lowest == highest) & (np.abs(highest) >= least) & (evidence.rows > 1)
+        intercept = np.where(constant, highest, 0.0)
         intercept /= length(intercept) or 1.0
         level = factor @ intercept
         size = length(level) or 1.0
         means = np.where(constant, 0.0, level / size @ factor / size)
         centred = factor - np.outer(level, means)
 
-        units = np.full(len(constant), size)
+        spreads, units = column_lengths(centred), np.full(len(constant), size)
         if not constant.all():
             # Centring leaves rounding behind, which must not pass for a feature's spread.
-            spreads = np.maximum(column_lengths(centred), 1e-6 * column_lengths(factor))
-            units[~constant] = _evened(spreads[~constant], evidence.rows - constant.any())
-        return cls(evidence.rows, centred, level, intercept, means, units, peak(factor, axis=0)[0])
+            sizes = np.maximum(spreads, 1e-6 * column_lengths(factor))
+            units[~constant] = _shrunk_together(sizes[~constant], evidence.rows - constant.any())
+        peaks = peak(factor, axis=0)[0]
+        return cls(evidence.rows, columns, centred, level, intercept, means, spreads, units, peaks)
 
     @property
     def varying(self) -> Mask:
@@ -57,7 +67,7 @@ class Design:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        """Of the varying features, centred and standardised. The fit and the metric share it."""
+        """The SVD of the varying features, centred and standardised, for the fit and the metric."""
         return self.spectrum_in(self.units[self.varying])
 
     def spectrum_in(self, units: Floats) -> Spectrum:
@@ -65,8 +75,8 @@ class Design:
         return Spectrum.of(self.centred.compress(self.varying, axis=1) / units, uncentred)
 
 
-def _evened(spreads: Floats, rows: int) -> Floats:
-    """Draw the spreads together by as much as chance alone sets them apart (James and Stein)."""
+def _shrunk_together(spreads: Floats, rows: int) -> Floats:
+    """Shrink the log spreads towards their mean by their sampling variance (James-Stein)."""
     logs = np.log(spreads)
     chance = polygamma(1, rows / 2) / 4
     evened: Floats = np.exp(logs - chance / max(logs.var(), chance) * (logs - logs.mean()))

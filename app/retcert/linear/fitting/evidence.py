@@ -1,4 +1,4 @@
-"""What the accepted observations say, in a size that does not grow with their number."""
+"""Sufficient statistics of the accepted observations, whose size does not grow with the rows."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -54,7 +54,7 @@ class Evidence:
         return np.asarray(self.factor.any(axis=0))
 
     def with_rows(self, x: Floats, residuals: Floats) -> Self:
-        """The evidence with rows `x` [n, p] and their `residuals` [n, k] added."""
+        """Return the evidence with rows `x` [n, p] and their `residuals` [n, k] added."""
         kept, features = self.factor.shape
         stacked = np.empty((kept + len(x), features + residuals.shape[1]), order="F")
         stacked[:kept, :features], stacked[:kept, features:] = self.factor, self.residuals
@@ -72,10 +72,14 @@ class Evidence:
         )
 
     def after(self, step: Floats) -> Self:
-        """The same rows, seen from coefficients that a fit has moved by `step` [p, k]."""
+        """Return the evidence once a fit has moved the coefficients by `step` [p, k]."""
         return replace(
             self, residuals=finite(self.residuals - self.factor @ step), fitted=self.fitted + step
         )
+
+    def without_fits(self, columns: Mask) -> Self:
+        """Return the evidence as it would be had no fit moved the coefficients of `columns`."""
+        return self.after(np.where(columns[:, None], -self.fitted, 0.0))
 
     def check(self, shape: tuple[int, ...]) -> None:
         """Refuse evidence that could not belong to coefficients of this shape."""

@@ -1,4 +1,4 @@
-"""The projection problem, and its Lagrangian to second order about one point."""
+"""The projection problem, and the derivatives of its Lagrangian for the interior-point method."""
 
 from dataclasses import dataclass
 
@@ -64,7 +64,7 @@ class Expansion:
         self.gradient = self._whiten(self.push + weights * point - problem.weights * problem.target)
 
     def slopes(self, rows: Indices, columns: Indices) -> Floats:
-        """The gradients of these entries of axes' `gram` axes."""
+        """Return the gradients of the entries (`rows`, `columns`) of axes' @ `gram` @ axes."""
         size, outputs = self.point.shape
         products = self.forces.T.dot(self.mixed.reshape(self.retained, -1))
         products = products.reshape(self.count, outputs, self.count, size)
@@ -73,11 +73,11 @@ class Expansion:
         return self.hessian.half_solve(slopes.reshape(-1, size).T).T.reshape(len(rows), -1)
 
     def unwhiten(self, step: Floats) -> tuple[Floats, float]:
-        """The steps of the point and of the share."""
+        """Return the steps of the point and of the share that a whitened `step` stands for."""
         return self.hessian.half_solve(step.reshape(-1, len(self.point)).T, transposed=True), 0.0
 
     def first_order(self, point: Floats, _share: float) -> Floats:
-        """What a step adds to `gram`."""
+        """Return what a step adds to `gram`, to first order."""
         half: Floats = self.responses.dot(self._respond(point).T)
         return half + half.T
 
@@ -90,7 +90,7 @@ class Expansion:
         return self._rows(self.stack.dot(point))
 
     def _rows(self, responses: Floats) -> Floats:
-        """One row for each operator."""
+        """Regroup `responses` into one row for each operator."""
         grouped = responses.reshape(self.retained, self.count, -1)
         return grouped.swapaxes(0, 1).reshape(self.count, -1)
 

@@ -1,4 +1,4 @@
-"""Triangular factors, straight from LAPACK: on small matrices wrappers cost more than the work."""
+"""QR and Cholesky factorisations from bare LAPACK, as wrappers are slow on small matrices."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -33,7 +33,7 @@ class QR:
 
     @classmethod
     def revealing(cls, matrix: Floats) -> Self:
-        """With pivoting if a column is small or nearly dependent. That takes thrice as long."""
+        """Factorise, pivoting (thrice as slow) only if a column is small or nearly dependent."""
         plain = cls.of(matrix)
         if np.abs(plain.triangle.diagonal()).min() > 1e-4 * np.abs(plain.triangle).max():
             return plain
@@ -51,17 +51,17 @@ class QR:
         return cls(reflectors[:, :size], scales, np.tril(reflectors[:size].T).T, order)
 
     def rotate(self, columns: Floats) -> Floats:
-        """Q' @ columns."""
+        """Return Q' @ columns."""
         return self._apply("T", columns)
 
     def restore(self, columns: Floats) -> Floats:
-        """Q @ columns."""
+        """Return Q @ columns."""
         return self._apply("N", columns)
 
     def _apply(self, transposed: str, columns: Floats) -> Floats:
         workspace = PANEL * (columns.shape[1] + PANEL + 1) if columns.shape[1] > 4 else 4
         product, _, info = dormqr("L", transposed, self.reflectors, self.scales, columns, workspace)
-        return succeeded(product, info)
+        return lapack_result(product, info)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,13 +83,13 @@ class Cholesky:
         return cls(root)
 
     def solve(self, columns: Floats) -> Floats:
-        return succeeded(*dpotrs(self.root, columns, lower=1))
+        return lapack_result(*dpotrs(self.root, columns, lower=1))
 
     def half_solve(self, columns: Floats, *, transposed: bool = False) -> Floats:
-        return succeeded(*dtrtrs(self.root, columns, lower=1, trans=int(transposed)))
+        return lapack_result(*dtrtrs(self.root, columns, lower=1, trans=int(transposed)))
 
 
-class Damped:
+class WoodburySolver:
     """Solves with I + G G', by factorising the smaller of that and I + G'G (Woodbury)."""
 
     def __init__(self, matrix: Floats) -> None:
@@ -120,7 +120,8 @@ def _upper_gram(rows: Floats) -> Floats:
     return upper
 
 
-def succeeded(result: Floats, info: int) -> Floats:
+def lapack_result(result: Floats, info: int) -> Floats:
+    """Return a LAPACK routine's `result`, or raise if its `info` reports a failure."""
     if info:
         raise np.linalg.LinAlgError
     return result

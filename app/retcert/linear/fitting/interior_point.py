@@ -15,7 +15,7 @@ from scipy.linalg.lapack import dsyev, dsygv
 
 from retcert.arrays import Floats, Indices
 from retcert.linear.fitting.expansion import Expansion, ProjectionProblem, SplitExpansion
-from retcert.linear.fitting.factors import Damped, succeeded
+from retcert.linear.fitting.factors import WoodburySolver, lapack_result
 from retcert.linear.fitting.overflow import column_lengths
 
 TOLERANCE = 4e-8
@@ -41,7 +41,7 @@ class _Iterate(NamedTuple):
 
 
 def solve(problem: ProjectionProblem) -> Floats:
-    """The minimiser or, should rounding stop the method early, the last point that it reached."""
+    """Return the minimiser, or the last point reached if rounding stops the method early."""
     count = problem.operators.shape[1]
     multiplier = np.diag([1.0] + [1 / max(count - 1, 1)] * (count - 1))
     at = _Iterate(problem.start, 0.5, 0.5, multiplier, np.eye(count))
@@ -64,7 +64,7 @@ def solve(problem: ProjectionProblem) -> Floats:
 
 
 def _multiplier_guess(problem: ProjectionProblem) -> float:
-    """About the most that Z_00 could be, were the coordinates independent."""
+    """Estimate the largest that Z_00 could be, taking the coordinates as independent."""
     reach = np.sqrt(np.einsum("rlq,rlq->q", problem.operators, problem.operators) + problem.eta**2)
     sizes = column_lengths((problem.target - problem.start).T)
     return float(problem.weights[:, 0] @ (sizes / (1 + reach * sizes) * sizes)) or 1.0
@@ -72,7 +72,7 @@ def _multiplier_guess(problem: ProjectionProblem) -> float:
 
 @lru_cache(maxsize=2)
 def _pairs(count: int) -> tuple[Indices, Floats, Floats, Floats]:
-    """A triangle's flat indices and their counts in T + T', I, and what mu adds to the slack."""
+    """Return an upper triangle's flat indices, their counts in T + T', I, and d slack / d mu."""
     rows, columns = np.triu_indices(count)
     tilt = np.diag([-1.0 if count > 1 else 0.0] + [1.0] * (count - 1))
     return rows * count + columns, 1.0 + (rows == columns), np.eye(count), tilt
@@ -90,7 +90,7 @@ class _Newton:
         self.at, self.count = at, problem.operators.shape[1]
         self.entries, self.repeats, self.identity, self.tilt = _pairs(self.count)
         levels, self.axes, info = dsygv(at.slack, at.multiplier, itype=3)
-        self.levels = succeeded(levels, info)
+        self.levels = lapack_result(levels, info)
         self.roots = np.sqrt(self.levels * self.levels[:, None])
         self.gap = np.vdot(at.multiplier, at.slack)
         self.local = (
@@ -104,7 +104,7 @@ class _Newton:
 
     @property
     def overshoot(self) -> float:
-        """At least by how much the point breaks the constraint, as the slack is definite."""
+        """An upper bound on how far the point breaks the constraint, as the slack is definite."""
         return float(np.sqrt(np.vdot(self.violation, self.violation)))
 
     def converged(self) -> bool:
@@ -120,7 +120,7 @@ class _Newton:
         )
 
     def step(self) -> _Iterate:
-        """Mehrotra's predictor and corrector, in the direction of Helmberg, Kojima and Monteiro."""
+        """Take Mehrotra's predictor-corrector step, in the Helmberg-Kojima-Monteiro direction."""
         at, local, axes, entries = self.at, self.local, self.axes, self.entries
         halves = self.levels / 2
         means = halves + halves[:, None]
@@ -128,7 +128,7 @@ class _Newton:
         units = (means.take(entries) * self.repeats) ** -0.5
         slopes = local.slopes(*divmod(entries, self.count))
         slopes *= units[:, None]
-        system, pull = Damped(slopes), slopes.dot(local.gradient)
+        system, pull = WoodburySolver(slopes), slopes.dot(local.gradient)
         tilt = axes.T.dot(self.tilt).dot(axes).take(entries) * units
         per_mu = system.solve(tilt)
         # With m = 0 there is no mu, and its row says so.
@@ -168,17 +168,17 @@ class _Newton:
         )
 
     def _longest(self, move: _Iterate, part: float) -> float:
-        """A stride of at most 1 that goes at most this `part` of the way to any edge."""
+        """Return the longest stride up to 1 that goes at most `part` of the way to a boundary."""
         share = self.at.share
         return part / max(
             part,
-            _fastest_fall(move.multiplier),
-            _fastest_fall(move.slack / self.roots),
+            _inverse_stride(move.multiplier),
+            _inverse_stride(move.slack / self.roots),
             1.1 * max(-move.share / share, move.share / (1 - share)),
         )
 
 
-def _fastest_fall(change: Floats) -> float:
-    """The reciprocal of the stride along `change` at which the identity stops being definite."""
+def _inverse_stride(change: Floats) -> float:
+    """Return 1 / t for the t at which I + t `change` stops being positive definite."""
     eigenvalues, _, info = dsyev(change, compute_v=0)
-    return -float(succeeded(eigenvalues, info)[0])
+    return -float(lapack_result(eigenvalues, info)[0])

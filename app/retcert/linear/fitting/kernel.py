@@ -1,4 +1,4 @@
-"""Which updates no shift of the operators can see, and how few coefficients one of them needs."""
+"""Computes the operators' rank, their common null space, and a sparse update within it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,17 +9,17 @@ from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dtrtri
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.factors import QR, succeeded
+from retcert.linear.fitting.factors import QR, lapack_result
 from retcert.linear.fitting.overflow import column_lengths, peak, unit_rows
 from retcert.linear.fitting.spectrum import rank_tolerance
 
-FAINT = 2.0**-10
+LEAST_COLUMN = 2.0**-10
 """A column with no entry above this, in rows of length 1, is raised to it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Circuit:
-    """Dependent columns, no fewer of which are dependent, and the unit kernel `update` on them."""
+    """A minimal set of dependent columns, and the unit kernel `update` on them."""
 
     support: Indices
     update: Floats
@@ -27,7 +27,7 @@ class Circuit:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`singular_values` and `tolerance` are those of the levelled stack."""
+    """`singular_values` and `tolerance` are those of the equilibrated `Kernel.stack`."""
 
     rank: int
     nullity: int
@@ -41,40 +41,40 @@ class Analysis:
 class Kernel:
     """The common kernel of `operators` [..., r, p], whatever the units of rows and columns.
 
-    The `stack` is levelled: each row is brought to length 1, and then each faint column is divided
-    by its entry of `faintness`.
+    The `stack` is equilibrated: each row is brought to length 1, and then each column is
+    divided by its entry of `column_scales`.
     """
 
     def __init__(self, operators: Floats) -> None:
         self.stack = unit_rows(operators.reshape(-1, operators.shape[-1]))
-        self.faintness = np.minimum(peak(self.stack, axis=0)[0] / FAINT, 1.0)
-        self.stack /= self.faintness
+        self.column_scales = np.minimum(peak(self.stack, axis=0)[0] / LEAST_COLUMN, 1.0)
+        self.stack /= self.column_scales
         self.singular_values = np.asarray(np.linalg.svd(self.stack.T, compute_uv=False), float)
         self.tolerance = rank_tolerance(self.stack, self.singular_values[0])
         self.rank = int(np.count_nonzero(self.singular_values > self.tolerance))
-        self.nullity = len(self.faintness) - self.rank
+        self.nullity = len(self.column_scales) - self.rank
 
     def coordinates(self, columns: Floats) -> Floats:
-        """Of `columns` [p, n] in an orthonormal basis of the kernel, which is never formed."""
+        """Return the coordinates of `columns` [p, n] in an orthonormal basis of the kernel."""
         return self._factors.rotate(columns)[self.rank :]
 
     def updates(self, coordinates: Floats) -> Floats:
-        """The updates [p, n] that have these `coordinates` [nullity, n]."""
+        """Return the updates [p, n] that have these `coordinates` [nullity, n]."""
         padded = np.zeros((self.rank + self.nullity, coordinates.shape[1]), order="F")
         padded[self.rank :] = coordinates
         return self._factors.restore(padded)
 
     @cached_property
     def _factors(self) -> QR:
-        """The first `rank` columns of its Q span the rows."""
+        """A QR factorisation whose first `rank` columns of Q span the rows of the operators."""
         rows = self.stack
         if 0 < self.rank < len(rows):
             rows = np.linalg.svd(rows, full_matrices=False).Vh[: self.rank]
-        return QR.of((rows * self.faintness).T)
+        return QR.of((rows * self.column_scales).T)
 
 
 def analyze(operators: Floats, *, basis: bool) -> Analysis:
-    """The numerical rank of `operators` [m + 1, r, p], and their common kernel."""
+    """Return the numerical rank of `operators` [m + 1, r, p], and their common kernel."""
     kernel = Kernel(operators)
     nullity, columns = kernel.nullity, None
     if basis:
@@ -91,7 +91,7 @@ def analyze(operators: Floats, *, basis: bool) -> Analysis:
 
 
 def _circuit(kernel: Kernel) -> Circuit:
-    """The smallest of the circuits that one column forms with a basis of the columns.
+    """Return the smallest of the circuits that one column forms with a basis of the columns.
 
     A column is a combination of the basis in only one way, so those that it needs are minimal
     whether or not the columns are full spark. The smallest circuit of all is NP-hard to find.
@@ -106,7 +106,7 @@ def _circuit(kernel: Kernel) -> Circuit:
     factors = QR.pivoted(stack)
     order, sizes = factors.order, column_lengths(stack)[factors.order]
     triangle = factors.triangle[:rank] / sizes
-    inverse = succeeded(*dtrtri(triangle[:, :rank]))
+    inverse = lapack_result(*dtrtri(triangle[:, :rank]))
     shares = solve_triangular(triangle[:, :rank], triangle[:, rank:], check_finite=False)
     # Leaving a basis column out leaves its share of its distance from the other basis columns.
     missed = np.abs(shares) / column_lengths(inverse.T)[:, None]
@@ -119,7 +119,7 @@ def _circuit(kernel: Kernel) -> Circuit:
     weights: NDArray[np.floating] = shares[:, extra]
     if len(members) <= rank:
         weights = np.linalg.lstsq(triangle[:, members[:-1]], triangle[:, members[-1]])[0]
-    sizes = (sizes * kernel.faintness[order])[members]
+    sizes = (sizes * kernel.column_scales[order])[members]
     update[order[members]] = np.append(-weights, 1.0) * (sizes.min() / sizes)
     update /= peak(update)
     return Circuit(np.sort(order[members]), update / np.linalg.norm(update))

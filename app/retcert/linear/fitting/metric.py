@@ -1,4 +1,4 @@
-"""How much an error in each direction of the coefficients will cost on rows not yet seen."""
+"""The projection's metric: what an error in the coefficients costs in predicting new rows."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,8 +9,11 @@ from scipy.special import gammaln
 from retcert.arrays import Floats
 from retcert.linear.fitting.design import Design
 
-LEAST_FLOOR = 1e-13
-"""As a share of the largest variance. Whitening loses half as many digits as this has."""
+NOISE_VARIANCE = 1e-11
+"""A direction with less than this share of the largest variance may be float32's rounding.
+
+It does not set the floor, or else a huge step along it would cost next to nothing.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +32,7 @@ class Metric:
 
     @classmethod
     def of(cls, design: Design) -> Self:
-        """The features' second moments, X'X + floor I once centred and in their units."""
+        """Return the metric X'X + floor I of the centred and standardised features X."""
         values = design.spectrum.values
         directions = np.zeros((len(values), len(design.units)))
         directions[:, design.varying] = design.spectrum.right
@@ -37,23 +40,25 @@ class Metric:
             # Centring has made the intercept an axis of its own, and its unit gives it length 1.
             values, directions = np.append(values, 1.0), np.vstack([directions, design.intercept])
         variances = (values / values.max()) ** 2
-        floor = _likeliest_floor(variances, design.rows, len(design.units))
+        floor = _likeliest_floor(
+            variances[variances > NOISE_VARIANCE], design.rows, len(design.units)
+        )
         units = design.units / design.units.max()
         stretch = np.sqrt(1 + variances / floor)
         return cls(design.intercept, design.means, units, directions, stretch)
 
     def whiten(self, steps: Floats) -> Floats:
-        """W @ steps."""
+        """Return W @ steps."""
         centred = steps + np.outer(self.intercept, self.means @ steps)
         return self._stretched(centred * self.units[:, None], self.stretch)
 
     def unwhiten(self, points: Floats) -> Floats:
-        """inv(W) @ points."""
+        """Return inv(W) @ points."""
         centred = self._stretched(points, 1 / self.stretch) / self.units[:, None]
         return centred - np.outer(self.intercept, self.means @ centred)
 
     def whiten_rows(self, rows: Floats) -> Floats:
-        """rows @ inv(W): the rows that give the same responses from whitened steps."""
+        """Return rows @ inv(W), which gives the same responses from whitened steps."""
         centred = np.outer(-(rows @ self.intercept), self.means)
         centred += rows
         centred /= self.units
@@ -61,9 +66,10 @@ class Metric:
         return centred
 
     def principal_axes(self, vectors: Floats) -> tuple[Floats, Floats]:
-        """Orthonormal axes [n, p] of the metric that span `vectors` [p, j], and their lengths.
+        """Return the metric's principal axes [n, p] that span `vectors` [p, j], with lengths.
 
-        Among features of one unit, only directions that something singles out need an axis.
+        Among features of one unit, the metric is a multiple of the identity outside the span of
+        `directions`, `intercept` and `means`, so the other directions need no axis.
         """
         alike = self.units == np.median(self.units)
         singled_out = np.column_stack([vectors, self.directions.T, self.intercept, self.means])
@@ -82,13 +88,12 @@ class Metric:
 
 
 def _likeliest_floor(variances: Floats, rows: int, features: int) -> float:
-    """How much of the identity to add to X'X, whose nonzero eigenvalues are `variances`.
+    """Return the multiple of the identity to add to X'X, whose nonzero eigenvalues are `variances`.
 
     If the rows are Gaussian with an inverse-Wishart(degrees, floor I) covariance, its posterior
     mean is proportional to X'X + floor I. This maximises the marginal likelihood over both.
     """
-    least = max(variances.min() / 100, LEAST_FLOOR)
-    floors = np.exp(np.arange(np.log(least), np.log(1000), 0.25))
+    floors = np.exp(np.arange(np.log(variances.min() / 100), np.log(1000), 0.25))
     ratios = variances / floors[:, None]
     # The degrees of freedom at which each floor is stationary.
     used = (ratios / (1 + ratios)).sum(axis=1)

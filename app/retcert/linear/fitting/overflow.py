@@ -1,4 +1,4 @@
-"""Keeping proposals inside the range of float64. Nothing here is part of a proof."""
+"""Norms that cannot overflow, and the error for a fit that leaves the range of float64."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from retcert.linear.proof.enclosure import UnprovableError
 
 
 def peak(array: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
-    """The largest magnitude, or 1 where all are zero, shaped so that it divides `array`."""
+    """Return the largest magnitude, or 1 where all are zero, shaped so that it divides `array`."""
     highest = array.max(axis=axis, keepdims=True, initial=0.0)
     largest: Floats = np.maximum(highest, -array.min(axis=axis, keepdims=True, initial=0.0))
     largest[largest == 0] = 1.0
@@ -19,7 +19,7 @@ def peak(array: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
 
 
 def length(array: Floats) -> float:
-    """The Frobenius norm, which squares nothing that could overflow or vanish."""
+    """Return the Frobenius norm, squaring nothing that could overflow or vanish."""
     size = peak(array)
     return float(size.flat[0] * np.linalg.norm(array / size))
 
@@ -32,14 +32,14 @@ def column_lengths(matrix: Floats) -> Floats:
 
 
 def unit_rows(matrix: Floats) -> Floats:
-    """Each row at length 1, or still zero."""
+    """Scale each nonzero row to length 1."""
     rows: Floats = matrix / peak(matrix, axis=1)
     rows /= np.maximum(np.sqrt(np.vecdot(rows, rows))[:, None], 1.0)
     return rows
 
 
 def finite(array: Floats) -> Floats:
-    """For results of LAPACK and of threaded BLAS, whose overflows NumPy does not see."""
+    """Return `array`, or raise if it overflowed in LAPACK or the BLAS, unseen by NumPy."""
     if not np.isfinite(array).all():
         raise FloatingPointError
     return array

@@ -1,4 +1,4 @@
-"""The point of the budget set nearest to a target. It is a proposal, and proves nothing."""
+"""Projects an update onto the budget set. The result is a proposal, and proves nothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ MAX_ORDER = 2**12
 
 @dataclass(frozen=True, eq=False)
 class Nearest:
-    """The point is `spared` + `charged`. Shrinking `charged` alone is what relieves the budget."""
+    """The nearest point, `spared` + `charged`. To use less budget, shrink only `charged`."""
 
     spared: Floats
     charged: Floats
@@ -44,14 +44,14 @@ class _Frame:
     locate: Callable[[Floats], Floats]
 
 
-def unread(budget: Budget) -> Mask:
-    """The features whose coefficients may change at no cost at all."""
-    return np.logical_not(_reachable(budget).any(axis=(0, 1)) | (budget.eta > 0))
+def costless_features(budget: Budget) -> Mask:
+    """Return the features whose coefficients may change without using any budget."""
+    return np.logical_not(_active_operators(budget).any(axis=(0, 1)) | (budget.eta > 0))
 
 
 def is_tractable(budget: Budget, outputs: int) -> bool:
-    """Whether `nearest` may be asked. It is told from shapes alone."""
-    count, retained, features = _reachable(budget).shape
+    """Return whether the problem's shapes are small enough for `nearest`."""
+    count, retained, features = _active_operators(budget).shape
     width = outputs * (features if budget.eta else min(count * retained, features))
     pairs = count * (count + 1) // 2
     return bool(
@@ -59,22 +59,22 @@ def is_tractable(budget: Budget, outputs: int) -> bool:
     )
 
 
-def _reachable(budget: Budget) -> Floats:
+def _active_operators(budget: Budget) -> Floats:
     return budget.operators if budget.rho > 0 else budget.operators[:1]
 
 
 def nearest(
     budget: Budget, drift: Floats, update: Floats, movable: Mask, metric: Metric | None
 ) -> Nearest:
-    """The point nearest to `drift` + `update` [p, k] that differs from it in `movable` rows only.
+    """Return the point of the budget set nearest to `drift` + `update` [p, k].
 
-    Distance is in `metric`, over the movable rows, or else Euclidean. Needs tau > 0.
+    Only `movable` rows may differ. Distance is in `metric`, or else Euclidean. Needs tau > 0.
     """
     operators, gain = _over_the_unit_ball(budget)
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
     unit = budget.tau / gain * (1 - OVERSHOOT)
     if metric is None:
-        movable = movable & ~unread(budget)
+        movable = movable & ~costless_features(budget)
     target = drift + update
     held = np.where(movable[:, None], 0.0, target)
     offsets = operators @ held / unit
@@ -101,8 +101,8 @@ def nearest(
 
 
 def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
-    """B0, rho B1, ... as [r, m + 1, p], over the largest of their entries and eta, and that."""
-    operators = _reachable(budget).swapaxes(0, 1).copy()
+    """Return B0, rho B1, ... as [r, m + 1, p] divided by g, and g: their largest entry or eta."""
+    operators = _active_operators(budget).swapaxes(0, 1).copy()
     operators[:, 1:] *= budget.rho
     gain = max(operators.max(), -operators.min(), budget.eta)
     operators /= gain
@@ -110,7 +110,7 @@ def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
 
 
 def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
-    """Only the operators' row space is constrained, so the rest of the target is kept whole."""
+    """Return a frame of the operators' row space. The rest of the target is unconstrained."""
     features = operators.shape[2]
     stack = operators.reshape(-1, features)
     whiten: Callable[[Floats], Floats] = np.asarray
@@ -143,7 +143,7 @@ def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -
 
 
 def _charging_spared(frame: _Frame) -> _Frame:
-    """Eta charges for length in any direction, so the spared part gets axes of its own."""
+    """Add axes for the spared part to `frame`, because eta charges for every direction."""
     basis, outside = np.linalg.qr(frame.spared)
     known = len(frame.target)
     return _Frame(
@@ -157,7 +157,7 @@ def _charging_spared(frame: _Frame) -> _Frame:
 
 
 def _principal_frame(operators: Floats, target: Floats, metric: Metric) -> _Frame:
-    """The metric's own axes: the only ones in which Euclidean length, for eta, is diagonal too."""
+    """Return a frame of the metric's principal axes, in which eta's norm is diagonal too."""
     axes, lengths = metric.principal_axes(np.hstack([operators.reshape(-1, len(target)).T, target]))
     return _Frame(
         operators=np.tensordot(operators, axes, (2, 1)),

@@ -1,4 +1,6 @@
-"""Steps proposed from the evidence. They know nothing of tau: the decision holds them to it."""
+"""Ridge regression on the observed rows, with a given or a learnt ridge, and no budget."""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -9,14 +11,23 @@ from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.fitting.factors import Cholesky
 from retcert.linear.fitting.kernel import Kernel
 from retcert.linear.fitting.overflow import finite, length, peak
-from retcert.linear.fitting.spectrum import Spectrum
+from retcert.linear.fitting.spectrum import Spectrum, rank_tolerance
 from retcert.rounding import EPSILON, SMALLEST_NORMAL
 
 STRONG_EVIDENCE = 3.0
-"""A log Bayes factor: odds of twenty to one."""
+"""The log Bayes factor that standardising needs: odds of twenty to one."""
 
 NOISE_EVIDENCE = 0.5
 """Rows are taken as exact unless noise is this much likelier, in logs: one standard error."""
+
+
+class Estimate(NamedTuple):
+    step: Floats
+    """[columns, k]"""
+    log_evidence: Floats
+    """[k]: each output's log marginal likelihood, less its share of the prior on the units."""
+    standardised: bool
+    """Whether the rows favour a unit for each feature over one unit for all."""
 
 
 def ridge_step(evidence: Evidence, columns: Mask, ridge: float, kernel: Kernel | None) -> Floats:
@@ -42,13 +53,14 @@ def ridge_step(evidence: Evidence, columns: Mask, ridge: float, kernel: Kernel |
     return finite((step if kernel is None else kernel.updates(step)) / size)
 
 
-def estimate(evidence: Evidence, columns: Mask, design: Design) -> Floats:
-    """The posterior mean step of `columns`, with the amount of shrinkage learnt from the rows.
+def estimate(evidence: Evidence, design: Design) -> Estimate:
+    """Return the posterior mean step, with the amount of shrinkage learnt from the rows.
 
     The prior is centred where the coefficients would be had no fit moved them. Centred on their
     present value it would count earlier rows twice, and batches would not add up to their union.
     """
-    factor, fitted = evidence.factor.compress(columns, axis=1), evidence.fitted[columns]
+    factor = evidence.factor.compress(design.columns, axis=1)
+    fitted = evidence.fitted[design.columns]
     targets = finite(evidence.residuals + factor @ fitted)
     sizes = peak(np.vstack([targets, evidence.unexplained]), axis=0)
     targets, unexplained = targets / sizes, evidence.unexplained / sizes[0]
@@ -60,36 +72,40 @@ def estimate(evidence: Evidence, columns: Mask, design: Design) -> Floats:
     varying = design.varying
     rows = evidence.rows - (not varying.all())
 
-    def in_units(spectrum: Spectrum, units: Floats) -> tuple[Floats, float]:
+    def in_units(spectrum: Spectrum, units: Floats) -> tuple[Floats, Floats]:
         step, log_evidence = _posterior(spectrum, targets, unexplained, rows)
         return step / units[:, None], log_evidence
 
-    step = np.zeros_like(fitted)
+    step, log_evidence, standardised = np.zeros_like(fitted), np.zeros_like(unexplained), False
     if varying.any():
         units = design.units[varying]
-        step[varying], standardised = in_units(design.spectrum, units)
+        step[varying], log_evidence = in_units(design.spectrum, units)
         if units.max() > units.min():
+            log_evidence -= STRONG_EVIDENCE / len(log_evidence)
             common = np.full_like(units, units.max())
-            plain, log_evidence = in_units(design.spectrum_in(common), common)
-            if log_evidence + STRONG_EVIDENCE >= standardised:
-                step[varying] = plain
+            plain, plain_evidence = in_units(design.spectrum_in(common), common)
+            if not (standardised := bool(log_evidence.sum() > plain_evidence.sum())):
+                step[varying], log_evidence = plain, plain_evidence
     step += np.outer(design.intercept, offsets / level - design.means @ step)
-    return finite(step * sizes - fitted)
+    return Estimate(finite(step * sizes - fitted), log_evidence, standardised)
 
 
 def _posterior(
     spectrum: Spectrum, targets: Floats, unexplained: Floats, rows: int
-) -> tuple[Floats, float]:
-    """Ridge regression of each output, averaged over the ridge, and the log marginal likelihood.
+) -> tuple[Floats, Floats]:
+    """Return each output's ridge regression, averaged over the ridge, and its log evidence.
 
     Coefficients and noise are Gaussian, and the signal's share of the variance is uniform.
     """
     if spectrum.rank == 0:
-        return np.zeros((spectrum.right.shape[1], targets.shape[1])), -np.inf
+        misfit = np.maximum(unexplained**2 + (targets**2).sum(axis=0), SMALLEST_NORMAL)
+        return np.zeros((spectrum.right.shape[1], len(misfit))), -rows * np.log(misfit) / 2
     along = spectrum.left.T @ targets
     left_over = np.zeros_like(unexplained)
     if rows > spectrum.rank:
         left_over = unexplained**2 + ((targets - spectrum.left @ along) ** 2).sum(axis=0)
+        # Of two fits that are exact but for rounding, neither is the likelier.
+        left_over = np.maximum(left_over, rank_tolerance(spectrum.left, 1.0) ** 2)
 
     variances = spectrum.values**2
     ridges = np.exp(np.arange(np.log(EPSILON * variances[-1]), np.log(1e4 * variances[0]), 0.2))
@@ -103,4 +119,4 @@ def _posterior(
     shrinkage = (ratios / (1 + ratios)).T @ weights
     shrinkage[:, likelihood[0] > likelihood.max(axis=0) - NOISE_EVIDENCE] = 1.0
     step = spectrum.right.T @ (shrinkage * along / spectrum.values[:, None])
-    return step, float(logsumexp(likelihood + prior, axis=0).sum())
+    return step, np.asarray(logsumexp(likelihood + prior, axis=0))

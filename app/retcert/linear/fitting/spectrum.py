@@ -1,4 +1,4 @@
-"""The singular value decomposition that ranks, fits and metrics are all read from."""
+"""A singular value decomposition, truncated at the numerical rank."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +10,7 @@ from retcert.rounding import EPSILON
 
 
 def rank_tolerance(matrix: Floats, norm: float) -> float:
-    """Singular values up to this may be rounding in a matrix computed from one of size `norm`."""
+    """Return the largest singular value that may be rounding, in a matrix of this `norm`."""
     return max(*matrix.shape, 8) * EPSILON * float(norm)
 
 
@@ -24,7 +24,7 @@ class Spectrum:
 
     @classmethod
     def of(cls, matrix: Floats, source_norm: float = 0.0) -> Self:
-        """`source_norm` is the size of what `matrix` was computed from, if that cancelled."""
+        """Decompose `matrix`. If cancellation made it, `source_norm` is the size before that."""
         # The matrices here are wide, and LAPACK is quicker on tall ones.
         right, values, left = np.linalg.svd(matrix.T, full_matrices=False)
         tolerance = rank_tolerance(matrix, values.max(initial=source_norm))

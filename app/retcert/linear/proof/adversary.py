@@ -1,4 +1,4 @@
-"""A shift that is certainly inside the ball, and a change that it certainly causes."""
+"""Finds the worst shift in the ball, and a proved lower bound on the change that it causes."""
 
 import math
 
@@ -11,7 +11,7 @@ from retcert.rounding import NEGLIGIBLE, above, below, ldexp_below, lengths, rou
 
 
 def find_adversary(rho: float, enclosure: Enclosure) -> tuple[Floats, float]:
-    """The worst shift [m] for a single update, and at most the exact change under it."""
+    """Return the worst shift [m] for one update, and a lower bound on the change under it."""
     direction, response = enclosure.maximum.shift, enclosure.response
     length = above(lengths(direction) + NEGLIGIBLE, len(direction) + 3)
     # A step towards 0 undoes the product's rounding, even among subnormal numbers.

@@ -1,4 +1,4 @@
-"""What a linear model must retain, and how far it may move."""
+"""The retention budget of a linear model: its operators, rho, tau and eta."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from retcert.rounding import ZERO_EXPONENT, Exponents, exponents
 
 @dataclass(frozen=True, eq=False)
 class Budget:
-    """Holds an update d when ||(B0 + sum theta_l B_l) d|| + eta ||d|| <= tau for ||theta|| <= rho.
+    """Admits d if ||(B0 + sum theta_l B_l) d|| + eta ||d|| <= tau for all ||theta|| <= rho.
 
     `operators` [m + 1, r, p] stacks B0..Bm.
     """

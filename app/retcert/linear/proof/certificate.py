@@ -44,17 +44,17 @@ class Certificate:
 
 
 def certify(budget: Budget, update: Floats) -> Certificate:
-    """The certificate of an `update` [p] or [p, k]."""
+    """Return the certificate of an `update` [p] or [p, k]."""
     return issue(budget, enclose(budget, as_matrix(budget, update)))
 
 
 def certify_drift(budget: Budget, coefficients: Floats, baseline: Floats) -> Certificate:
-    """The certificate of the exact difference."""
+    """Return the certificate of the exact difference `coefficients` - `baseline`."""
     return issue(budget, enclose_drift(budget, coefficients, baseline))
 
 
 def enclose_drift(budget: Budget, coefficients: Floats, baseline: Floats) -> Enclosure:
-    """Every enclosure allows for the one rounding of the difference."""
+    """Bound the exact difference's worst case. `enclose` allows for rounding the difference."""
     require_shape(coefficients.shape, baseline.shape, "update")
     with np.errstate(over="ignore"):
         drift = coefficients - baseline
@@ -65,7 +65,7 @@ def enclose_drift(budget: Budget, coefficients: Floats, baseline: Floats) -> Enc
 
 @np.errstate(over="ignore", under="ignore")
 def issue(budget: Budget, enclosure: Enclosure) -> Certificate:
-    """The certificate that the `enclosure` of a single update supports."""
+    """Return the certificate that the `enclosure` of a single update supports."""
     response = enclosure.response
     terms = (math.sqrt(response.rows[0] @ response.rows[0]), float(enclosure.maximum.gain))
     nominal, structured = np.ldexp(terms, response.exponent).tolist()
@@ -88,7 +88,7 @@ def issue(budget: Budget, enclosure: Enclosure) -> Certificate:
 
 
 def as_matrix(budget: Budget, update: Floats, argument: Place = "update") -> Floats:
-    """An `update` [p] or [p, k] as [p, k]."""
+    """Return an `update` [p] or [p, k] as [p, k], or refuse a shape that does not fit."""
     if len(update) != budget.features:
         raise InvalidInputError.at(
             argument,

@@ -59,7 +59,7 @@ class Enclosure:
 
     @property
     def leeway(self) -> Floats:
-        """More than ten roundings of each entry of the update could add to its worst case."""
+        """An upper bound on what rounding each entry of the update ten times adds to `bound`."""
         return self.ceiling - self.bound
 
 
@@ -86,14 +86,14 @@ def enclose(budget: Budget, updates: Floats) -> Enclosure:
 
 
 def normalise(updates: Floats) -> tuple[Floats, Exponents]:
-    """`updates` [..., p, k] as vectors whose largest entry is in [1/2, 1), and their units."""
+    """Flatten `updates` [..., p, k] to vectors that peak in [1/2, 1), and their exponents."""
     vectors = updates.reshape(*updates.shape[:-2], -1)
     exponent = exponents(np.abs(vectors).max(axis=-1, keepdims=True))
     return np.ldexp(vectors, -exponent), exponent[..., 0]
 
 
 def _shares(response: Response, maximum: Maximum) -> tuple[Floats, Floats]:
-    """Numbers a and s with N'N <= (a + s) diag(a, s I) for the exact response N.
+    """Return a and s with N'N <= (a + s) diag(a, s I) for the exact response N.
 
     The shares of a sum are the sums of the shares, which is how the products' errors enter.
     """
@@ -109,7 +109,7 @@ def _shares(response: Response, maximum: Maximum) -> tuple[Floats, Floats]:
 
 
 def _squared_norm_bound(matrix: Floats) -> Floats:
-    """At least the squared spectral norm of a `matrix` Y whose norm is expected to be 1.
+    """Return an upper bound on ||Y||^2 for a `matrix` Y whose spectral norm should be 1.
 
     For any G, YY' <= YY' + GG' <= that sum's largest absolute row sum. A Cholesky factor makes the
     sum all but the identity; a wrong factor could only loosen the bound.
@@ -126,13 +126,13 @@ def _squared_norm_bound(matrix: Floats) -> Floats:
 
 
 def _row_sum_roundings(matrix: Floats) -> int:
-    """What a row sum of the smaller Gram matrix, with its completion, can lose."""
+    """Count the roundings in a row sum of the smaller Gram matrix plus its completion."""
     size: int = min(matrix.shape[-2:])
     return size * (max(size, gram_roundings(max(matrix.shape[-2:]))) + 2)
 
 
 def _residual(eta: float, updates: Floats) -> tuple[Floats, Floats]:
-    """eta ||d||, from below and from above."""
+    """Return a lower and an upper bound on eta ||d||."""
     if eta == 0:
         zero = np.zeros(updates.shape[:-2])[()]
         return zero, zero

@@ -1,4 +1,4 @@
-"""Where the ray from the present coefficients along an update leaves the budget set."""
+"""Searches along an update for the largest multiple that stays within the budget."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,7 +28,7 @@ class Rays:
 
     @np.errstate(over="ignore", under="ignore", invalid="ignore")
     def radial_scales(self, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
-        """The scales if there is no drift yet, so that the worst case is linear along each ray.
+        """Return the scales for a session with no drift, where the worst case is linear in them.
 
         Rounding alpha * update is a relative error that the enclosure of the `whole` update allows
         for. The mask says where the scale is proved: nothing comes near underflow and rounding
@@ -49,14 +49,14 @@ class Rays:
 
     @np.errstate(over="ignore")
     def drift(self, updates: Floats) -> Floats:
-        """The drift of the coefficients as they would be stored."""
+        """Return the drift of the coefficients as they would be stored."""
         drifts = self.coefficients + updates
         drifts -= self.baseline
         return drifts
 
     @np.errstate(under="ignore")
     def search(self, updates: Floats, reach: Floats) -> Floats:
-        """The largest scales of `updates` [n, p, k], given estimates from above.
+        """Return the largest scales of `updates` [n, p, k], given estimates from above.
 
         The worst case is convex along a ray, so Newton's method descends to the last crossing.
         Large coefficients round the ray into a staircase, on which it can stall; bisection then
@@ -81,7 +81,7 @@ class Rays:
 
     @np.errstate(under="ignore")
     def reach(self, drifts: Floats, enclosure: Enclosure) -> Floats:
-        """From above, the fraction of the way to `drifts` at which the worst case meets tau."""
+        """Estimate from above the fraction of the way to `drifts` at which tau is reached."""
         cosine = None
         if self.budget.eta > 0:
             present = self.coefficients - self.baseline

@@ -30,13 +30,13 @@ class Response:
     exponent: Exponents
 
     def at(self, shift: Floats) -> Floats:
-        """The change [..., r k] under theta = rho `shift`."""
+        """Return the change [..., r k] under theta = rho `shift`."""
         change: Floats = self.rows[..., 0, :] + np.vecmat(shift, self.rows[..., 1:, :])
         return change
 
 
 def respond(budget: Budget, updates: Floats) -> Response:
-    """The responses to `updates` [..., p, k], each in the unit of its own largest product."""
+    """Return the responses to `updates` [..., p, k], each scaled by its own largest product."""
     *batch, features, outputs = updates.shape
     count, retained, _ = budget.operators.shape
     powers, feature_exponents = budget.equilibration
@@ -62,7 +62,7 @@ def respond(budget: Budget, updates: Floats) -> Response:
 
 
 def _multiply(operators: Floats, powers: Exponents, vectors: Floats) -> Floats:
-    """B v and |B| |v| as [2, n, m + 1, r], for the equilibrated B and `vectors` [n, p]."""
+    """Return B v and |B| |v| as [2, n, m + 1, r], for the equilibrated B and `vectors` [n, p]."""
     count, retained, features = operators.shape
     sums = np.empty((2, len(vectors), count, retained))
     sizes = np.abs(vectors)

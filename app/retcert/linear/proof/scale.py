@@ -1,4 +1,4 @@
-"""How much of an update the budget allows, for one update or for many candidates at once."""
+"""Finds the largest certified multiple of an update, and screens many candidates at once."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ class Screening:
 
 
 def certify_and_scale(budget: Budget, update: Floats) -> tuple[Certificate, float]:
-    """The certificate, and the largest alpha in [0, 1] for which alpha * update is certified."""
+    """Return the certificate, and the largest alpha <= 1 that makes alpha * update certified."""
     matrix = as_matrix(budget, update)
     whole, origin = enclose(budget, matrix), np.zeros(matrix.shape)
     return issue(budget, whole), _scale(Rays(budget, origin, origin), matrix, whole)
@@ -53,7 +53,7 @@ def certify_difference(budget: Budget, new: Floats, old: Floats) -> tuple[Certif
 def largest_scale(
     budget: Budget, update: Floats, coefficients: Floats, baseline: Floats, whole: Enclosure
 ) -> float:
-    """The largest alpha in [0, 1] for which coefficients + alpha * update is certified.
+    """Return the largest alpha in [0, 1] for which coefficients + alpha * update is certified.
 
     `whole` encloses the drift at alpha = 1.
     """
@@ -109,7 +109,7 @@ def _screen_chunk(rays: Rays, updates: Floats, start: int) -> tuple[Floats, Floa
 
 
 def _bounds_as_if_alone(budget: Budget, drifts: Floats, whole: Enclosure) -> Floats:
-    """A batch rounds differently, so a candidate that passes narrowly must also pass alone."""
+    """Return the bounds, with each narrow pass judged again alone: a batch rounds otherwise."""
     bound = whole.bound.copy()
     for index in np.flatnonzero((bound <= budget.tau) & (whole.ceiling > budget.tau)):
         bound[index] = enclose(budget, drifts[index]).bound

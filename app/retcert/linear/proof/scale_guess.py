@@ -1,4 +1,4 @@
-"""An estimate of where the worst case meets tau between two drifts. Nothing here is trusted."""
+"""Guesses the next scale for the search in `ray`, which proves whatever it accepts."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ SETTLED = 2.0**-26
 
 @np.errstate(over="ignore", under="ignore")
 def crossing(tau: float, start: Enclosure, ends: Enclosure, cosine: Floats | None) -> Floats:
-    """From above, the fraction of the way from `start` to each of `ends` at which tau is met.
+    """Estimate from above the fraction of the way from `start` to `ends` at which tau is met.
 
     The change under one shift, along one aim, is linear on the way and at most the worst case.
     Each sweep turns both towards the worst at the latest estimate, and takes Newton's step. That
@@ -52,7 +52,7 @@ def crossing(tau: float, start: Enclosure, ends: Enclosure, cosine: Floats | Non
 
 
 def _cosines(a: Floats, b: Floats, cosine: Floats) -> tuple[Floats, Floats]:
-    """Of the angles that the sum of two vectors, of lengths `a` and `b`, makes with each."""
+    """Return the cosines between the sum of two vectors, of lengths `a` and `b`, and each."""
     sine = np.sqrt(np.maximum(1 - cosine * cosine, 0.0))
     length = np.hypot(a + b * cosine, b * sine) + SMALLEST_NORMAL
     return (a + b * cosine) / length, (b + a * cosine) / length

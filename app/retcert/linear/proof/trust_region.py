@@ -1,4 +1,4 @@
-"""The largest ||b + M t|| over ||t|| <= 1: a trust-region problem, solved in plain floating point.
+"""Maximises ||b + M t|| over ||t|| <= 1, a trust-region problem, in plain floating point.
 
 Nothing here is trusted. `enclosure` turns the answer into bounds that hold however wrong it is.
 """
@@ -48,12 +48,15 @@ def maximise(rows: Floats) -> Maximum:
 
 
 def _maximise_gram(products: Floats) -> Maximum:
-    """In the eigenbasis of M'M the maximiser is M'b / (mu - eigenvalues), for one scalar mu."""
+    """Solve from the Gram matrix of [b M].
+
+    In the eigenbasis of M'M the maximiser is M'b / (mu - eigenvalues), for one scalar mu.
+    """
     eigenvalues, eigenvectors = np.linalg.eigh(products[..., 1:, 1:])
     top = eigenvalues[..., -1:]
     pull = np.vecmat(products[..., 0, 1:], eigenvectors)
     gaps = top - eigenvalues + (EPSILON * top + NEGLIGIBLE)
-    _widen(gaps, pull)
+    _solve_secular_equation(gaps, pull)
     shift = pull / gaps
     nominal_weight = products[..., 0, 0] + np.vecdot(pull, shift) + NEGLIGIBLE
 
@@ -69,7 +72,7 @@ def _maximise_gram(products: Floats) -> Maximum:
     )
 
 
-def _widen(gaps: Floats, pull: Floats) -> None:
+def _solve_secular_equation(gaps: Floats, pull: Floats) -> None:
     """Raise all `gaps` alike, in place, by the least amount that makes ||pull / gaps|| <= 1.
 
     This is the secular equation. The norm's reciprocal is concave, so Newton's method climbs to the
