@@ -91,7 +91,7 @@ class Decoder:
             if media_type == npz.MEDIA_TYPE:
                 return self.model.parse(npz.decode(body, quota.reserve_unpacked))
             quota.reserve(json.decoded_bytes(body))
-            return self.model.parse(json.decode(body, arrays=True))
+            return self.model.parse(json.decode(body))
 
         small = len(body) < _SMALL_BYTES and (
             media_type == json.MEDIA_TYPE or npz.unpacked_bytes(body) < _SMALL_BYTES

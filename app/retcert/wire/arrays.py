@@ -2,12 +2,12 @@
 
 import json
 import math
+import struct
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
-import msgspec
 import numpy as np
 from annotated_types import GroupedMetadata
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ LARGEST_INDEX = 2**53
 
 
 def describe(value: Any) -> str:
-    """A value as its sender would recognise it, and never at length."""
+    """Return a short description of `value`, as its sender would recognise it."""
     if isinstance(value, list | tuple | np.ndarray):
         return f"an array of shape {_outline(value)}"
     if isinstance(value, dict):
@@ -31,7 +31,7 @@ def describe(value: Any) -> str:
 
 
 def _outline(value: Any) -> list[int]:
-    """The shape that nested lists would have if all were like the first."""
+    """Return the shape that nested lists would have if all were like the first."""
     shape = []
     while isinstance(value, list | tuple):
         shape.append(len(value))
@@ -47,7 +47,7 @@ def _require_each(
 
 
 def _flatten(value: Any, shape: list[int]) -> list[Any]:
-    """The entries of nested lists in row order, provided that the lists have this shape."""
+    """Return the entries of nested lists in row order, or refuse lists of another shape."""
     level = [value]
     for depth, length in enumerate(shape):
 
@@ -61,7 +61,7 @@ def _flatten(value: Any, shape: list[int]) -> list[Any]:
 
 
 def _axes(form: str) -> int:
-    """A form names its axes, as "[n, p]" does; "" stands for a scalar."""
+    """Count the axes of a form such as "[n, p]"; "" stands for a scalar."""
     return form.count(",") + 1 if form else 0
 
 
@@ -82,6 +82,20 @@ def _is_finite_number(entry: Any) -> bool:
         return False
 
 
+def _pack(entries: list[Any], shape: list[int]) -> Floats:
+    """Return numbers as an array. NumPy would be slower, and take "2" for 2 and true for 1."""
+    array = np.empty(shape)
+    try:
+        struct.pack_into(f"{len(entries)}d", array.data, 0, *entries)
+        # Of what JSON can hold besides numbers, struct lets only true and false through.
+        all_numbers = not ((array == 0) | (array == 1)).any() or bool not in set(map(type, entries))
+    except (struct.error, OverflowError):
+        all_numbers = False
+    if not all_numbers:
+        _require_each(entries, shape, _is_finite_number, "a finite number")
+    return array
+
+
 def to_floats(value: Any, forms: tuple[str, ...], *, may_be_empty: bool = False) -> Floats:
     shape = _checked_shape(value, forms, may_be_empty)
     if isinstance(value, np.ndarray):
@@ -90,14 +104,7 @@ def to_floats(value: Any, forms: tuple[str, ...], *, may_be_empty: bool = False)
         with np.errstate(over="ignore", invalid="ignore"):
             array = np.asarray(value, np.float64, order="C")
     else:
-        entries = _flatten(value, shape)
-        try:
-            # NumPy alone would take true for 1 and "2" for 2.
-            numbers = msgspec.convert(entries, list[float])
-        except msgspec.ValidationError:
-            _require_each(entries, shape, _is_finite_number, "a finite number")
-            raise
-        array = np.fromiter(numbers, np.float64, len(numbers)).reshape(shape)
+        array = _pack(_flatten(value, shape), shape)
     require_all(np.isfinite(array), array, (), "a finite number", describe)
     return array
 
@@ -142,7 +149,7 @@ def _to_interval(value: Any) -> tuple[float, float]:
 
 
 def _whole(value: Any) -> Any:
-    """JSON does not tell 8.0 from 8."""
+    """Return a whole float as an int, because JSON does not tell 8.0 from 8."""
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
