@@ -1,4 +1,4 @@
-"""The array types that every floor speaks of."""
+"""Type aliases for the NumPy arrays that are used throughout."""
 
 from typing import TypeAlias
 

@@ -1,4 +1,4 @@
-"""The figures behind `/metrics`. Several processes pool theirs through a shared folder."""
+"""The Prometheus metrics. Several processes pool theirs through a shared folder."""
 
 import os
 from collections.abc import Iterator, Mapping

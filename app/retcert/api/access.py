@@ -1,4 +1,4 @@
-"""Who may call: whoever has a key or, when there are none, programs on this machine."""
+"""Authenticates a request by its API key or, when there are none, as coming from loopback."""
 
 import base64
 import hashlib
@@ -22,7 +22,7 @@ class Caller:
 
 
 def fingerprint(key: str) -> str:
-    """Names a key in history. Slow, so that a reader of history cannot work back to a weak key."""
+    """Return a key's name in history. The hash is slow, so that a weak key cannot be guessed."""
     return hashlib.scrypt(key.encode(), salt=b"retcert", n=2**14, r=8, p=1, dklen=6).hex()
 
 

@@ -1,4 +1,4 @@
-"""What surrounds every request: its id, its caller, its quota, and the record of it."""
+"""Gives each request an id, a caller and a quota, and logs and times it."""
 
 import asyncio
 import logging
@@ -72,7 +72,7 @@ class RequestMiddleware:
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
-    """The route stands for the path, and the query is left out: either could hold a secret."""
+    """Log the route, and neither the path nor the query: those could hold a secret."""
     route = getattr(scope.get("route"), "path", "other")
     metrics.REQUEST_SECONDS.labels(scope["method"], route, status).observe(seconds)
     fields = {

@@ -1,4 +1,4 @@
-"""The conditions of a write, from its headers and its query."""
+"""Reads If-Match, Idempotency-Key and dry_run, and queues the writes to one session."""
 
 import asyncio
 import hashlib
@@ -38,7 +38,7 @@ _turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 def writer(request: Request) -> str | None:
-    """The fingerprint of a caller who may write."""
+    """Refuse a read-only caller, and return the fingerprint of any other."""
     caller: Caller = request.state.caller
     if not caller.may_write:
         raise ForbiddenError("This API key is read-only: it may read, certify and make dry runs.")
@@ -46,7 +46,7 @@ def writer(request: Request) -> str | None:
 
 
 def _idempotency_key(request: Request, key: str | None) -> IdempotencyKey | None:
-    """Needs the body read, so options come after it among an endpoint's parameters."""
+    """This needs the body's digest, so an endpoint must list its body before its options."""
     if key is None:
         return None
     return IdempotencyKey(

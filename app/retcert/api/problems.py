@@ -1,4 +1,4 @@
-"""The one boundary at which errors become problem documents."""
+"""Turns every error into an RFC 9457 problem document."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -54,7 +54,7 @@ def translate(error: Exception) -> Response:
 
 
 def _allowed(request: Request) -> dict[str, str]:
-    """The router names the methods of only the first route with this path."""
+    """Return the `Allow` header for all routes with this path. The router names only the first."""
     methods = {
         method
         for route in iter_route_contexts(request.app.routes)
@@ -73,6 +73,6 @@ def _response(problem: Problem, headers: Mapping[str, str] | None) -> Response:
 
 
 def _clipped(text: str, most_bytes: int) -> str:
-    """Messages quote the request, which may be of any length and hold any character."""
+    """Shorten a message and make it printable, as it may quote any part of the request."""
     printable = "".join(c if c.isprintable() else "?" for c in text[: most_bytes + 1]).encode()
     return printable[:most_bytes].decode(errors="ignore") + "..." * (len(printable) > most_bytes)

@@ -25,7 +25,7 @@ def fail(message: str, status: int = ERROR) -> NoReturn:
 
 
 def _leave(status: int) -> NoReturn:
-    """Python flushes once more as it exits, and changes the status if that fails."""
+    """Exit with this status, even if an output has closed: Python's last flush would change it."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
@@ -35,7 +35,7 @@ def _leave(status: int) -> NoReturn:
 
 
 def printable(text: str) -> str:
-    """Names come from other people, and a terminal obeys the control characters in them."""
+    """Escape control characters, which other people's names may hold and a terminal obeys."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
@@ -47,7 +47,7 @@ def in_options(advice: str) -> str:
 
 
 class Commands(TyperGroup):
-    """Python and Typer both exit with 1 on a failure, which a pipeline would take for a verdict."""
+    """Exits with 2 on any failure. Python and Typer use 1, which here means the answer is no."""
 
     def invoke(self, ctx: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,4 +1,4 @@
-"""`retcert study`."""
+"""`retcert study`: lists the studies, and starts, follows and cancels their jobs."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ _SAVED = ("report.html", "rows.csv", "arrays.npz", "result.json")
 
 JobId = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
 Folder = Annotated[Path | None, typer.Option(help=f"A folder for {', '.join(_SAVED)}.")]
-Patience = Annotated[
+Timeout = Annotated[
     float | None, typer.Option(min=0, help="Stop waiting after so many seconds. The job runs on.")
 ]
 
@@ -49,7 +49,7 @@ def run(
     ] = None,
     save: Folder = None,
     overwrite: options.Overwrite = False,
-    timeout: Patience = None,
+    timeout: Timeout = None,
     idempotency_key: options.IdempotencyKey = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
@@ -63,7 +63,7 @@ def run(
         _make_room(save, overwrite)
         job = client.studies.start(name, parameters, idempotency_key=idempotency_key)
         try:
-            _see_through(job, save, overwrite, timeout, as_json)
+            _wait_and_show(job, save, overwrite, timeout, as_json)
         except KeyboardInterrupt:
             fail(f"Job {job.id}: {job.cancel().status}.", INTERRUPTED)
 
@@ -73,7 +73,7 @@ def wait(
     job_id: JobId,
     save: Folder = None,
     overwrite: options.Overwrite = False,
-    timeout: Patience = None,
+    timeout: Timeout = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
@@ -83,7 +83,7 @@ def wait(
         # No folder and no bar for a job that is not there.
         job.state()
         _make_room(save, overwrite)
-        _see_through(job, save, overwrite, timeout, as_json)
+        _wait_and_show(job, save, overwrite, timeout, as_json)
 
 
 @study.command()
@@ -107,7 +107,7 @@ def cancel(job_id: JobId, url: options.Url = None) -> None:
 
 
 def _make_room(folder: Path | None, overwrite: bool) -> None:
-    """Before the wait, which may be long."""
+    """Check that the files can be saved, before a wait that may be long."""
     from retcert.client.saving import require_room
 
     if folder is not None:
@@ -116,7 +116,7 @@ def _make_room(folder: Path | None, overwrite: bool) -> None:
             require_room(folder / name, overwrite)
 
 
-def _see_through(
+def _wait_and_show(
     job: "JobHandle", folder: Path | None, overwrite: bool, timeout: float | None, as_json: bool
 ) -> None:
     from retcert.cli import study_views
@@ -140,7 +140,7 @@ def _see_through(
 
 
 def _parameter(text: str, default: Any) -> Any:
-    """JSON if it is JSON, and otherwise a word. A list needs no brackets."""
+    """Read the text as JSON, or else as a word. A list needs no brackets."""
     if isinstance(default, list) and not text.startswith("["):
         return [_parameter(part.strip(), None) for part in text.split(",")]
     try:

@@ -25,7 +25,7 @@ def show(*lines: str) -> None:
 
 
 def show_json(answer: Any) -> None:
-    """In ASCII, so that no name can hold a character that a terminal obeys."""
+    """Print JSON in ASCII, so that no name can hold a character that a terminal obeys."""
     from retcert.wire.formats.json import encode
 
     text = encode(_dumped(answer)).decode()
@@ -47,7 +47,7 @@ def _dumped(answer: Any) -> Any:
 
 
 def show_csv(columns: Mapping[str, Sequence[float]]) -> None:
-    """Numbers and flags only, so that no cell is a formula. Floats read back bit for bit."""
+    """Print columns of numbers and flags as CSV. Floats read back bit for bit."""
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(zip(*columns.values(), strict=True))
@@ -55,7 +55,7 @@ def show_csv(columns: Mapping[str, Sequence[float]]) -> None:
 
 
 def worded(value: Any) -> str:
-    """Numbers keep every digit: a rounded bound is no bound, and a rounded x is another x."""
+    """Return a value as text. A number keeps every digit, since a rounded bound is no bound."""
     match value:
         case None:
             return ""
@@ -81,7 +81,7 @@ def verdict(good: bool, text: str) -> str:
 
 
 def prose(text: str) -> Lines:
-    """Broken at spaces only, with room left for an indent."""
+    """Wrap text at spaces only, with room left for an indent."""
     width = max(_width() - len(_GAP), 1)
     yield from textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
 
@@ -91,7 +91,7 @@ def indented(lines: Iterable[str]) -> Lines:
 
 
 def facts(values: Mapping[str, Any]) -> Lines:
-    """Two columns. What is None is left out."""
+    """Lay out names and values in two columns, leaving out values that are None."""
     yield from _aligned(
         [[worded(label), worded(value)] for label, value in values.items() if value is not None]
     )
@@ -117,5 +117,5 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def _width() -> int:
-    """In a log or a pipe, a row stays on one line."""
+    """Return the terminal's width. A log or a pipe has none, so a row stays on one line."""
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize

@@ -1,4 +1,4 @@
-"""From the arguments of a call to the body of a request. The service does the validating."""
+"""Encodes the arguments of a call as an npz or JSON body. The service validates them."""
 
 import io
 import json
@@ -20,13 +20,13 @@ class Body(NamedTuple):
     media_type: str
 
     def open(self) -> BinaryIO:
-        """httpx sends a stream in pieces. Given bytes, it copies all the rest after each write."""
+        """Return a stream. Given bytes, httpx would copy all the rest after each write."""
         content = self.content
         return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
 
 
 def flat(**fields: Any) -> Body:
-    """As npz, where each field is an array or a scalar."""
+    """Encode the fields as npz if each is an array or a scalar, and otherwise as JSON."""
     with suppress(ValueError):
         arrays = {name: _array(value) for name, value in given(**fields).items()}
         return Body(npz.encode(arrays), npz.MEDIA_TYPE)
@@ -40,7 +40,7 @@ def nested(**fields: Any) -> Body:
 
 
 def given(**fields: Any) -> dict[str, Any]:
-    """None leaves a field to the service's default."""
+    """Return the fields that are not None. The others keep the service's defaults."""
     return {name: value for name, value in fields.items() if value is not None}
 
 

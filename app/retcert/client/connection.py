@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import httpx
 from pydantic import TypeAdapter
 
-from retcert.client import pauses
-from retcert.client.addresses import service_url
+from retcert.client import backoff
 from retcert.client.bodies import Body, given
 from retcert.client.saving import File, saving
+from retcert.client.urls import service_url
 from retcert.errors import (
     ERROR_BY_STATUS,
     BusyError,
@@ -81,7 +81,7 @@ class Connection:
                 return
 
     def ask(self, path: str, model: type[Model], body: Body | None = None) -> Model:
-        """A POST that is safe to repeat as it is."""
+        """Make a POST that stores nothing, and so is safe to repeat as it is."""
         return self._answer(model, self.send("POST", path, body))
 
     def write(
@@ -96,7 +96,7 @@ class Connection:
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> Model:
-        """A POST that stores something. All its attempts carry one key, so it is applied once."""
+        """Make a POST that stores something. Its attempts share a key, so it is applied once."""
         headers = _precondition(if_match)
         if dry_run:
             query = {**(query or {}), "dry_run": True}
@@ -133,7 +133,7 @@ class Connection:
         attempt, may_have_landed = 0, False
         failure: BusyError | UnreachableError
         while True:
-            pause = pauses.backoff(attempt)
+            pause = backoff.pause_before(attempt)
             try:
                 with closing(self._open(method, path, body, query, headers)) as response:
                     # Gone already, when the answer to an earlier attempt was lost.
@@ -144,8 +144,8 @@ class Connection:
                     raise _error_in(response)
             except BusyError as busy:
                 may_have_landed |= response.is_server_error
-                pause += pauses.asked_for(response)
-                failure, may_pass = busy, pause <= pauses.LONGEST_SECONDS
+                pause += backoff.retry_after(response)
+                failure, may_pass = busy, pause <= backoff.LONGEST_SECONDS
             except httpx.RequestError as error:
                 may_have_landed |= not isinstance(error, _NEVER_SENT)
                 failure, may_pass = self._unreachable(error), isinstance(error, _BROKEN)

@@ -1,14 +1,14 @@
-"""Studies, run as jobs."""
+"""The client's calls for listing studies and for running them as jobs."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from time import monotonic, sleep
 from typing import Any
 
-from retcert.client.addresses import step
 from retcert.client.bodies import nested
 from retcert.client.connection import Connection
 from retcert.client.saving import File
+from retcert.client.urls import path_segment
 from retcert.errors import JobError
 from retcert.wire import jobs as wire
 from retcert.wire.studies import Result
@@ -20,7 +20,7 @@ class JobHandle:
     def __init__(self, connection: Connection, job_id: str) -> None:
         self.id = job_id
         self._connection = connection
-        self._path = f"/v1/jobs/{step(job_id)}"
+        self._path = f"/v1/jobs/{path_segment(job_id)}"
 
     def __repr__(self) -> str:
         return f"<job {self.id}>"

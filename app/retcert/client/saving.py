@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all, and replace another only when told to."""
+"""Writes files atomically, and replaces an existing one only when told to."""
 
 import os
 import secrets

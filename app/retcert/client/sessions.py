@@ -6,10 +6,10 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
-from retcert.client.addresses import step
 from retcert.client.bodies import Body, given, nested
 from retcert.client.connection import Connection
 from retcert.client.saving import File
+from retcert.client.urls import path_segment
 from retcert.errors import NotFoundError
 from retcert.wire import sessions as wire
 from retcert.wire.sessions import DecisionModel, EntryModel, SessionModel
@@ -40,7 +40,7 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
         self.id = session_id
         self.kind = self.schemas.name
         self._connection = connection
-        self._path = f"/v1/{self.kind}/sessions/{step(session_id)}"
+        self._path = f"/v1/{self.kind}/sessions/{path_segment(session_id)}"
 
     def __repr__(self) -> str:
         return f"<{self.kind} session {self.id}>"

@@ -1,1 +1,1 @@
-"""What requests and answers look like, and how they travel."""
+"""The API's request and answer models, and the formats in which they travel."""

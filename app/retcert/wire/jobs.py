@@ -1,4 +1,4 @@
-"""Studies run in the background."""
+"""The requests and answers of the routes for studies and jobs."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeAlias

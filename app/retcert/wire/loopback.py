@@ -1,4 +1,4 @@
-"""Which hosts are this machine."""
+"""Tells whether a host name or an address is this machine's loopback."""
 
 import ipaddress
 from contextlib import suppress

@@ -18,7 +18,7 @@ class Request(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _require_few_fields(cls, fields: Any) -> Any:
-        """Pydantic would spend a kilobyte on each unknown one."""
+        """Refuse very many fields at once: pydantic spends a kilobyte on each unknown one."""
         if isinstance(fields, dict) and len(fields) > _MOST_FIELDS:
             expected = ", ".join(cls.model_fields)
             raise InvalidInputError.at((), f"found {len(fields)} fields, expected only: {expected}")
@@ -83,7 +83,7 @@ def left_out_if_none() -> Any:
 def invalid_input(
     errors: Iterable[Mapping[str, Any]], known_fields: Iterable[str] = ()
 ) -> InvalidInputError:
-    """Pydantic's errors, said in terms of what was found where and what was expected."""
+    """Reword pydantic's errors in terms of what was found where and what was expected."""
     faults: list[Fault] = []
     count = 0
     for error in errors:

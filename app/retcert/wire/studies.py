@@ -1,4 +1,4 @@
-"""The parameters of the studies, whose defaults are the papers', and what a study finds."""
+"""The models of each study's parameters, with the papers' defaults, and of its result."""
 
 from collections.abc import Iterator
 from itertools import product

@@ -1,4 +1,4 @@
-"""A session's decisions as CSV, for a spreadsheet."""
+"""Writes a session's decisions as CSV in which no text can become a formula."""
 
 import codecs
 import csv

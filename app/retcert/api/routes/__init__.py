@@ -1,1 +1,1 @@
-"""Endpoints: each decodes, calls and answers."""
+"""The endpoints of the JSON API. Each decodes a request, calls a service and answers."""

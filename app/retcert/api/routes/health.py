@@ -1,4 +1,4 @@
-"""What a supervisor or a load balancer asks."""
+"""The routes for monitoring: `/healthz`, `/readyz` and `/metrics`."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""How long to wait before another attempt."""
+"""Works out how long the client waits before it tries a request again."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -13,13 +13,13 @@ LONGEST_SECONDS = 70.0
 """Asked to wait much over a minute, the client leaves the choice to its caller."""
 
 
-def backoff(attempt: int) -> float:
-    """Jittered, so that callers who failed together do not return together, even if seeded."""
+def pause_before(attempt: int) -> float:
+    """Return seconds with jitter, so that callers who failed together do not return together."""
     return FIRST_SECONDS * 2.0 ** min(attempt, MOST_DOUBLINGS) * SystemRandom().uniform(0.5, 1)
 
 
-def asked_for(response: httpx.Response) -> float:
-    """`Retry-After` holds seconds or a date."""
+def retry_after(response: httpx.Response) -> float:
+    """Return the seconds that `Retry-After` asks for, as a number or as a date."""
     value = response.headers.get("retry-after", "")
     if value.isdecimal():
         return float(value)

@@ -1,4 +1,4 @@
-"""Where the service and its resources are."""
+"""Validates the service's URL, and quotes ids for its paths."""
 
 from contextlib import suppress
 from urllib.parse import quote
@@ -8,8 +8,8 @@ import httpx
 from retcert.errors import RetcertError
 
 
-def step(identifier: str) -> str:
-    """An id as one step of a path, whatever is in it."""
+def path_segment(identifier: str) -> str:
+    """Quote an id so that it is one segment of a path, whatever is in it."""
     if not identifier.strip("."):
         raise RetcertError(f"Found {identifier!r}, expected an id.")
     return quote(identifier, safe="")
