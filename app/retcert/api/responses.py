@@ -1,7 +1,5 @@
 """Encodes an answer as an HTTP response, with its ETag and Location."""
 
-from typing import Any
-
 from fastapi import Request, Response
 
 from retcert.store.records import Record
@@ -9,7 +7,6 @@ from retcert.wire.formats import json, npz
 from retcert.wire.models import Answer
 
 BINARY = {"schema": {"type": "string", "format": "binary"}}
-ALSO_NPZ: dict[int | str, dict[str, Any]] = {200: {"content": {npz.MEDIA_TYPE: BINARY}}}
 # No page has a script, so none that a name might smuggle in could run.
 SCRIPTLESS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -27,6 +24,15 @@ def created(session: Record, request: Request) -> Response:
     root = request.scope.get("root_path", "")
     location = f"{root}/v1/{session['kind']}/sessions/{session['id']}"
     return respond(session, 201, {"Location": location})
+
+
+def download(content: bytes, media_type: str, filename: str) -> Response:
+    return Response(content, headers=attachment(filename), media_type=media_type)
+
+
+def attachment(filename: str) -> dict[str, str]:
+    """Return the header that makes a browser save a file. The name must not be a user's text."""
+    return {"Content-Disposition": f'attachment; filename="{filename}"'}
 
 
 def respond_in_columns(answer: Answer, request: Request) -> Response:

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from retcert.decision import Decision
 from retcert.sessions.kind import State, StoredKind
@@ -27,6 +27,10 @@ class Operation:
     path: str
     summary: str
     cost: Callable[..., Cost]
+    _: KW_ONLY
+    takes_table: bool = False
+    row_fields: Mapping[str, str] = field(default_factory=dict)
+    """Fields of the answer that list rows, each with the field for their lines in a table."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,15 @@ class Calculation(Operation):
 
 @dataclass(frozen=True)
 class Query(Operation):
-    """`function(state, request) -> Answer`, under a session. It stores nothing."""
+    """`function(state, request) -> Answer`, under a session. It stores nothing.
+
+    If the request has a field `version`, the function is given the state at that version.
+    """
 
     columnar: bool = False
     """Whether the answer is flat enough to be offered as npz."""
+    documents: tuple[str, ...] = ()
+    """The media types of any `Document` that the function may return in place of its answer."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +58,14 @@ class Change(Operation):
     action: Action
     report: Callable[[Any, Decision[Any, Any]], Answer] | None = None
     """Makes the answer from the next state and the decision. By default it is the decision."""
-    takes_table: bool = False
-    row_fields: Mapping[str, str] = field(default_factory=dict)
-    """Fields of the answer that list rows, each with the field for their lines in a table."""
+
+
+class Document(NamedTuple):
+    """An answer that is a file, and not JSON."""
+
+    content: bytes
+    media_type: str
+    filename: str
 
 
 class Operations(list[tuple[Operation, Callable[..., Any]]]):

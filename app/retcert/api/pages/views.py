@@ -9,6 +9,7 @@ from retcert.api.bodies import RequestQuota
 from retcert.api.pages import spreadsheet
 from retcert.api.pages.rendering import render
 from retcert.api.preconditions import SessionId
+from retcert.api.responses import attachment
 from retcert.api.routes.jobs import AllJobs
 from retcert.errors import NotFoundError
 from retcert.kinds.registry import KINDS
@@ -79,5 +80,5 @@ def session_page(
 def decisions(sessions: _Sessions, session_id: SessionId) -> Response:
     with sessions.reading(session_id) as session:
         row = session.row
-    headers = {"Content-Disposition": f'attachment; filename="{row.id}-decisions.csv"'}
+    headers = attachment(f"{row.id}-decisions.csv")
     return StreamingResponse(spreadsheet.decisions(sessions, row), 200, headers, "text/csv")

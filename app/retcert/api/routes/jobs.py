@@ -6,7 +6,7 @@ from fastapi import Depends, Path, Query, Request, Response
 
 from retcert.api.bodies import decoded
 from retcert.api.preconditions import ToCreate, writer
-from retcert.api.responses import BINARY, SCRIPTLESS, respond
+from retcert.api.responses import BINARY, SCRIPTLESS, download, respond
 from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
 from retcert.jobs.lifecycle import FileName
@@ -121,5 +121,4 @@ def read_report(job_id: JobId, jobs: AllJobs) -> Response:
 
 
 def _download(jobs: Jobs, job_id: str, name: FileName, media_type: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{job_id}-{name}"'}
-    return Response(jobs.file(job_id, name), headers=headers, media_type=media_type)
+    return download(jobs.file(job_id, name), media_type, f"{job_id}-{name}")

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import getdoc
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, get_args, get_type_hints
 
 from fastapi import APIRouter, Request, Response
 
 from retcert.api.bodies import RequestQuota, decoded, run
 from retcert.api.preconditions import SessionId, ToDecide
-from retcert.api.responses import ALSO_NPZ, respond, respond_in_columns
+from retcert.api.responses import BINARY, download, respond, respond_in_columns
 from retcert.api.routing import sessions_of
-from retcert.kinds.base import Calculation, Change, Kind, Operation, Query
+from retcert.kinds.base import Calculation, Change, Document, Kind, Operation, Query
+from retcert.store.records import Record
+from retcert.wire.formats import npz
 from retcert.wire.formats.table.origin import LINES_HEADER
 
 
@@ -52,16 +54,22 @@ class _Route:
         def ask(
             request: Request,
             session_id: SessionId,
-            body: Annotated[Any, decoded(self._request_model)],
+            body: Annotated[Any, decoded(self._request_model, also_csv=query.takes_table)],
             quota: RequestQuota,
         ) -> Response:
-            state = sessions_of(request, self.kind.name).state(session_id)
+            version = getattr(body, "version", None)
+            state = sessions_of(request, self.kind.name).state(session_id, version)
             arguments = (state,) if body is None else (state, body)
             quota.charge(query.cost(*arguments))
             answer = self.function(*arguments)
-            return respond_in_columns(answer, request) if query.columnar else respond(answer)
+            if isinstance(answer, Document):
+                return download(*answer)
+            if query.columnar:
+                return respond_in_columns(answer, request)
+            return self._respond_with_lines(answer.model_dump(), request)
 
-        also = ALSO_NPZ if query.columnar else None
+        media_types = query.documents + (npz.MEDIA_TYPE,) * query.columnar
+        also = {200: {"content": dict.fromkeys(media_types, BINARY)}}
         self._add(ask, "/sessions/{id}", _answer_model(self.function), responses=also)
 
     def add_change(self, change: Change) -> None:
@@ -78,18 +86,21 @@ class _Route:
 
             sessions = sessions_of(request, self.kind.name)
             answer = sessions.decide(session_id, change.action, propose, options, change.report)
-            if (origin := getattr(request.state, "origin", None)) is None:
-                return respond(answer)
-            # Lines belong to this one file, so they join the answer and not the stored decision.
-            lines = {
-                lines_field: origin.lines[answer[rows_field]]
-                for rows_field, lines_field in change.row_fields.items()
-                if answer[rows_field] is not None
-            }
-            return respond(answer | lines, headers={LINES_HEADER: origin.line_ranges()})
+            return self._respond_with_lines(answer, request)
 
         model = _answer_model(change.report) if change.report else self.kind.schemas.decision
         self._add(decide, "/sessions/{id}", model)
+
+    def _respond_with_lines(self, answer: Record, request: Request) -> Response:
+        """Line numbers belong to this one table, so they join the answer and are not stored."""
+        if (origin := getattr(request.state, "origin", None)) is None:
+            return respond(answer)
+        lines = {
+            lines_field: origin.lines[answer[rows_field]]
+            for rows_field, lines_field in self.operation.row_fields.items()
+            if answer[rows_field] is not None
+        }
+        return respond(answer | lines, headers={LINES_HEADER: origin.line_ranges()})
 
     @property
     def _request_model(self) -> Any:
@@ -109,4 +120,6 @@ class _Route:
 
 
 def _answer_model(function: Callable[..., Any]) -> Any:
-    return get_type_hints(function)["return"]
+    """Return the function's return type or, if that is `Model | Document`, the model."""
+    returned = get_type_hints(function)["return"]
+    return get_args(returned)[0] if get_args(returned) else returned

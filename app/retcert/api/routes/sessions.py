@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 
 from retcert.api.bodies import RequestQuota, chunks, decoded
 from retcert.api.preconditions import SessionId, ToCreate, ToDelete, ToFork, writer
-from retcert.api.responses import BINARY, created, respond
+from retcert.api.responses import BINARY, attachment, created, respond
 from retcert.api.routes.operations import add_operations
 from retcert.api.routing import new_router, sessions_of
 from retcert.kinds.base import Kind
@@ -110,10 +110,7 @@ def _add_reads(router: APIRouter, kind: Kind[Any]) -> None:
     def export_session(request: Request, session_id: SessionId, quota: RequestQuota) -> Response:
         """One file with the state, the history and the certificates."""
         file = exporting.export_session(sessions(request), session_id, quota)
-        headers = {
-            "Content-Disposition": f'attachment; filename="{kind.name}-{session_id}.zip"',
-            "Content-Length": str(file.tell()),
-        }
+        headers = attachment(f"{kind.name}-{session_id}.zip") | {"Content-Length": str(file.tell())}
         return StreamingResponse(_drained(file), headers=headers, media_type=exporting.MEDIA_TYPE)
 
 
