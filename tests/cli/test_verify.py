@@ -1,11 +1,15 @@
+import hashlib
 import json
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from retcert.cli.main import app
 from tests.harness import create, ok
 from tests.sessions.kinds import SPLINE
+from tests.verify.edits import npy, zipped
 
 LINEAR = {"operators": [[[1, 2]], [[0, 1]]], "update": [0.3, -0.1], "rho": 0.25, "tau": 0.2}
 CURVE = {
@@ -116,3 +120,41 @@ def test_an_export_with_another_reference_or_reason_is_refuted(
 @pytest.mark.parametrize("document", [[], {}, {"request": 1}, LINEAR, {"request": CURVE}])
 def test_what_cannot_be_checked_is_an_error_and_not_a_verdict(verify, document):
     assert len(verify(document, status=2).stderr.splitlines()) == 1
+
+
+def test_a_confirmation_gives_its_terms_and_digests(api, cli, verify):
+    asked = LINEAR | {"tau": 1e9}
+    certificate = ok(api.post("/v1/linear/certify", json=asked))
+    digest = hashlib.sha256(np.asarray(asked["update"], "<f8").tobytes()).hexdigest()
+    words = " ".join(verify(asked, certificate).stdout.split())
+    for said in "tau 1000000000.0", f"bound {certificate['bound']}", f"of update {digest}":
+        assert said in words
+    found = cli.json("verify 0.json 1.json")
+    assert found["sha256"]["update"] == digest
+    assert [found[name] for name in ("kind", "rho", "tau", "eta", "bound", "certified")] == [
+        *("linear", 0.25, 1e9, 0, certificate["bound"], True)
+    ]
+
+    words = verify(CURVE, ok(api.post("/v1/spline/certify", json=CURVE))).stdout
+    assert "interval [0.0, 1.0], tolerance 0.5, max_change 0.1666" in words
+
+
+def test_a_request_that_says_a_thing_twice_is_not_judged(api, cli, tmp_path):
+    (tmp_path / "answer.json").write_bytes(api.post("/v1/linear/certify", json=LINEAR).content)
+    members = [(f"{name}.npy", npy(value)) for name, value in LINEAR.items()]
+    for content, said in (
+        (zipped([("tau.npy", npy(1e-9)), *members]), "2 times"),
+        (zipped([("tau", npy(1e-9)), *members]), "unknown member"),
+        (json.dumps(LINEAR).replace("{", '{"tau": 1e-9, ').encode(), "2 times"),
+    ):
+        (tmp_path / "request").write_bytes(content)
+        assert said in cli.error("verify request answer.json")
+
+
+def test_a_fault_of_ours_is_neither_a_verdict_nor_blamed_on_the_file(api, tmp_path, monkeypatch):
+    file = tmp_path / "saved.json"
+    file.write_text(json.dumps(LINEAR | ok(api.post("/v1/linear/certify", json=LINEAR))))
+    monkeypatch.setattr("retcert.verify.linear.Checker.confirm", lambda *_: {}["a bug"])
+    done = CliRunner().invoke(app, ["verify", str(file)])
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert done.stderr.startswith("Traceback")

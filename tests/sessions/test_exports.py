@@ -1,14 +1,17 @@
-import io
-import json
-from zipfile import ZIP_DEFLATED, ZipFile
+import asyncio
+from zipfile import ZIP_DEFLATED
 
+import httpx
 import numpy as np
 import pytest
 
+from retcert.api.app import create_app
+from retcert.settings import Settings
 from retcert.verify.files import confirm
 from retcert.verify.refutation import RefutedError
 from tests.harness import ok, problem, whole_history
 from tests.sessions.kinds import KINDS, LINEAR, SPLINE
+from tests.verify.edits import export_of, members_of
 
 
 def lived_in(api, kind, *, forked=False):
@@ -33,21 +36,9 @@ def exports(server):
 
 def rewritten(export, change):
     """`change` edits the members in place: the manifest and the history parsed, arrays loaded."""
-    with np.load(io.BytesIO(export)) as archive:
-        members = dict(archive)
-    members["manifest"] = json.loads(members.pop("manifest.json"))
-    members["history"] = [json.loads(line) for line in members.pop("history.jsonl").splitlines()]
+    members = members_of(export)
     change(members)
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("manifest.json", json.dumps(members.pop("manifest")))
-        archive.writestr(
-            "history.jsonl", "".join(f"{json.dumps(e)}\n" for e in members.pop("history"))
-        )
-        for name, array in members.items():
-            with archive.open(f"{name}.npy", "w") as member:
-                np.save(member, array)
-    return buffer.getvalue()
+    return export_of(members, ZIP_DEFLATED)
 
 
 @pytest.mark.parametrize("forked", [False, True])
@@ -176,3 +167,26 @@ def test_a_damaged_export_is_never_stored_as_something_else(api, exports, kind):
             assert api.get(f"{response.headers['location']}/export").content == export
         else:
             assert response.is_client_error
+
+
+@pytest.mark.parametrize(
+    ("where", "fault"),
+    [
+        ("retcert.kinds.spline.kind.Spline.replay", KeyError),
+        ("retcert.verify.spline.SplineAudit.confirm", ValueError),
+        ("retcert.sessions.importing.pack", TypeError),
+    ],
+)
+def test_a_fault_of_ours_is_not_blamed_on_the_file(exports, tmp_path, monkeypatch, where, fault):
+    def fail(*_):
+        raise fault("a bug")
+
+    monkeypatch.setattr(where, fail)
+    app = create_app(Settings(database_url=f"sqlite:///{tmp_path / 'retcert.sqlite3'}"))
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
+
+    async def send():
+        async with app.router.lifespan_context(app), client:
+            return await client.post("/v1/spline/sessions/import", content=exports[SPLINE])
+
+    problem(asyncio.run(send()), 500)

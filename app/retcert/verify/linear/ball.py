@@ -27,18 +27,18 @@ class Ball:
         self._border = nominal if self._wide else shifts @ nominal
 
     def proves(self, nominal_share: Fraction, shift_share: Fraction) -> bool:
-        """Whether (a + s) diag(a, s I) - [b M]'[b M] is positive semidefinite."""
+        """Return whether (a + s) diag(a, s I) - [b M]'[b M] is positive semidefinite."""
         radius = nominal_share + shift_share
         margin = self._margin(radius**2, radius * shift_share)
         return margin is not None and margin >= 0
 
     def gain_is_at_most(self, limit: Fraction) -> bool:
-        """Whether the spectral norm of M is at most `limit`."""
+        """Return whether the spectral norm of M is at most `limit`."""
         level = limit**2 * self._unit
         return limit >= 0 and schur_form(self._gram, level, self._border * 0) is not None
 
     def stays_within(self, radius: Fraction, weight: Fraction) -> bool:
-        """Search for shares that add up to `radius`, the shift's being first `weight` of it.
+        """Return whether a proof (a, s) with a + s = `radius` is found, from s = `weight` * radius.
 
         The margin is concave in the weight, so its slope says on which side to go on.
         """
@@ -56,7 +56,10 @@ class Ball:
         return False
 
     def _margin(self, square: Fraction, multiplier: Fraction) -> Fraction | None:
-        """At most the corner's Schur complement in diag(square - mu, mu I) - [b M]'[b M]."""
+        """Bound from below the corner's Schur complement in diag(square - mu, mu I) - [b M]'[b M].
+
+        mu is the `multiplier`. Return None unless mu I - M'M is shown to be semidefinite.
+        """
         level = multiplier * self._unit
         form = schur_form(self._gram, level, self._border)
         if form is None:
@@ -67,7 +70,7 @@ class Ball:
 
 
 def schur_form(gram: Integers, level: Fraction, border: Integers) -> Fraction | None:
-    """At least v'(level I - gram)^+ v, or None if no number is shown to be.
+    """Return an upper bound on v'(level I - gram)^+ v, v the `border`, or None if none is found.
 
     Plain elimination would lengthen its integers with every step. Here each quotient is cut to a
     whole number, and each cut takes 1 from its row's diagonal: what is left is then, in the
