@@ -475,6 +475,15 @@ paths:
           description: A repeat of the request with this key gets the first answer again.
           title: Idempotency-Key
         description: A repeat of the request with this key gets the first answer again.
+      - name: note
+        in: query
+        description: 'With `text/csv` only. A short text for history to keep: a release''s name, an operator,
+          a reference standard.'
+        schema:
+          maxLength: 500
+          pattern: ^[^\x00]*$
+          type: string
+        explode: false
       - name: method
         in: query
         description: With `text/csv` only.
@@ -1361,12 +1370,159 @@ paths:
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/history"
+  /v1/linear/sessions/{id}/model.safetensors:
+    get:
+      tags:
+      - linear
+      summary: Download the model
+      description: The model alone. Its bytes depend on nothing else, so their SHA-256 names it.
+      operationId: linear_read_model
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/model.safetensors"
+  /v1/linear/sessions/{id}/attestation:
+    get:
+      tags:
+      - linear
+      summary: Attest a version
+      description: A signed in-toto statement that ties the model's file to its terms and certificate.
+      operationId: linear_read_attestation
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Envelope'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The service has no signing key.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/attestation"
   /v1/linear/sessions/{id}/export:
     get:
       tags:
       - linear
       summary: Export a session
-      description: One file with the state, the history and the certificates.
+      description: One file with the state, the history and the certificates; signed, if there is a key.
       operationId: linear_export_session
       parameters:
       - name: id
@@ -1565,6 +1721,15 @@ paths:
           description: A repeat of the request with this key gets the first answer again.
           title: Idempotency-Key
         description: A repeat of the request with this key gets the first answer again.
+      - name: note
+        in: query
+        description: 'With `text/csv` only. A short text for history to keep: a release''s name, an operator,
+          a reference standard.'
+        schema:
+          maxLength: 500
+          pattern: ^[^\x00]*$
+          type: string
+        explode: false
       - name: sigma
         in: query
         description: With `text/csv` only. A session's batches give it always or never.
@@ -2145,7 +2310,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Protect'
+              $ref: '#/components/schemas/AddProtection'
             example:
               interval:
               - 0
@@ -2905,12 +3070,159 @@ paths:
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/history"
+  /v1/spline/sessions/{id}/model.safetensors:
+    get:
+      tags:
+      - spline
+      summary: Download the model
+      description: The model alone. Its bytes depend on nothing else, so their SHA-256 names it.
+      operationId: spline_read_model
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/model.safetensors"
+  /v1/spline/sessions/{id}/attestation:
+    get:
+      tags:
+      - spline
+      summary: Attest a version
+      description: A signed in-toto statement that ties the model's file to its terms and certificate.
+      operationId: spline_read_attestation
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Envelope'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The service has no signing key.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/attestation"
   /v1/spline/sessions/{id}/export:
     get:
       tags:
       - spline
       summary: Export a session
-      description: One file with the state, the history and the certificates.
+      description: One file with the state, the history and the certificates; signed, if there is a key.
       operationId: spline_export_session
       parameters:
       - name: id
@@ -3737,6 +4049,41 @@ paths:
       security: []
 components:
   schemas:
+    AddProtection:
+      additionalProperties: false
+      examples:
+      - interval:
+        - 0
+        - 2
+      properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          title: Interval
+          type: array
+        tolerance:
+          default: 0.0
+          description: How far the curve may yet move there, in all. With 0 it stays the same bit for
+            bit.
+          minimum: 0
+          title: Tolerance
+          type: number
+      required:
+      - interval
+      title: AddProtection
+      type: object
     Analysis:
       properties:
         rank:
@@ -4032,6 +4379,26 @@ components:
       - nullity
       - violation
       title: Closure
+    Envelope:
+      properties:
+        payload:
+          type: string
+          title: Payload
+        payloadType:
+          type: string
+          title: Payloadtype
+        signatures:
+          items:
+            $ref: '#/components/schemas/Signature'
+          type: array
+          title: Signatures
+      type: object
+      required:
+      - payload
+      - payloadType
+      - signatures
+      title: Envelope
+      description: A DSSE envelope. Its payload is an in-toto statement, in base64.
     Fault:
       description: One thing wrong with a request.
       properties:
@@ -4054,6 +4421,16 @@ components:
       - name: second attempt
         version: 0
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
         version:
           anyOf:
           - maximum: 9007199254740992
@@ -4465,6 +4842,17 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Origin'
           - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+        sha256:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sha256
+          description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
       type: object
       required:
       - accepted
@@ -4846,10 +5234,6 @@ components:
         the exact [B0 d, rho B1 d, ..., rho Bm d]. No shift then moves the responses by over a + s.'
     Protect:
       additionalProperties: false
-      examples:
-      - interval:
-        - 0
-        - 2
       properties:
         interval:
           items:
@@ -5254,6 +5638,19 @@ components:
       - created_at
       - updated_at
       title: SessionSummary
+    Signature:
+      properties:
+        keyid:
+          type: string
+          title: Keyid
+        sig:
+          type: string
+          title: Sig
+      type: object
+      required:
+      - keyid
+      - sig
+      title: Signature
     SparseUpdate:
       properties:
         indices:
@@ -5523,6 +5920,17 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Origin'
           - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+        sha256:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sha256
+          description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
       type: object
       required:
       - accepted
@@ -5551,6 +5959,16 @@ components:
       - name: second attempt
         version: 0
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
         version:
           anyOf:
           - maximum: 9007199254740992
@@ -5975,6 +6393,16 @@ components:
         - -2
         - -4
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
         x:
           items:
             items:
@@ -6033,6 +6461,16 @@ components:
         - 0.04
         - 5
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
         update:
           anyOf:
           - items:
@@ -6237,6 +6675,16 @@ components:
         - 3.88
         - 4.0
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
         x:
           items:
             type: number
@@ -6368,6 +6816,16 @@ components:
         - 0.5
         - -0.25
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+          title: Note
         x:
           anyOf:
           - items:

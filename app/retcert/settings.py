@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from platformdirs import user_data_path
@@ -44,6 +45,13 @@ def _host(entry: str) -> str:
     return entry.lower()
 
 
+def _signing_key(file: Path) -> Path:
+    from retcert.signing import Signer
+
+    Signer(file)
+    return file
+
+
 Item = TypeVar("Item")
 Listed = Annotated[tuple[Item, ...], NoDecode, BeforeValidator(_split)]
 _Pause = Annotated[float, Field(gt=0, le=30 * 24 * 3600)]
@@ -57,6 +65,7 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=_default_database_url, repr=False)
     api_keys: Listed[SecretStr] = ()
     read_only_api_keys: Listed[SecretStr] = ()
+    signing_key_file: Annotated[Path, AfterValidator(_signing_key)] | None = None
     idempotency_hours: PositiveFloat = 24
     blas_threads: PositiveInt = 1
     cache_bytes: ByteSize = ByteSize(1024 * MIB)

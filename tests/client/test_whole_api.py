@@ -59,6 +59,10 @@ def tour_session(client, sessions, session, file):
     assert not session.fork(version=0).state().coefficients.any()
     copy = client.import_session(session.export(file))
     assert_array_equal(client.session(copy.id).state().coefficients, session.state().coefficients)
+    model = session.save_model(file, overwrite=True).read_bytes()
+    assert copy.save_model(file, overwrite=True).read_bytes() == model
+    with pytest.raises(ConflictError, match="no key"):
+        session.save_attestation(file, overwrite=True)
     copy.delete()
     assert (session.exists(), copy.exists()) == (True, False)
 

@@ -67,5 +67,15 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         states = StateCache(settings.cache_bytes)
         app.state.database = database
         app.state.sessions = {name: Sessions(KINDS[name], database, states) for name in KINDS}
+        app.state.signer = _signer(settings)
         app.state.jobs = Jobs(database, settings)
         yield
+
+
+def _signer(settings: Settings) -> object:
+    if settings.signing_key_file is None:
+        return None
+    # Its libraries would lengthen the start of every service that signs nothing.
+    from retcert.signing import Signer
+
+    return Signer(settings.signing_key_file)

@@ -40,17 +40,20 @@ async def _no_body() -> None:
     return None
 
 
-def decoded(model: type[models.Request] | None, *, also_csv: bool = False) -> Any:
+def decoded(
+    model: type[models.Request] | None, *, also_csv: bool = False, hashed: bool = False
+) -> Any:
     """Mark the parameter of an endpoint that is its body. With no model, it is None."""
     if model is None:
         return Depends(_no_body)
-    return Depends(Decoder(model, Form(model) if also_csv else None))
+    return Depends(Decoder(model, Form(model) if also_csv else None, hashed))
 
 
 @dataclass(frozen=True)
 class Decoder:
     model: type[models.Request]
     csv_form: Form | None = None
+    hashed: bool = False
 
     @property
     def media_types(self) -> list[str]:
@@ -62,7 +65,7 @@ class Decoder:
 
     async def __call__(self, request: Request) -> models.Request:
         quota = await _quota(request)
-        body = await _whole_body(request, quota)
+        body = await _whole_body(request, quota, hashed=self.hashed)
         fields = await self._decode(request, body, quota)
         array_bytes = sum(getattr(value, "nbytes", 0) for value in vars(fields).values())
         quota.keep_only(array_bytes + 2 * len(body))
@@ -114,18 +117,20 @@ async def run(work: Callable[[], Result], *, quick: bool) -> Result:
     return work() if quick else await to_thread.run_sync(work)
 
 
-async def _whole_body(request: Request, quota: Quota) -> bytes:
+async def _whole_body(request: Request, quota: Quota, *, hashed: bool) -> bytes:
     parts = []
-    async for chunk in chunks(request, quota.limits.max_body_bytes):
+    async for chunk in chunks(request, quota.limits.max_body_bytes, hashed=hashed):
         quota.reserve(2 * len(chunk))
         parts.append(chunk)
     return b"".join(parts)
 
 
-async def chunks(request: Request, most_bytes: int) -> AsyncIterator[bytes]:
-    """The body as it arrives. Leaves its digest in `request.state` if idempotency needs one."""
+async def chunks(
+    request: Request, most_bytes: int, *, hashed: bool = False
+) -> AsyncIterator[bytes]:
+    """Yield the body as it arrives, and leave its digest in `request.state` if one is needed."""
     patience: float = request.app.state.settings.stall_seconds
-    digest = hashlib.sha256() if "idempotency-key" in request.headers else None
+    digest = hashlib.sha256() if hashed or "idempotency-key" in request.headers else None
     declared, received = int(request.headers.get("content-length", 0)), 0
     more = True
     while max(declared, received) <= most_bytes:

@@ -1,5 +1,7 @@
 """Encodes an answer as an HTTP response, with its ETag and Location."""
 
+from typing import Any
+
 from fastapi import Request, Response
 
 from retcert.store.records import Record
@@ -28,6 +30,13 @@ def created(session: Record, request: Request) -> Response:
 
 def download(content: bytes, media_type: str, filename: str) -> Response:
     return Response(content, headers=attachment(filename), media_type=media_type)
+
+
+def serving(media_type: str, errors: dict[int | str, Any] | None = None) -> dict[str, Any]:
+    """Return the arguments that describe a route which answers with a file."""
+    form = {"schema": {"type": "string"}} if media_type.startswith("text/") else BINARY
+    responses = {200: {"content": {media_type: form}}, **(errors or {})}
+    return {"response_class": Response, "responses": responses}
 
 
 def attachment(filename: str) -> dict[str, str]:

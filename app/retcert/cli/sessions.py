@@ -107,6 +107,29 @@ def export(
         client.session(session_id).export(file, overwrite=overwrite)
 
 
+def model(
+    session_id: options.SessionId,
+    file: Annotated[Path, typer.Argument(help="The safetensors file to write.")],
+    attestation: Annotated[
+        Path | None, typer.Option(help="Also write the signed statement about that file here.")
+    ] = None,
+    version: options.Version = None,
+    overwrite: options.Overwrite = False,
+    url: options.Url = None,
+) -> None:
+    """Save a session's model alone, to ship."""
+    from retcert.client.saving import require_room
+
+    require_room(file, overwrite)
+    with options.connect(url) as client:
+        session = client.session(session_id)
+        if attestation is not None:
+            # Both files are of one version, whatever is committed in between.
+            version = session.state().version if version is None else version
+            session.save_attestation(attestation, version=version, overwrite=overwrite)
+        session.save_model(file, version=version, overwrite=overwrite)
+
+
 def delete(
     session_id: options.SessionId,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,

@@ -14,11 +14,19 @@ from retcert.cli.terminal import prose, show, show_json
 def verify(
     file: Annotated[
         Path,
-        typer.Argument(help="An exported session, or JSON with `request` and `certificate`."),
+        typer.Argument(help="An export, an attestation, or what `certify --save` wrote."),
     ],
-    certificate: Annotated[
+    second: Annotated[
         Path | None,
-        typer.Argument(help="The answer, when FILE is only its request (JSON or npz)."),
+        typer.Argument(
+            help="The answer to a request in FILE, or the export behind an attestation."
+        ),
+    ] = None,
+    key: Annotated[
+        Path | None, typer.Option(help="The public key, in PEM, that must have signed it.")
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="A model.safetensors that must be the certified one.")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -27,7 +35,7 @@ def verify(
     from retcert.verify.refutation import MalformedError, RefutedError
 
     try:
-        found = confirm(file, certificate)
+        found = confirm(file, second, key, model)
         confirmed, message, facts = True, f"Confirmed: {found.summary}.", found.facts
     except (MalformedError, FloatingPointError) as error:
         fail(printable(f"Cannot check {file}: {error}"))

@@ -108,7 +108,7 @@ class Connection:
     def delete(self, path: str, if_match: int | None = None) -> None:
         self.send("DELETE", path, headers=_precondition(if_match))
 
-    def download(self, path: str, file: File, overwrite: bool) -> Path:
+    def download(self, path: str, file: File, overwrite: bool, **query: Any) -> Path:
         with saving(file, overwrite) as stream:
 
             def save_afresh(response: httpx.Response) -> None:
@@ -116,7 +116,7 @@ class Connection:
                 stream.truncate()
                 stream.writelines(response.iter_bytes())
 
-            self.send("GET", path, headers={"Accept": "*/*"}, receive=save_afresh)
+            self.send("GET", path, query=query, headers={"Accept": "*/*"}, receive=save_afresh)
         return Path(file)
 
     def send(

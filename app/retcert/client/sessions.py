@@ -65,6 +65,20 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
         """Save the state, the history and the certificates as one zip file."""
         return self._connection.download(f"{self._path}/export", file, overwrite)
 
+    def save_model(
+        self, file: File, *, version: int | None = None, overwrite: bool = False
+    ) -> Path:
+        """Save the model alone, as safetensors: the file that an attestation is about."""
+        path = f"{self._path}/model.safetensors"
+        return self._connection.download(path, file, overwrite, version=version)
+
+    def save_attestation(
+        self, file: File, *, version: int | None = None, overwrite: bool = False
+    ) -> Path:
+        """Save the signed statement of what the model retains. The service needs a signing key."""
+        path = f"{self._path}/attestation"
+        return self._connection.download(path, file, overwrite, version=version)
+
     def delete(self, *, if_match: int | None = None) -> None:
         self._connection.delete(self._path, if_match)
 

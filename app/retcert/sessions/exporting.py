@@ -1,7 +1,7 @@
 """Writes a session as one self-contained file. docs/storage.md describes the format."""
 
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, TYPE_CHECKING
 from zipfile import ZipFile
 
 from numpy.lib import format as npy
@@ -11,13 +11,17 @@ from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions
 from retcert.store.records import without_arrays
 from retcert.verify.export import FORMAT_VERSION, HISTORY, MANIFEST
+from retcert.verify.signatures import EXPORT, SIGNATURE, member_digests
 from retcert.wire.formats import json
 from retcert.wire.models import attributes
 
-MEDIA_TYPE = "application/zip"
+if TYPE_CHECKING:
+    from retcert.signing import Signer
 
 
-def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> IO[bytes]:
+def export_session(
+    sessions: Sessions[State], session_id: str, signer: "Signer | None", quota: Quota
+) -> IO[bytes]:
     """Return a temporary file, positioned at its end, that the caller must close."""
     kind = sessions.kind
     quota.reserve(kind.footprint(sessions.state(session_id)))
@@ -48,4 +52,7 @@ def export_session(sessions: Sessions[State], session_id: str, quota: Quota) -> 
             with archive.open(HISTORY, "w", force_zip64=True) as member:
                 for entry in session.entries():
                     member.write(json.encode(entry) + b"\n")
+            if signer is not None:
+                signed = {"kind": kind.name, "session": session_id, "version": state.version}
+                archive.writestr(SIGNATURE, signer.sign(member_digests(archive), EXPORT, signed))
     return file

@@ -79,6 +79,17 @@ class StoredKind(ABC, Generic[State]):
         """Return the fields that the kind's session schema adds to a summary."""
 
     @abstractmethod
+    def model(self, state: State) -> tuple[Record, Record]:
+        """Return the tensors of `model.safetensors`, and what else it takes to evaluate them."""
+
+    @abstractmethod
+    def retained(self, state: State) -> Record:
+        """Return what an attestation says is retained, in the terms that `verify` reports.
+
+        An attestation may be published, so it names the user's arrays by their digests alone.
+        """
+
+    @abstractmethod
     def creation_cost(self, definition: Record) -> Cost:
         """Return the memory and arithmetic that creating this session needs."""
 

@@ -42,6 +42,9 @@ class WriteOptions:
     versions: frozenset[str] | None = None
     """The versions that the caller is content to write against; None for any."""
     idempotency_key: IdempotencyKey | None = None
+    note: str | None = None
+    sha256: str | None = None
+    """The digest of the request's body. History keeps it, and the note."""
 
     def require_fresh(self, row: SessionRow) -> None:
         if self.versions is not None and str(row.version) not in self.versions:
@@ -108,7 +111,7 @@ class Sessions(Generic[State]):
                 before = self.states.load(connection, seen)
 
             decision, after = propose(before)
-            record = self._record(decision, after.version)
+            record = self.record(decision, after.version)
             answer = record if report is None else report(after, decision).model_dump()
             if options.dry_run:
                 return answer | {"version": before.version}
@@ -154,7 +157,9 @@ class Sessions(Generic[State]):
         start, decision = self.kind.branch(state, request)
         origin = request.origin(source.id, state.version, latest=state.version == source.version)
         decision = replace(decision, reason=Reason.FORKED, finding=origin.in_words())
-        entry = _entry(self._record(decision, 0), "fork", options, origin)
+        entry = _entry(
+            self.record(decision, 0), "fork", replace(options, note=request.note), origin
+        )
 
         def insert(connection: Connection) -> SessionRow:
             name = source.name if request.name is None else request.name
@@ -195,7 +200,7 @@ class Sessions(Generic[State]):
         answer: Answer = self.kind.schemas.session.of(**summary, **description)
         return answer.model_dump()
 
-    def _record(self, decision: Decision[Any, Any], version: int) -> Record:
+    def record(self, decision: Decision[Any, Any], version: int) -> Record:
         """Return the decision as history keeps it. Nothing is committed without such a record."""
         if decision.accepted and decision.certificate.certified is not True:
             raise AssertionError(f"A {self.kind.name} change was accepted without a certificate")
@@ -212,4 +217,5 @@ def _entry(
         "caller": options.caller,
         "origin": origin and origin.model_dump(),
     }
-    return pack(decision | circumstances)
+    given = {"note": options.note, "sha256": options.sha256}
+    return pack(decision | circumstances | {k: v for k, v in given.items() if v is not None})

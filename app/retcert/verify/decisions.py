@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from typing import ClassVar, Literal, TypeAlias
 
 from retcert.verify.refutation import require
-from retcert.verify.schema import Closed, Interval, ListOf, NonNegative, Time, Whole
+from retcert.verify.schema import Closed, Interval, ListOf, Name, NonNegative, Sha256, Time, Whole
 
 Action: TypeAlias = Literal["update", "observations", "protection", "fork"]
 OnExcess: TypeAlias = Literal["reject", "scale", "project"]
@@ -109,6 +109,8 @@ class Entry(Decision):
     at: Time
     caller: str | None
     origin: Origin | None
+    note: Name | None = None
+    sha256: Sha256 | None = None
 
     def require_consistent(self, action: Action | None = None) -> None:
         require(action in (None, self.action), f"Its action is {self.action}, not {action}.")

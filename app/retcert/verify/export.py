@@ -2,16 +2,18 @@
 
 import io
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, cast
 from zipfile import ZipFile
 
 from retcert.verify.formats import decoding, read_array, read_object
-from retcert.verify.refutation import DamagedError, MalformedError
+from retcert.verify.refutation import DamagedError, MalformedError, RefutedError
 from retcert.verify.registry import KINDS
+from retcert.verify.signatures import EXPORT, SIGNATURE, member_digests, open_envelope
 
 FORMAT_VERSION = 2
 MANIFEST, HISTORY = "manifest.json", "history.jsonl"
-TEXT_MEMBERS = (MANIFEST, HISTORY)
+TEXT_MEMBERS = (MANIFEST, HISTORY, SIGNATURE)
 """Every other member is an array that the manifest has a null for."""
 
 
@@ -33,11 +35,14 @@ class Export:
     `fields` is the manifest with each array in the place of its null; `manifest` is their model.
     """
 
-    def __init__(self, archive: ZipFile, limits: Limits) -> None:
+    def __init__(self, archive: ZipFile, limits: Limits, key_file: Path | None = None) -> None:
         self._archive, self._limits = archive, limits
         names = archive.namelist()
         if missing := [name for name in (MANIFEST, HISTORY) if name not in names]:
             raise DamagedError(f"the zip archive has no {missing[0]}")
+        self.is_signed = SIGNATURE in names
+        if self.is_signed:
+            self._check_signature(key_file)
         self.fields = self._read_manifest()
         self.kind = KINDS[self.fields["kind"]]
         for name in names:
@@ -58,13 +63,24 @@ class Export:
                 self._limits.admit_json(line)
                 yield read_object(line, f"a line of {HISTORY}")
 
-    def _read_manifest(self) -> dict[str, Any]:
-        size = self._archive.getinfo(MANIFEST).file_size
+    def _check_signature(self, key_file: Path | None) -> None:
+        """Even with no key to say who signed, the digests show any member that was changed."""
+        statement = open_envelope(self._read_json(SIGNATURE), EXPORT, key_file)
+        if changed := member_digests(self._archive).items() ^ set(statement.digests):
+            raise RefutedError(
+                f"The member {min(changed)[0]!r:.80} is not the one that was signed."
+            )
+
+    def _read_json(self, name: str) -> dict[str, Any]:
+        size = self._archive.getinfo(name).file_size
         self._limits.reserve(size)
-        with decoding(MANIFEST), self._archive.open(MANIFEST) as stream:
+        with decoding(name), self._archive.open(name) as stream:
             text = stream.read(size)
         self._limits.admit_json(text)
-        fields = read_object(text, MANIFEST)
+        return read_object(text, name)
+
+    def _read_manifest(self) -> dict[str, Any]:
+        fields = self._read_json(MANIFEST)
         if (version := fields.get("format_version")) not in range(1, FORMAT_VERSION + 1):
             newer = isinstance(version, int) and version > FORMAT_VERSION
             raise MalformedError(

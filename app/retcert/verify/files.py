@@ -1,20 +1,27 @@
-"""Confirms what is in files: a request with its answer, or an exported session."""
+"""Confirms what is in files: a request with its answer, an exported session, an attestation."""
 
+import hashlib
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from zipfile import ZipFile
 
 from retcert.verify.arithmetic import require_standard_floats
+from retcert.verify.attestation import Attestation, model_digest, with_model
 from retcert.verify.export import MANIFEST, Export, Limits
 from retcert.verify.formats import ZIP_START, open_archive, read_array, read_object
 from retcert.verify.history import HistoryAudit
-from retcert.verify.kind import Confirmation, Kind
-from retcert.verify.refutation import MalformedError
+from retcert.verify.kind import Confirmation, Kind, Replay
+from retcert.verify.refutation import MalformedError, require
 from retcert.verify.registry import KINDS
 from retcert.verify.schema import Closed, Fields
+from retcert.verify.signatures import MODEL_FILE
+
+Inspector: TypeAlias = Callable[[Replay, Fields | None], object]
+"""Takes a replay that has reached some version, and the certificate that made it, if one did."""
 
 
 class Saved(Closed):
@@ -24,21 +31,95 @@ class Saved(Closed):
     certificate: dict[str, Any]
 
 
-def confirm(path: Path, answer_path: Path | None = None) -> Confirmation:
+def confirm(
+    path: Path, second: Path | None = None, key: Path | None = None, model: Path | None = None
+) -> Confirmation:
     """Return what was confirmed, or raise `RefutedError`.
 
-    A lone file is an export, has `request` and `certificate`, or has their fields side by side.
+    The files are an export, an attestation, or both; or a request and its answer. `key` is a
+    public key that must have signed them, and `model` a file that must be the certified one.
     """
     require_standard_floats()
-    with _opened(path) as content:
-        if isinstance(content, ZipFile) and MANIFEST in content.namelist():
-            if answer_path is not None:
-                raise MalformedError("an export stands alone, and takes no second file")
-            return confirm_export(content)
-        request = _fields(content)
-    if answer_path is not None:
-        with _opened(answer_path) as content:
-            return confirm_answer(request, _fields(content))
+    with ExitStack() as stack:
+        contents = [stack.enter_context(_opened(file)) for file in (path, second) if file]
+        exports = [c for c in contents if isinstance(c, ZipFile) and MANIFEST in c.namelist()]
+        documents = [_fields(content) for content in contents if content not in exports]
+        if len(documents) == 1 and "payloadType" in documents[0]:
+            found = _confirm_attestation(Attestation(documents[0], key), exports, key)
+        elif len(contents) == len(exports) == 1:
+            found = _confirm_lone_export(Export(exports[0], Limits(), key), key, model)
+        elif exports:
+            raise MalformedError("an export stands alone, or goes with an attestation")
+        elif key or model:
+            raise MalformedError("a key or a model goes with an export or an attestation")
+        else:
+            return confirm_answer(*documents) if second else _confirm_saved(*documents)
+    return found if model is None else _confirm_model(found, model)
+
+
+def confirm_export(
+    export: Export, version: int | None = None, inspect: Inspector | None = None
+) -> Confirmation:
+    """Confirm the whole history, and `inspect` it at `version`, by default the last one."""
+    version = export.manifest.version if version is None else version
+    require(version <= export.manifest.version, f"The export has no version {version}.")
+    audit, certificate = HistoryAudit(export), None
+    for entry in export.history():
+        if inspect and audit.version == version and _makes_version(entry):
+            inspect(audit.replay, certificate)
+        audit.confirm(entry)
+        certificate = entry["certificate"] if entry["accepted"] else certificate
+    confirmation = _of_kind(export.kind, audit.conclude())
+    if inspect and audit.version == version:
+        inspect(audit.replay, certificate)
+    return confirmation
+
+
+def _makes_version(entry: Fields) -> bool:
+    return entry.get("accepted") is True and entry.get("origin") is None
+
+
+def _confirm_lone_export(export: Export, key: Path | None, model: Path | None) -> Confirmation:
+    require(export.is_signed or key is None, "The export is not signed.")
+    digests: list[str] = []
+
+    def hash_model(replay: Replay, _certificate: object) -> None:
+        digests.append(model_digest(export.kind, replay))
+
+    found = confirm_export(export, inspect=hash_model if model else None)
+    signature = "holds" if key else "not checked, for lack of a key" if export.is_signed else None
+    facts = found.facts | {"signature": signature}
+    return Confirmation(found.summary, with_model(facts, *digests) if digests else facts)
+
+
+def _confirm_attestation(
+    attestation: Attestation, exports: list[ZipFile], key: Path | None
+) -> Confirmation:
+    facts = attestation.facts() | {"signature": "holds", "proof_checked": bool(exports)}
+    summary = "this key signed the attestation, whose certificate keeps to its terms"
+    if not exports:
+        return Confirmation(f"{summary}. Add the session's export to check the proof itself", facts)
+    # The attestation vouches for the version, so the export needs no signature of its own.
+    export = Export(exports[0], Limits(), key)
+    confirm_export(
+        export, attestation.claims.version, partial(attestation.require_about, export.kind)
+    )
+    return Confirmation(f"{summary} and is proved by the export", facts)
+
+
+def _confirm_model(found: Confirmation, model: Path) -> Confirmation:
+    with model.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    version = found.facts["version"]
+    require(
+        digest == found.facts["sha256"][MODEL_FILE],
+        f"{model.name} is not the model file of version {version}.",
+    )
+    return Confirmation(f"{found.summary}. {model.name} is the model of that version", found.facts)
+
+
+def _confirm_saved(request: dict[str, Any]) -> Confirmation:
+    """Confirm a lone file, which has `request` and `certificate`, or their fields side by side."""
     if "request" in request:
         saved = Saved.read(request)
         return confirm_answer(saved.request, saved.certificate)
@@ -53,14 +134,6 @@ def confirm_answer(request: Fields, answer: Fields) -> Confirmation:
     """Confirm a certificate, a decision or a state. The request says what it must show."""
     kind = _kind_of(request)
     return _of_kind(kind, kind.confirm_answer(request, answer))
-
-
-def confirm_export(archive: ZipFile) -> Confirmation:
-    export = Export(archive, Limits())
-    audit = HistoryAudit(export)
-    for entry in export.history():
-        audit.confirm(entry)
-    return _of_kind(export.kind, audit.conclude())
 
 
 def _kind_of(request: Fields) -> Kind:

@@ -13,7 +13,7 @@ class HistoryAudit:
     def __init__(self, export: Export, reissue: Reissue | None = None) -> None:
         self.entries = self.version = 0
         self._export = export
-        self._replay = export.kind.replay(export.manifest, reissue)
+        self.replay = export.kind.replay(export.manifest, reissue)
         self._origin: Origin | None = None
 
     def confirm(self, fields: Fields) -> None:
@@ -30,6 +30,7 @@ class HistoryAudit:
         require(
             version == self.version, f"The history leads to version {self.version}, not {version}."
         )
+        self.replay.conclude()
         facts = {
             "certified": True,
             "decisions": self.entries,
@@ -39,7 +40,7 @@ class HistoryAudit:
         return Confirmation(
             f"all {self.entries} decisions of this {kind} session hold,"
             f" and lead to its version {version}",
-            facts | self._replay.conclude(),
+            facts | self.replay.describe(),
         )
 
     def _confirm(self, entry: Entry) -> None:
@@ -55,10 +56,10 @@ class HistoryAudit:
             f"It has number {entry.number} and version {entry.version},"
             f" where version {self.version} is due.",
         )
-        self._replay.follow(entry)
+        self.replay.follow(entry)
 
     def _require_explained_start(self) -> None:
         require(
-            self._origin is not None or self._replay.starts_fresh,
+            self._origin is not None or self.replay.starts_fresh,
             "Version 0 inherits a change or a protection, but is not a fork.",
         )

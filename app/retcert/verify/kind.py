@@ -78,8 +78,14 @@ class Replay(Protocol):
     def follow(self, entry: Any) -> None:
         """Confirm the entry's certificate, and apply it if it was accepted and is not a fork."""
 
-    def conclude(self) -> Facts:
-        """Confirm that the state reached is the export's `present`, and describe it."""
+    def conclude(self) -> None:
+        """Confirm that the state reached is the export's `present`."""
+
+    def describe(self) -> Facts:
+        """Return the terms, the bound and the digests of the state reached."""
+
+    def model(self) -> tuple[Facts, Facts]:
+        """Return that state's tensors and settings, as its `model.safetensors` holds them."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +97,8 @@ class Kind:
     """The answer of `certify`."""
     confirm_answer: Callable[[Fields, Fields], Confirmation]
     """Takes a request and its answer, both as yet unread."""
+    confirm_terms: Callable[[Fields, Fields], Facts]
+    """Takes an attestation's `retained` and `certificate`, whose bound must keep to those terms."""
     manifest: type[Manifest]
     entry: type[Entry]
     replay: Callable[[Any, Reissue | None], Replay]

@@ -123,6 +123,7 @@ Whole = Annotated[int, PlainValidator(partial(_wholes, axes=0))]
 Indices = Annotated[list[int], PlainValidator(partial(_wholes, axes=1))]
 Interval = Annotated[list[float], PlainValidator(_interval)]
 Name = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Time = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT[\d:.]{8,15}Z$"), AfterValidator(_time)]
 ListOf = Annotated[list[Item], Field(fail_fast=True)]
 

@@ -69,7 +69,7 @@ class Create(Budget):
     name: sessions.Name | None = None
 
 
-class Update(Request):
+class Update(sessions.Noted):
     model_config = example(update=[0.01, 0.04, 5], on_excess="scale")
 
     update: Weights | None = None
@@ -90,7 +90,7 @@ class Update(Request):
         return self
 
 
-class Observe(Request):
+class Observe(sessions.Noted):
     model_config = example(
         x=[[1, 0, 1], [0, 1, 2], [1, 1, 3], [0, 0, -1], [1, 0, -2]], y=[2, 4, 6, -2, -4]
     )

@@ -18,7 +18,14 @@ Name = Annotated[str, Field(strict=True, max_length=500, pattern=r"^[^\x00]*$")]
 Action = Literal["update", "observations", "protection", "fork"]
 
 
-class Fork(Request):
+class Noted(Request):
+    """The base of every request that makes a decision."""
+
+    note: Name | None = None
+    """A short text for history to keep: a release's name, an operator, a reference standard."""
+
+
+class Fork(Noted):
     model_config = example(version=0, name="second attempt")
 
     version: Whole | None = None
@@ -98,6 +105,22 @@ class Entry(Answer):
     caller: str | None
     """The fingerprint of the API key that asked, when the service has keys."""
     origin: Origin | None = None
+    note: str | None = left_out_if_none()
+    sha256: str | None = left_out_if_none()
+    """The SHA-256 of the request's body: for a table, of the file as it was saved."""
+
+
+class Signature(Answer):
+    keyid: str
+    sig: str
+
+
+class Envelope(Answer):
+    """A DSSE envelope. Its payload is an in-toto statement, in base64."""
+
+    payload: str
+    payload_type: str = Field(alias="payloadType")
+    signatures: list[Signature]
 
 
 class Page(Answer, Generic[Item]):

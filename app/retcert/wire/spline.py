@@ -69,7 +69,7 @@ class Create(Request):
     name: sessions.Name | None = None
 
 
-class Evidence(Request):
+class Evidence(sessions.Noted):
     """Rows that say y = factor * f^(derivative)(x) + noise of size sigma, f the whole model."""
 
     x: Vector | None = None
@@ -110,11 +110,13 @@ class Update(Evidence):
 
 
 class Protect(Request):
-    model_config = example(interval=[0, 2])
-
     interval: Interval
     tolerance: NonNegative = 0.0
     """How far the curve may yet move there, in all. With 0 it stays the same bit for bit."""
+
+
+class AddProtection(Protect, sessions.Noted):
+    model_config = example(interval=[0, 2])
 
 
 class Certify(Request):

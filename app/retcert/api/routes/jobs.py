@@ -6,7 +6,7 @@ from fastapi import Depends, Path, Query, Request, Response
 
 from retcert.api.bodies import decoded
 from retcert.api.preconditions import ToCreate, writer
-from retcert.api.responses import BINARY, SCRIPTLESS, download, respond
+from retcert.api.responses import SCRIPTLESS, download, respond, serving
 from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
 from retcert.jobs.lifecycle import FileName
@@ -92,29 +92,21 @@ def read_result(job_id: JobId, jobs: AllJobs) -> Response:
     return Response(jobs.file(job_id, "result"), media_type=json.MEDIA_TYPE)
 
 
-def _serving(media_type: str, form: dict[str, Any]) -> dict[str, Any]:
-    responses = {200: {"content": {media_type: form}}, **_UNFINISHED}
-    return {"response_class": Response, "responses": responses}
-
-
-_TEXT = {"schema": {"type": "string"}}
-
-
-@router.get("/jobs/{id}/rows.csv", summary="Download the rows", **_serving("text/csv", _TEXT))
+@router.get("/jobs/{id}/rows.csv", summary="Download the rows", **serving("text/csv", _UNFINISHED))
 def read_rows(job_id: JobId, jobs: AllJobs) -> Response:
     """One row for each task and method."""
     return _download(jobs, job_id, "rows.csv", "text/csv")
 
 
 @router.get(
-    "/jobs/{id}/arrays.npz", summary="Download the arrays", **_serving(npz.MEDIA_TYPE, BINARY)
+    "/jobs/{id}/arrays.npz", summary="Download the arrays", **serving(npz.MEDIA_TYPE, _UNFINISHED)
 )
 def read_arrays(job_id: JobId, jobs: AllJobs) -> Response:
     """The updates and their adversaries, for `numpy.load`."""
     return _download(jobs, job_id, "arrays.npz", npz.MEDIA_TYPE)
 
 
-@router.get("/jobs/{id}/report", summary="Read the report", **_serving("text/html", _TEXT))
+@router.get("/jobs/{id}/report", summary="Read the report", **serving("text/html", _UNFINISHED))
 def read_report(job_id: JobId, jobs: AllJobs) -> Response:
     """One self-contained page with the tables, the checks and the plots."""
     return Response(jobs.file(job_id, "report"), headers=SCRIPTLESS, media_type="text/html")

@@ -1,7 +1,7 @@
 """Turns each operation of a kind into an endpoint: decode, charge the cost, call, answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import getdoc
 from typing import Annotated, Any, get_args, get_type_hints
 
@@ -73,10 +73,12 @@ class _Route:
         self._add(ask, "/sessions/{id}", _answer_model(self.function), responses=also)
 
     def add_change(self, change: Change) -> None:
+        decoder = decoded(self._request_model, also_csv=change.takes_table, hashed=True)
+
         def decide(
             request: Request,
             session_id: SessionId,
-            body: Annotated[Any, decoded(self._request_model, also_csv=change.takes_table)],
+            body: Annotated[Any, decoder],
             options: ToDecide,
             quota: RequestQuota,
         ) -> Response:
@@ -85,6 +87,7 @@ class _Route:
                 return self.function(state, body)
 
             sessions = sessions_of(request, self.kind.name)
+            options = replace(options, note=body.note, sha256=request.state.body_digest)
             answer = sessions.decide(session_id, change.action, propose, options, change.report)
             return self._respond_with_lines(answer, request)
 

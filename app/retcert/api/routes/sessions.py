@@ -11,11 +11,12 @@ from fastapi.responses import StreamingResponse
 
 from retcert.api.bodies import RequestQuota, chunks, decoded
 from retcert.api.preconditions import SessionId, ToCreate, ToDelete, ToFork, writer
-from retcert.api.responses import BINARY, attachment, created, respond
+from retcert.api.responses import BINARY, attachment, created, download, respond, serving
 from retcert.api.routes.operations import add_operations
 from retcert.api.routing import new_router, sessions_of
 from retcert.kinds.base import Kind
-from retcert.sessions import exporting, importing
+from retcert.sessions import attestation, exporting, importing
+from retcert.verify.signatures import MODEL_FILE
 from retcert.wire import sessions as wire
 from retcert.wire.arrays import LARGEST_INDEX
 
@@ -27,7 +28,8 @@ Version = Annotated[
     int | None, Query(ge=0, le=LARGEST_INDEX, description="By default the present one.")
 ]
 
-_UPLOAD = {"requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}}
+_OCTETS = "application/octet-stream"
+_UPLOAD = {"requestBody": {"required": True, "content": {_OCTETS: BINARY}}}
 
 
 def router_for(kind: Kind[Any]) -> APIRouter:
@@ -36,6 +38,7 @@ def router_for(kind: Kind[Any]) -> APIRouter:
     add_operations(router, kind)
     _add_writes(router, kind)
     _add_reads(router, kind)
+    _add_downloads(router, kind)
     return router
 
 
@@ -101,17 +104,42 @@ def _add_reads(router: APIRouter, kind: Kind[Any]) -> None:
         """Every decision, rejected ones too, oldest first."""
         return respond(sessions(request).history(session_id, int(cursor), limit))
 
+
+def _add_downloads(router: APIRouter, kind: Kind[Any]) -> None:
+    sessions = partial(sessions_of, kind=kind.name)
+
     @router.get(
-        "/sessions/{id}/export",
-        summary="Export a session",
-        response_class=Response,
-        responses={200: {"content": {exporting.MEDIA_TYPE: BINARY}}},
+        "/sessions/{id}/model.safetensors", summary="Download the model", **serving(_OCTETS)
     )
+    def read_model(
+        request: Request, session_id: SessionId, quota: RequestQuota, version: Version = None
+    ) -> Response:
+        """The model alone. Its bytes depend on nothing else, so their SHA-256 names it."""
+        state = sessions(request).state(session_id, version)
+        quota.reserve(kind.footprint(state))
+        return download(attestation.model_file(kind, state), _OCTETS, MODEL_FILE)
+
+    @router.get(
+        "/sessions/{id}/attestation",
+        summary="Attest a version",
+        response_model=wire.Envelope,
+        responses={409: {"description": "The service has no signing key."}},
+    )
+    def read_attestation(
+        request: Request, session_id: SessionId, quota: RequestQuota, version: Version = None
+    ) -> Response:
+        """A signed in-toto statement that ties the model's file to its terms and certificate."""
+        signer = request.app.state.signer
+        envelope = attestation.attest(sessions(request), session_id, version, signer, quota)
+        return Response(envelope, media_type="application/json")
+
+    @router.get("/sessions/{id}/export", summary="Export a session", **serving("application/zip"))
     def export_session(request: Request, session_id: SessionId, quota: RequestQuota) -> Response:
-        """One file with the state, the history and the certificates."""
-        file = exporting.export_session(sessions(request), session_id, quota)
+        """One file with the state, the history and the certificates; signed, if there is a key."""
+        signer = request.app.state.signer
+        file = exporting.export_session(sessions(request), session_id, signer, quota)
         headers = attachment(f"{kind.name}-{session_id}.zip") | {"Content-Length": str(file.tell())}
-        return StreamingResponse(_drained(file), headers=headers, media_type=exporting.MEDIA_TYPE)
+        return StreamingResponse(_drained(file), headers=headers, media_type="application/zip")
 
 
 async def _uploaded(request: Request) -> AsyncIterator[IO[bytes]]:

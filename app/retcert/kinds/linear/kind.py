@@ -14,6 +14,7 @@ from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.gate import LinearDecision
 from retcert.linear.proof.certificate import certify_drift
 from retcert.linear.state import LinearState
+from retcert.sessions.attestation import digest
 from retcert.sessions.limits import Cost
 from retcert.sessions.reading import SessionReader
 from retcert.store.records import Record
@@ -79,6 +80,14 @@ class Linear(Kind[LinearState]):
             "coefficients": state.coefficients,
             "drift": certify_drift(budget, state.coefficients, state.baseline),
         }
+
+    def model(self, state: LinearState) -> tuple[Record, Record]:
+        return {"coefficients": state.coefficients}, {}
+
+    def retained(self, state: LinearState) -> Record:
+        budget = state.budget
+        arrays = {"operators": digest(budget.operators), "baseline": digest(state.baseline)}
+        return {"rho": budget.rho, "tau": budget.tau, "eta": budget.eta, "sha256": arrays}
 
     def page(self, session: SessionReader[LinearState]) -> Record:
         state, bounds = session.state(), page.bounds_by_version(session)

@@ -105,6 +105,18 @@ class Spline(Kind[SplineState]):
             "protected_mask": state.protection.mask,
         }
 
+    def model(self, state: SplineState) -> tuple[Record, Record]:
+        grid = state.grid
+        settings = {"domain": [grid.lo, grid.hi], "carrier": _carrier_record(state.carrier)}
+        return {"knots": grid.knots, "coefficients": state.coefficients}, settings
+
+    def retained(self, state: SplineState) -> Record:
+        intervals = state.protection.intervals
+        return {
+            "domain": [state.grid.lo, state.grid.hi],
+            "protected": [{"interval": i.interval, "tolerance": i.tolerance} for i in intervals],
+        }
+
     def page(self, session: SessionReader[SplineState]) -> Record:
         state = session.state()
         return {"state": state, "protection": state.protection_report(), "plot": page.curve(state)}

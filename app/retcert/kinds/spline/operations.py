@@ -76,7 +76,7 @@ def _protection_after(state: SplineState, _decision: object) -> wire.Protection:
 @operations.add(
     Change("protection", "Protect an interval", costs.gate, "protection", _protection_after)
 )
-def protect(state: SplineState, request: wire.Protect) -> Outcome:
+def protect(state: SplineState, request: wire.AddProtection) -> Outcome:
     """Holds the curve as it is now on the interval. Only a fork can leave that behind."""
     return decide_protection(state, request.interval, request.tolerance)
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from retcert.verify.decisions import Action
-from retcert.verify.kind import Confirmation, same_bits
+from retcert.verify.kind import Confirmation, Facts, same_bits
 from retcert.verify.linear.certificate import Checker
 from retcert.verify.linear.documents import (
     Certificate,
     Decision,
     Entry,
     Request,
+    Retained,
     ScaledCertificate,
     State,
 )
@@ -36,6 +37,12 @@ def confirm_answer(asked: Fields, answer: Fields) -> Confirmation:
     if action is None and "drift" in answer:
         return _confirm_state(checker, request, State.read(answer, "state"))
     raise MalformedError("a request without an `update` needs a decision or a state as its answer")
+
+
+def confirm_terms(retained: Fields, claimed: Fields) -> Facts:
+    terms, certificate = Retained.read(retained, "retained"), Certificate.read(claimed)
+    require(certificate.certified and certificate.bound <= terms.tau, "Its bound is above its tau.")
+    return {"bound": certificate.bound} | dict(terms)
 
 
 def _action(request: Request) -> Action | None:

@@ -9,6 +9,7 @@ from retcert.verify.schema import (
     Closed,
     Indices,
     NonNegative,
+    Sha256,
     Stack,
     Stored,
     Unused,
@@ -81,6 +82,7 @@ class Request(Budget, Described):
     new: Weights | None = None
     old: Weights | None = None
     on_excess: decisions.OnExcess = "reject"
+    note: Unused = None
     x: Unused = None
     y: Unused = None
     method: str | None = None
@@ -106,6 +108,15 @@ class Decision(decisions.Decision):
 
 class Entry(Decision, decisions.Entry):
     pass
+
+
+class Retained(Closed):
+    """What an attestation says is retained."""
+
+    rho: NonNegative
+    tau: NonNegative
+    eta: NonNegative
+    sha256: dict[Literal["operators", "baseline"], Sha256]
 
 
 class Definition(Closed):

@@ -2,7 +2,7 @@
 
 from retcert.verify.kind import Kind
 from retcert.verify.linear import documents
-from retcert.verify.linear.answers import confirm_answer
+from retcert.verify.linear.answers import confirm_answer, confirm_terms
 from retcert.verify.linear.replay import LinearReplay
 
 LINEAR = Kind(
@@ -10,6 +10,7 @@ LINEAR = Kind(
     marker="operators",
     certificate=documents.ScaledCertificate,
     confirm_answer=confirm_answer,
+    confirm_terms=confirm_terms,
     manifest=documents.Manifest,
     entry=documents.Entry,
     replay=LinearReplay,

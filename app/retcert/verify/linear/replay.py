@@ -77,14 +77,19 @@ class LinearReplay(Session):
         elif entry.accepted:
             self.coefficients = following
 
-    def conclude(self) -> Facts:
+    def conclude(self) -> None:
         require(
             same_bits(self.coefficients, self._present),
             "The history does not lead to the present coefficients.",
         )
+
+    def describe(self) -> Facts:
         return describe(
             self.checker, self._bound, baseline=self.baseline, coefficients=self.coefficients
         )
+
+    def model(self) -> tuple[Facts, Facts]:
+        return {"coefficients": self.coefficients}, {}
 
 
 @np.errstate(over="ignore")

@@ -17,6 +17,7 @@ from retcert.verify.spline.documents import (
     Entry,
     Promise,
     Request,
+    Retained,
     ScaledCertificate,
     Update,
 )
@@ -37,6 +38,22 @@ def confirm_answer(asked: Fields, answer: Fields) -> Confirmation:
     check_certificate(request.model_dump(), certificate.model_dump())
     facts = {"scale": certificate.scale} | _describe(request, update, certificate)
     return Confirmation.of_certificate(certificate.certified, facts)
+
+
+def confirm_terms(retained: Fields, claimed: Fields) -> Facts:
+    terms, certificate = Retained.read(retained, "retained"), Certificate.read(claimed)
+    changes = certificate.intervals
+    # The version itself may have protected one more interval, which has not moved yet.
+    covered = terms.protected[: max(len(changes), len(terms.protected) - 1)]
+    require(
+        certificate.certified
+        and not certificate.blocked
+        and [(p.interval, p.tolerance) for p in covered]
+        == [(c.interval, c.tolerance) for c in changes]
+        and all(change.max_change <= change.tolerance for change in changes),
+        "Its certificate does not keep its protected intervals.",
+    )
+    return {"bound": max((c.max_change for c in changes), default=0.0)} | terms.model_dump()
 
 
 def _confirm_decision(request: Request, sent: Update | None, decision: Decision) -> Confirmation:

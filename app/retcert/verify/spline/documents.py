@@ -50,6 +50,7 @@ class Request(Closed):
     values: Vector | None = None
     on_excess: decisions.OnExcess = "reject"
     protect: Interval | None = None
+    note: Unused = None
     x: Unused = None
     y: Unused = None
     sigma: Unused = None
@@ -121,6 +122,13 @@ class Table(Closed):
 
 class Formula(Closed):
     formula: str
+
+
+class Retained(Closed):
+    """What an attestation says is retained."""
+
+    domain: Interval
+    protected: ListOf[Promise]
 
 
 class Definition(Closed):

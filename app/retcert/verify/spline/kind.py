@@ -2,7 +2,7 @@
 
 from retcert.verify.kind import Kind
 from retcert.verify.spline import documents
-from retcert.verify.spline.answers import confirm_answer
+from retcert.verify.spline.answers import confirm_answer, confirm_terms
 from retcert.verify.spline.replay import SplineReplay
 
 SPLINE = Kind(
@@ -10,6 +10,7 @@ SPLINE = Kind(
     marker="domain",
     certificate=documents.ScaledCertificate,
     confirm_answer=confirm_answer,
+    confirm_terms=confirm_terms,
     manifest=documents.Manifest,
     entry=documents.Entry,
     replay=SplineReplay,

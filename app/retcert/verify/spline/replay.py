@@ -57,7 +57,7 @@ class SplineReplay:
                 KeptPromise(**dict(made), version=entry.version, reference=reference)
             )
 
-    def conclude(self) -> Facts:
+    def conclude(self) -> None:
         present = self._manifest.present
         require(
             same_bits(np.array(self._audit.coefficients), present.coefficients),
@@ -67,9 +67,19 @@ class SplineReplay:
             list(map(_comparable, present.protected)) == list(map(_comparable, self._promises)),
             "The history does not lead to the present protected intervals.",
         )
+
+    def describe(self) -> Facts:
         # An interval that the last version protected has not moved yet.
         promises = [*self._changes, *self._promises[len(self._changes) :]]
-        return describe(self._manifest.definition, promises, coefficients=present.coefficients)
+        coefficients = np.array(self._audit.coefficients)
+        return describe(self._manifest.definition, promises, coefficients=coefficients)
+
+    def model(self) -> tuple[Facts, Facts]:
+        definition = self._manifest.definition
+        (lo, hi), cells = definition.domain, definition.cells
+        knots = lo + (hi - lo) / cells * np.arange(-3.0, cells + 4)
+        tensors = {"knots": knots, "coefficients": np.array(self._audit.coefficients)}
+        return tensors, definition.model_dump(include={"domain", "carrier"})
 
 
 def confirm_decision(audit: SplineAudit, decision: Decision) -> None:
