@@ -8,9 +8,15 @@ import sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from benchmarks import growth, ratios, service, wide
+from benchmarks import commands, growth, ratios, service, wide
 
-SUITES = {"ratios": ratios, "service": service, "wide": wide, "growth": growth}
+SUITES = {
+    "ratios": ratios,
+    "service": service,
+    "wide": wide,
+    "growth": growth,
+    "commands": commands,
+}
 
 
 def main(names: list[str]) -> None:

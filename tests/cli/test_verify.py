@@ -143,9 +143,9 @@ def test_a_request_that_says_a_thing_twice_is_not_judged(api, cli, tmp_path):
     (tmp_path / "answer.json").write_bytes(api.post("/v1/linear/certify", json=LINEAR).content)
     members = [(f"{name}.npy", npy(value)) for name, value in LINEAR.items()]
     for content, said in (
-        (zipped([("tau.npy", npy(1e-9)), *members]), "2 times"),
+        (zipped([("tau.npy", npy(1e-9)), *members]), "duplicate"),
         (zipped([("tau", npy(1e-9)), *members]), "unknown member"),
-        (json.dumps(LINEAR).replace("{", '{"tau": 1e-9, ').encode(), "2 times"),
+        (json.dumps(LINEAR).replace("{", '{"tau": 1e-9, ').encode(), "duplicate"),
     ):
         (tmp_path / "request").write_bytes(content)
         assert said in cli.error("verify request answer.json")

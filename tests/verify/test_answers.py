@@ -29,7 +29,7 @@ ON_EXCESS = [{}, {"on_excess": "scale"}, {"on_excess": "project"}]
 def exchanges(server):
     """True requests and answers of every form, by kind."""
     api, linear, spline = server.api, [], []
-    for sent in SMALL, LARGE, SMALL | {"baseline": [1, 2, 3]}:
+    for sent in SMALL, LARGE, SMALL | {"baseline": [1, 2, 3]}, SMALL | {"baseline": [0, 0, 3]}:
         request = BUDGET | sent
         linear.append((request, ok(api.post("/v1/linear/certify", json=request))))
     for sent in SMALL, {"new": [4.01, 5, 1e-20]}, *(LARGE | option for option in ON_EXCESS):

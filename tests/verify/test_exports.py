@@ -142,8 +142,8 @@ TAU, NULL = b'"tau":0.2', b'"present":{"coefficients":null'
 FORGERIES = {
     "linear": [
         (with_member("present/coefficients", ONES), "beside a value"),
-        (with_member("present/coefficients.npy", ONES), "2 times"),
-        (with_member("manifest.json", b"{}"), "2 times"),
+        (with_member("present/coefficients.npy", ONES), "duplicate"),
+        (with_member("manifest.json", b"{}"), "duplicate"),
         (with_member("history.jsonl.npy", ONES), "unknown member"),
         (with_member("./present/coefficients.npy", ONES), "unknown member"),
         (with_member("notes.txt", b"approved"), "unknown member"),
@@ -154,8 +154,8 @@ FORGERIES = {
             "single",
         ),
         (with_text(NULL, b'"present":{"coefficients":[1,2,3]'), "beside a value"),
-        (with_text(TAU, b'"tau":1e-9,' + TAU), "2 times"),
-        (with_text(b'"accepted":true', b'"accepted":false,"accepted":true'), "2 times"),
+        (with_text(TAU, b'"tau":1e-9,' + TAU), "duplicate"),
+        (with_text(b'"accepted":true', b'"accepted":false,"accepted":true'), "duplicate"),
         (with_text(TAU, b'"tau":"0.2"'), "expected a number"),
         (with_text(b'"eta":0.0', b'"eta":false'), "expected a number"),
         (with_text(TAU, b'"tau":NaN'), "not finite"),

@@ -42,7 +42,12 @@ def test_a_true_certificate_is_confirmed_and_one_below_the_truth_is_not(family):
 @pytest.mark.parametrize("family", [p.general, p.exactly_nominal_null, p.many_shifts, p.no_shifts])
 def test_the_exact_decision_changes_at_the_true_worst_case(family):
     for budget, update in p.problems(family, 2):
-        products = Dyadic.of(budget.operators) @ Dyadic.of(update.reshape(budget.features, -1))
+        responses = Dyadic.of(budget.operators.reshape(-1, budget.features)) @ Dyadic.of(
+            update.reshape(budget.features, -1)
+        )
+        products = responses.reshape(
+            len(budget.operators), budget.operators[0, :, 0].size * update[0].size
+        )
         ball, truth = Ball(products, Fraction(budget.rho)), float(p.worst_case(budget, update))
         assert ball.stays_within(Fraction(np.nextafter(truth, np.inf)), Fraction(1, 2))
         assert not ball.stays_within(Fraction(np.nextafter(truth, 0)), Fraction(1, 2))

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+import jiter
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
@@ -21,7 +22,7 @@ ZIP_START = b"PK\x03\x04"
 
 _LONGEST_HEADER = 4096
 
-# What json, zipfile and NumPy's header parser raise between them on damaged bytes.
+# What jiter, zipfile and NumPy's header parser raise between them on damaged bytes.
 _DAMAGE = (
     *(ArithmeticError, BadZipFile, EOFError, LookupError, OSError, RuntimeError),
     *(SyntaxError, TypeError, ValueError, Warning, tokenize.TokenError, zlib.error),
@@ -43,7 +44,8 @@ def decoding(what: str) -> Iterator[None]:
 def read_object(text: bytes, what: str) -> dict[str, Any]:
     """Return the JSON object in `text`. `what` names it in an error."""
     with decoding(what):
-        fields = json.loads(text, object_pairs_hook=_without_repeats)
+        utf8 = text.decode(json.detect_encoding(text)).encode()
+        fields = jiter.from_json(utf8, catch_duplicate_keys=True)
     if not isinstance(fields, dict):
         raise MalformedError(f"{what} is not a JSON object")
     return fields
@@ -56,7 +58,9 @@ def open_archive(file: IO[bytes]) -> ZipFile:
     members = archive.infolist()
     if min((member.header_offset for member in members), default=0) != 0:
         raise DamagedError("the zip archive does not begin with its first member")
-    _require_distinct([member.filename for member in members])
+    for name, count in Counter(archive.namelist()).most_common(1):
+        if count > 1:
+            raise MalformedError("found a duplicate member", name)
     for member in members:
         # zipfile inflates bzip2 and LZMA blocks whole, however little is asked for.
         if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
@@ -80,15 +84,3 @@ def read_array(archive: ZipFile, name: str, reserve: Callable[[int], None]) -> N
     reserve(size)
     with decoding(name), archive.open(name) as stream:
         return npy.read_array(stream, allow_pickle=False)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        _require_distinct([name for name, _ in pairs])
-    return fields
-
-
-def _require_distinct(names: list[str]) -> None:
-    for name, count in Counter(names).most_common(1):
-        if count > 1:
-            raise MalformedError(f"found {name!r} {count} times, expected it once")

@@ -37,10 +37,7 @@ _WORDING = {
 class Closed(BaseModel):
     """An object that has the declared fields, of the declared types, and no others."""
 
-    # Any limit on length makes pydantic refuse text that is not valid Unicode.
-    model_config = ConfigDict(
-        extra="forbid", strict=True, frozen=True, defer_build=True, str_max_length=2**31
-    )
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

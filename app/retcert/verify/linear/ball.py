@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from retcert.verify.linear.dyadic import Dyadic, Integers
+from retcert.verify.linear.dyadic import LIMB_BITS, Dyadic, Integers
 
 BISECTIONS = 128
 
@@ -16,15 +16,20 @@ class Ball:
     """The exact b and M, held as a Gram matrix on the smaller side of M."""
 
     def __init__(self, products: Dyadic, rho: Fraction) -> None:
-        """`products` [m + 1, r, k] stacks B0 d, ..., Bm d."""
-        rows = products.numerators.reshape(len(products.numerators), -1)
-        nominal, shifts = rows[0] * rho.denominator, rows[1:] * rho.numerator
-        shifts = shifts[(shifts != 0).any(axis=1)]
-        self._unit = (products.denominator * rho.denominator) ** 2
-        self._nominal_square = nominal @ nominal
-        self._wide = len(shifts) > len(nominal)
-        self._gram = shifts.T @ shifts if self._wide else shifts @ shifts.T
-        self._border = nominal if self._wide else shifts @ nominal
+        """`products` [m + 1, r k] stacks B0 d, ..., Bm d."""
+        moving = np.flatnonzero(products[1:].limbs.any(axis=(0, 2)) & (rho > 0))
+        nominal, shifts = products[:1], products[1 + moving]
+        self._wide = shifts.shape[0] > shifts.shape[1]
+        # Scaled by `unit` or its root, the Gram matrix and its border are whole numbers.
+        place, above, below = products.lowest, rho.numerator, rho.denominator
+        self._unit = below**2 << -2 * LIMB_BITS * place
+        self.nominal_square = nominal.squared_norm
+        gram = shifts.T @ shifts if self._wide else shifts @ shifts.T
+        self._gram = gram.integers(2 * place) * above**2
+        if self._wide:
+            self._border = nominal.integers(place)[0] * below
+        else:
+            self._border = (nominal @ shifts.T).integers(2 * place)[0] * (above * below)
 
     def proves(self, nominal_share: Fraction, shift_share: Fraction) -> bool:
         """Return whether (a + s) diag(a, s I) - [b M]'[b M] is positive semidefinite."""
@@ -65,7 +70,7 @@ class Ball:
         if form is None:
             return None
         # b'b + b'M (mu - M'M)^-1 M'b = mu b'(mu - MM')^-1 b
-        used = level * form if self._wide else self._nominal_square + form
+        used = level * form if self._wide else self.nominal_square * self._unit + form
         return (square - multiplier) * self._unit - used
 
 

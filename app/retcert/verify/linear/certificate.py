@@ -1,10 +1,10 @@
 """Confirms a linear certificate in exact arithmetic, from its request alone."""
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.linear.ball import Ball
 from retcert.verify.linear.documents import Budget, Certificate, Change, ScaledCertificate
-from retcert.verify.linear.dyadic import Dyadic, root_bounds
+from retcert.verify.linear.dyadic import Dyadic, product, root_bounds
 from retcert.verify.refutation import require
 from retcert.verify.schema import Fields, Floats
 
@@ -33,17 +33,39 @@ def check_certificate(request: Fields, certificate: Fields, baseline: Any = None
     Checker(request).check(request.get("update"), certificate, baseline)
 
 
-@dataclass(frozen=True)
 class _Effect:
-    """All that one update d does: B0 d, ..., Bm d as [m + 1, r, k], and (eta ||d||)^2."""
+    """All that the exact difference d of two arrays does under a budget."""
 
-    products: Dyadic
-    ball: Ball
-    squared_residual: Fraction
+    def __init__(self, budget: Budget, new: Floats, old: Floats) -> None:
+        self._budget, (count, rows, features) = budget, budget.operators.shape
+        self._new, self._old = new.reshape(features, -1), old.reshape(features, -1)
+        self._change = Dyadic.of(self._new) - Dyadic.of(self._old)
+        self._matrix = budget.operators.reshape(-1, features)
+        self._shape = count, rows * self._change.shape[1]
+        self.products = product(self._matrix, self._change).reshape(*self._shape)
+        """B0 d, ..., Bm d, as [m + 1, r k]."""
+        self.ball = Ball(self.products, Fraction(budget.rho))
+        eta = Fraction(budget.eta)
+        self.squared_residual = eta and eta**2 * self._change.squared_norm
+
+    def allows(self, holds: Callable[[Fraction], bool]) -> bool:
+        """Return whether an estimate `holds` within the error that rounding excuses.
+
+        That error takes a second product to find, and most estimates hold without it.
+        """
+        return holds(UNDERFLOW) or holds(self._rounding_floor)
+
+    @cached_property
+    def _rounding_floor(self) -> Fraction:
+        signs = np.where(self._new < self._old, -1, 1)
+        sizes = product(self._matrix, self._change.with_signs(signs), np.abs).reshape(*self._shape)
+        rho, features = Fraction(self._budget.rho), len(self._new)
+        size = _root(sizes[0].squared_norm) + rho * _root(sizes[1:].squared_norm)
+        return 8 * (features + 4) * UNIT_ROUNDOFF * size + UNDERFLOW
 
 
 class Checker:
-    """Checks any number of certificates against one budget, whose operators it converts once."""
+    """Checks any number of certificates against one budget."""
 
     def __init__(self, budget: Fields) -> None:
         require_standard_floats()
@@ -53,7 +75,6 @@ class Checker:
         self.count: int = self.budget.operators.shape[0]
         self.features: int = self.budget.operators.shape[2]
         self.rho, self.tau = Fraction(self.budget.rho), Fraction(self.budget.tau)
-        self.eta = Fraction(self.budget.eta)
 
     def check(self, update: Any, certificate: Fields, baseline: Any = None) -> None:
         """Do as `check_certificate` does.
@@ -86,11 +107,10 @@ class Checker:
 
     def confirm(self, coefficients: Floats, baseline: Floats, certificate: Certificate) -> None:
         """Confirm the certificate of the exact difference between two arrays of the right shape."""
-        change = self._difference(coefficients, baseline)
-        effect, floor = self._effect(change), self._rounding_floor(change)
+        effect = _Effect(self.budget, coefficients, baseline)
         self._check_bound(effect, certificate)
-        self._check_adversary(effect, certificate, floor)
-        self._check_terms(effect, certificate, floor)
+        self._check_adversary(effect, certificate)
+        self._check_terms(effect, certificate)
 
     def confirm_safe(self, scaled: Floats, baseline: Floats, whole: Certificate) -> None:
         """Find a proof that the coefficients of a scaled update are within the budget.
@@ -99,33 +119,11 @@ class Checker:
         """
         message = "The update times its `scale` exceeds tau."
         require(bool(np.isfinite(scaled).all()), message)
-        effect = self._effect(self._difference(scaled, baseline))
+        effect = _Effect(self.budget, scaled, baseline)
         radius = self.tau - root_bounds(effect.squared_residual)[1]
         nominal_share, shift_share = _shares(whole)
         weight = shift_share and shift_share / (nominal_share + shift_share)
         require(effect.ball.stays_within(radius, weight), message)
-
-    @cached_property
-    def _operators(self) -> Dyadic:
-        return Dyadic.of(self.budget.operators)
-
-    @cached_property
-    def _magnitudes(self) -> Dyadic:
-        return abs(self._operators)
-
-    def _difference(self, coefficients: Floats, baseline: Floats) -> Dyadic:
-        new, old = (Dyadic.of(a.reshape(self.features, -1)) for a in (coefficients, baseline))
-        return new - old
-
-    def _effect(self, update: Dyadic) -> _Effect:
-        products = self._operators @ update
-        return _Effect(products, Ball(products, self.rho), self.eta**2 * update.squared_norm)
-
-    def _rounding_floor(self, update: Dyadic) -> Fraction:
-        """Return the error that rounding excuses in a figure that is an estimate, not a bound."""
-        sizes = self._magnitudes @ abs(update)
-        size = _root(sizes[0].squared_norm) + self.rho * _root(sizes[1:].squared_norm)
-        return 8 * (self.features + 4) * UNIT_ROUNDOFF * size + UNDERFLOW
 
     def _check_bound(self, effect: _Effect, certificate: Certificate) -> None:
         nominal_share, shift_share = _shares(certificate)
@@ -144,41 +142,47 @@ class Checker:
             f"`certified` disagrees with the bound {_show(bound)} and tau {_show(self.tau)}.",
         )
 
-    def _check_adversary(self, effect: _Effect, certificate: Certificate, floor: Fraction) -> None:
+    def _check_adversary(self, effect: _Effect, certificate: Certificate) -> None:
         theta = certificate.adversary
         require(
             len(theta) == self.count - 1,
             f"`adversary` has {len(theta)} entries for {self.count - 1} shift operators.",
         )
         require(Dyadic.of(theta).squared_norm <= self.rho**2, "`adversary` is outside the ball.")
-        rows = Dyadic(effect.products.numerators.swapaxes(0, 1), effect.products.denominator)
-        square = (Dyadic.of(np.append(1.0, theta)) @ rows).squared_norm
+        square = (Dyadic.of(np.append(1.0, theta)[None]) @ effect.products).squared_norm
         attained = Fraction(certificate.attained)
         caused = _root(square) + _root(effect.squared_residual)
         require(
             _root_sum_excess(square, effect.squared_residual, attained) >= 0
-            and _is_close(attained, caused, floor),
+            and effect.allows(partial(_is_close, attained, caused)),
             f"`attained` is {_show(attained)}, but the adversary causes {_show(caused)}.",
         )
 
-    def _check_terms(self, effect: _Effect, certificate: Certificate, floor: Fraction) -> None:
+    def _check_terms(self, effect: _Effect, certificate: Certificate) -> None:
         structured = Fraction(certificate.structured)
-        # As a float, because every digit of the slack would be carried through the elimination.
-        slack = Fraction(float(min(RELATIVE_TOLERANCE * structured + floor, LARGEST)))
+
+        def is_gain(floor: Fraction) -> bool:
+            # As a float, because every digit of the slack would be carried through the elimination.
+            slack = Fraction(float(min(RELATIVE_TOLERANCE * structured + floor, LARGEST)))
+            is_at_most = effect.ball.gain_is_at_most
+            return is_at_most(structured + slack) and not is_at_most(structured - slack)
+
         require(
-            effect.ball.gain_is_at_most(structured + slack)
-            and not effect.ball.gain_is_at_most(structured - slack),
+            effect.allows(is_gain),
             f"`structured` is {_show(structured)}, which is not rho times the spectral norm.",
         )
-        nominal, residual = _root(effect.products[0].squared_norm), _root(effect.squared_residual)
-        for name, exact, allowance in (
-            ("nominal", nominal, floor),
-            ("residual", residual, UNDERFLOW),
-            ("triangle_bound", nominal + structured + residual, floor),
-        ):
+        nominal, residual = _root(effect.ball.nominal_square), _root(effect.squared_residual)
+        terms = {
+            "nominal": nominal,
+            "residual": residual,
+            "triangle_bound": nominal + structured + residual,
+        }
+        for name, exact in terms.items():
             claimed = Fraction(getattr(certificate, name))
+            is_close = partial(_is_close, claimed, exact)
             require(
-                _is_close(claimed, exact, allowance),
+                # Nothing cancels in the residual.
+                is_close(UNDERFLOW) if name == "residual" else effect.allows(is_close),
                 f"`{name}` is {_show(claimed)}, but should be {_show(exact)}.",
             )
 
