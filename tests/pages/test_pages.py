@@ -9,6 +9,8 @@ import pytest
 from tests.harness import create, ok, problem
 from tests.sessions.kinds import LINEAR
 
+BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8", "User-Agent": "Mozilla/5.0"}
+
 
 def page_of(api, session):
     response = api.get(session.removeprefix("/v1"))
@@ -21,6 +23,14 @@ def test_the_overview_reaches_every_session(stored_api):
     first = stored_api.get("/").text
     second = stored_api.get("/" + re.search(r"\?before=\d+", first)[0]).text
     assert re.findall(r"/\w+/sessions/\w+", first + second)[:51] == made[::-1]
+
+
+def test_a_search_takes_wildcards_as_text(stored_api):
+    for name in ("probe 5%_a", "probe 50xa"):
+        create(stored_api, "linear", **LINEAR.definition, name=name)
+    found = stored_api.get("/", params={"name": "PROBE 5%_"}).text
+    assert re.findall("<bdi>(.*?)</bdi>", found) == ["probe 5%_a"]
+    problem(stored_api.get("/", params={"name": "\0"}), 422)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +72,13 @@ def test_no_name_is_a_formula_or_a_number_in_the_download(api, name):
 )
 def test_a_page_that_is_not_there_is_404(api, path):
     problem(api.get(path), 404)
+    page = api.get(path, headers=BROWSER)
+    assert (page.status_code, "<h1>Not Found</h1>" in page.text) == (404, True)
+
+
+def test_a_program_that_lists_html_first_still_gets_a_problem_document(api):
+    java = {"Accept": "text/html, image/gif, image/jpeg, *; q=.2", "User-Agent": "Java/17"}
+    problem(api.get("/v1/linear/sessions/none", headers=java), 404)
 
 
 def test_text_from_an_imported_history_stays_text(api):

@@ -31,7 +31,7 @@ class Page(HTMLParser):
 def test_a_report_shows_everything_and_refers_to_nothing_outside_itself(name):
     done = run(name)
     page = Page(done.products.report_html)
-    assert page.tags.count("svg") == len(done.findings.charts) > 0
+    assert page.tags.count("svg") == 2 * len(done.findings.charts) > 0
     shown = [*done.findings.summary, *done.checks]
     shown += [row for table in done.findings.tables.values() for row in table.rows]
     assert [each for each in [*shown, *done.study.choices.values()] if each not in page.text] == []
@@ -65,7 +65,7 @@ def test_a_report_excuses_the_papers_own_failure_at_its_top_and_still_counts_it(
 def test_a_charts_labels_stay_text():
     label = "<b>$5 or $\\six</b>"
     page = Page(draw(Plot("", "", Axis(label), Axis(""), [Series(label, np.ones(2), np.ones(2))])))
-    assert page.text.count(label) == 2
+    assert page.text.count(label) == 4
     assert "b" not in page.tags
 
 

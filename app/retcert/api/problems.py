@@ -8,8 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
+from starlette.types import Receive, Scope, Send
 
 from retcert import errors
+from retcert.api.pages.rendering import render, wants_page
 from retcert.errors import Fault, Problem
 from retcert.wire.formats import json
 from retcert.wire.models import invalid_input
@@ -69,7 +71,22 @@ def _response(problem: Problem, headers: Mapping[str, str] | None) -> Response:
     problem = replace(problem, detail=_clipped(problem.detail, 700), errors=faults)
     while len(body := json.encode(problem)) > MOST_BYTES:
         faults.pop()
-    return Response(body, problem.status, headers, MEDIA_TYPE)
+    return _ProblemResponse(problem, body, headers)
+
+
+class _ProblemResponse(Response):
+    """A problem document or, for a browser, the same as a page."""
+
+    def __init__(self, problem: Problem, body: bytes, headers: Mapping[str, str] | None) -> None:
+        super().__init__(body, problem.status, headers, MEDIA_TYPE)
+        self._problem, self._headers_given = problem, headers or {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not wants_page(request := Request(scope)):
+            return await super().__call__(scope, receive, send)
+        page = render(request, "problem.html", self.status_code, problem=self._problem)
+        page.headers.update(self._headers_given)
+        return await page(scope, receive, send)
 
 
 def _clipped(text: str, most_bytes: int) -> str:

@@ -9,10 +9,8 @@ from retcert.wire.formats import json, npz
 from retcert.wire.models import Answer
 
 BINARY = {"schema": {"type": "string", "format": "binary"}}
-# No page has a script, so none that a name might smuggle in could run.
-SCRIPTLESS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-}
+SELF_CONTAINED = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+"""The content security policy of a page that loads nothing and runs no script."""
 
 
 def respond(

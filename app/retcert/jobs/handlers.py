@@ -6,6 +6,7 @@ its job and stores the outcome only if that is still wanted.
 
 import logging
 import time
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy.exc import DBAPIError
@@ -102,7 +103,8 @@ class Handlers:
             each["piece"] if each["maker"] == self._provenance else study.run(parameters, chunk)
             for chunk, each in enumerate(records)
         ]
-        products = study.conclude(parameters, pieces)
+        origin = f"Job {job.id}, finished {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+        products = study.conclude(parameters, pieces, origin)
         files: dict[FileName, bytes] = {
             "result": json.encode(products.result.model_dump()),
             "rows.csv": products.rows_csv,

@@ -87,3 +87,7 @@ class Kind(StoredKind[State], Generic[State]):
     @abstractmethod
     def page(self, session: SessionReader[State]) -> Record:
         """Return the variables of the template `page.html` in the kind's folder."""
+
+    def figures(self, entry: Record) -> Mapping[str, str]:
+        """Return what the page shows of a decision beside its message, by name."""
+        return {}

@@ -58,10 +58,18 @@ def following(connection: Connection, kind: str, number: int, limit: int) -> lis
     ]
 
 
-def preceding(connection: Connection, number: int, limit: int) -> list[SessionRow]:
-    """Return sessions of any kind that were created before `number`, newest first."""
-    query = select(sessions).where(sessions.c.number < number).order_by(sessions.c.number.desc())
-    return [SessionRow._make(row) for row in connection.execute(query.limit(limit))]
+def search(
+    connection: Connection, text: str, number: int, limit: int, newest_first: bool
+) -> list[SessionRow]:
+    """Return sessions of any kind, past `number`, that have `text` in their name or as their id."""
+    order = sessions.c.number
+    query = select(sessions).where(order < number if newest_first else order > number)
+    if text:
+        query = query.where(
+            sessions.c.name.icontains(text, autoescape=True) | (sessions.c.id == text)
+        )
+    query = query.order_by(order.desc() if newest_first else order).limit(limit)
+    return [SessionRow._make(row) for row in connection.execute(query)]
 
 
 def create(

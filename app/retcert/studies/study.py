@@ -71,8 +71,11 @@ class Study(ABC, Generic[Parameters]):
     def examine(self, parameters: Parameters, results: list[Piece]) -> Findings:
         """Return the measures, checks and charts of all the pieces together."""
 
-    def conclude(self, parameters: Parameters, results: list[Piece]) -> Products:
-        """Return the files that a finished job serves, given its pieces in order."""
+    def conclude(self, parameters: Parameters, results: list[Piece], origin: str = "") -> Products:
+        """Return the files that a finished job serves, given its pieces in order.
+
+        The report shows `origin` under its title.
+        """
         # Matplotlib takes a second to import, which the API need not pay to list the studies.
         from retcert.studies.report.page import render
 
@@ -99,7 +102,7 @@ class Study(ABC, Generic[Parameters]):
             },
             checks=[*findings.checks, *claims],
         )
-        report = render(result, findings.charts, self.description, self.papers)
+        report = render(result, findings.charts, self.description, self.papers, origin)
         return Products(result, _as_csv(findings.rows), npz.encode(findings.arrays), report)
 
     def figures_for(self, parameters: Parameters) -> dict[str, Figures]:

@@ -1,5 +1,6 @@
-"""The wording of each remedy, for callers of the API and for users of the command."""
+"""The wording of each remedy, for the API, for the command and for the pages."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -7,7 +8,10 @@ from retcert.decision import Remedy
 
 
 class Advice(NamedTuple):
-    """A sentence, and what stands for its `{}` in each interface."""
+    """A sentence, and what stands for its `{}` in each interface.
+
+    `command` is an option to send the same file with, or "run `retcert ...`".
+    """
 
     sentence: str
     api: str = ""
@@ -19,7 +23,11 @@ ADVICE = {
     Remedy.PROJECT: Advice(
         "Use {} to apply the nearest safe change.", "on_excess project", "--on-excess project"
     ),
-    Remedy.LARGER_BUDGET: Advice("A new session with a larger {} has room.", "tau", "--tau"),
+    Remedy.LARGER_BUDGET: Advice(
+        "For more room, {}.",
+        "create a session with a larger tau",
+        "run `retcert create linear --tau LARGER ...`",
+    ),
     Remedy.RELEASE: Advice(
         "To reopen an interval, {}.", "fork with release", "run `retcert fork ID --release A B`"
     ),
@@ -34,19 +42,27 @@ ADVICE = {
     Remedy.METHOD_AUTO: Advice("Use {} to fit any shape.", "method auto", "--method auto"),
     Remedy.MORE_ROWS: Advice("Send more rows in one batch."),
     Remedy.OPEN_ROWS: Advice("Send rows from where the model is wrong and can still change."),
-    Remedy.MORE_CELLS: Advice("A new session with more {} can draw more.", "cells", "--cells"),
-    Remedy.CROSS_VALIDATE: Advice(
-        "Send some rows of each sort, or {} to cross-validate.",
-        "leave validation out",
-        "give --column validation=",
+    Remedy.MORE_CELLS: Advice(
+        "To draw finer detail, {}.",
+        "create a session with more cells",
+        "run `retcert create spline --cells MORE ...`",
     ),
-    Remedy.LOWER_MIN_GAIN: Advice("Lower {} to take a gain this small.", "min_gain", "--min-gain"),
+    Remedy.CROSS_VALIDATE: Advice(
+        "Send some rows of each sort, or use {} to cross-validate.",
+        "no validation",
+        "--column validation=",
+    ),
+    Remedy.LOWER_MIN_GAIN: Advice(
+        "Use {} to take a gain this small.", "a lower min_gain", "--min-gain LOWER"
+    ),
     Remedy.RAISE_MAX_ERROR: Advice(
-        "Raise {} if the noise is this large.", "max_error", "--max-error"
+        "Use {} if the noise is this large.", "a higher max_error", "--max-error HIGHER"
     ),
     Remedy.CORRECT_ROWS: Advice("Correct or drop the rows that are wrong."),
     Remedy.KEEP_OUTLIERS: Advice("Give {} to fit every row as it is.", "max_error", "--max-error"),
-    Remedy.NARROW_PROTECT: Advice("Send rows from there, or narrow {}.", "protect", "--protect"),
+    Remedy.NARROW_PROTECT: Advice(
+        "Send rows from there, or use {} for less.", "protect", "--protect A B"
+    ),
     Remedy.PROTECT_UNMEASURED: Advice(
         "To freeze a stretch unseen, {}.", "POST it to protection", "run `retcert protect`"
     ),
@@ -57,3 +73,14 @@ def advised(finding: str, remedies: Iterable[Remedy], interface: Literal["api", 
     """Return the finding, followed by a sentence for each remedy."""
     advice = (ADVICE[remedy] for remedy in remedies)
     return " ".join([finding, *(a.sentence.format(getattr(a, interface)) for a in advice)])
+
+
+def with_command(code: str, session_id: str, action: str) -> tuple[str, str]:
+    """Return a remedy's sentence for a page, and the whole command to run if there is one."""
+    sentence, _, command = ADVICE[Remedy(code)]
+    if command.startswith("--"):
+        verb = "observe" if action == "observations" else "update"
+        return f"{sentence.format('this')[:-1]}:", f"retcert {verb} {session_id} FILE {command}"
+    if whole := re.fullmatch("run `(.*)`", command):
+        return f"{sentence.format('run this')[:-1]}:", whole[1].replace(" ID", f" {session_id}")
+    return sentence.format(command), ""

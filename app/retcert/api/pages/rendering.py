@@ -1,5 +1,7 @@
 """Renders the pages' Jinja templates, and defines their filters."""
 
+import base64
+import hashlib
 from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -7,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from retcert.api.responses import SCRIPTLESS
+from retcert.api.responses import SELF_CONTAINED
+from retcert.wire.advice import with_command
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -15,15 +18,32 @@ if TYPE_CHECKING:
     from retcert.studies.charts import Chart, Plot
 
 
-def render(request: Request, template: str, **context: Any) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:
     root = request.scope.get("root_path", "")
     page = _templates().get_template(template).render(context, root=root)
-    return HTMLResponse(page, headers=SCRIPTLESS)
+    return HTMLResponse(page, status, {"Content-Security-Policy": _policy()})
+
+
+def wants_page(request: Request) -> bool:
+    """Say whether a person is looking. Some programs, as old Java does, also put HTML first."""
+    headers = request.headers
+    is_browser = headers.get("user-agent", "").startswith("Mozilla/")
+    return "text/html" in headers.get("accept", "") and (
+        is_browser or "/v1/" not in request.url.path
+    )
+
+
+@cache
+def _policy() -> str:
+    """Allow our one script, so that none that a name might smuggle in could run."""
+    script = _templates().get_template("follow.js").render().encode()
+    digest = base64.b64encode(hashlib.sha256(script).digest()).decode()
+    return f"{SELF_CONTAINED}; script-src 'sha256-{digest}'; connect-src 'self'"
 
 
 @cache
 def _templates() -> "Environment":
-    """Made on first use, as most processes never serve a page."""
+    """Load Jinja on first use, as most processes never serve a page."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -36,6 +56,7 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
     )
     environment.filters.update(moment=_moment, svg=_svg, figure="{:.4g}".format, span=_span)
+    environment.filters.update(with_command=with_command)
     environment.tests["drawable"] = _is_drawable
     return environment
 

@@ -9,18 +9,30 @@ from typing import Any
 from retcert.sessions.service import Sessions
 from retcert.store.sessions import SessionRow
 
-_COLUMNS = ("number", "at", "caller", "action", "accepted", "reason", "version", "scale", "message")
+_COLUMNS = (
+    "number",
+    "at",
+    "caller",
+    "action",
+    "accepted",
+    "reason",
+    "version",
+    "scale",
+    "message",
+    "note",
+    "sha256",
+)
 _PAGE = 1000
 
 
-def decisions(sessions: Sessions[Any], head: SessionRow) -> Iterator[bytes]:
-    """A page at a time, so that a slow reader holds no transaction open."""
+def decisions(sessions: Sessions[Any], row: SessionRow) -> Iterator[bytes]:
+    """Yield the file a page at a time, so that a slow reader holds no transaction open."""
     # Without the mark, Excel reads UTF-8 as its local code page.
     yield codecs.BOM_UTF8 + _lines([("session", *_COLUMNS)])
-    name, cursor = head.name or head.id, "0"
+    name, cursor = row.name or row.id, "0"
     while cursor is not None:
-        page = sessions.history(head.id, int(cursor), _PAGE)
-        yield _lines((name, *(entry[column] for column in _COLUMNS)) for entry in page["items"])
+        page = sessions.history(row.id, int(cursor), _PAGE)
+        yield _lines((name, *(entry.get(column) for column in _COLUMNS)) for entry in page["items"])
         cursor = page["next"]
 
 
@@ -35,5 +47,5 @@ def _guarded(cell: object) -> object:
 def _lines(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     # Quoted, so that a locale that splits on semicolons cannot start a cell within a text.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, cells) for cells in rows)
     return text.getvalue().encode()

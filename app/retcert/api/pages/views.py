@@ -1,5 +1,6 @@
-"""The routes of the HTML pages: the overview, and one page for each session."""
+"""The routes of the HTML pages: the overview, and one page for each session and each job."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -7,22 +8,25 @@ from fastapi.responses import StreamingResponse
 
 from retcert.api.bodies import RequestQuota
 from retcert.api.pages import spreadsheet
+from retcert.api.pages.paging import Cursor, window
 from retcert.api.pages.rendering import render
 from retcert.api.preconditions import SessionId
 from retcert.api.responses import attachment
-from retcert.api.routes.jobs import AllJobs
+from retcert.api.routes.jobs import AllJobs, JobId
 from retcert.errors import NotFoundError
+from retcert.kinds.base import Kind
 from retcert.kinds.registry import KINDS
+from retcert.sessions.reading import SessionReader
 from retcert.sessions.service import Sessions
-from retcert.store.sessions import preceding
-from retcert.wire.arrays import LARGEST_INDEX
-from retcert.wire.jobs import UNFINISHED
+from retcert.store import jobs as job_rows
+from retcert.store import sessions as session_rows
+from retcert.store.records import Record
 
-_ROWS = 50
 # Not the update, which may be large.
-_SHOWN = ("number", "at", "action", "accepted", "reason", "version", "message")
-
-_Before = Annotated[int, Query(ge=1, le=LARGEST_INDEX)]
+_SHOWN = (
+    *("number", "at", "action", "accepted", "reason", "version", "message"),
+    *("finding", "remedies", "note"),
+)
 
 router = APIRouter(include_in_schema=False)
 
@@ -40,21 +44,27 @@ _Sessions = Annotated[Sessions[Any], Depends(_of_kind)]
 @router.get("/")
 def overview(
     request: Request,
-    jobs: AllJobs,
-    before: _Before = LARGEST_INDEX,
-    jobs_before: Annotated[int, Query(ge=0, le=LARGEST_INDEX)] = 0,
+    name: Annotated[str, Query(max_length=500, pattern=r"^[^\x00]*$")] = "",
+    before: Cursor = None,
+    after: Cursor = None,
+    jobs_before: Cursor = None,
+    jobs_after: Cursor = None,
 ) -> Response:
     with request.app.state.database.reading() as connection:
-        found = preceding(connection, before, _ROWS + 1)
-    page = jobs.listing(jobs_before, _ROWS, newest_first=True)
-    return render(
-        request,
-        "overview.html",
-        sessions=found[:_ROWS],
-        more_sessions=len(found) > _ROWS,
-        jobs=page,
-        in_progress=any(job.status in UNFINISHED for job in page.items),
-    )
+        sessions = window(partial(session_rows.search, connection, name.strip()), before, after)
+        jobs = window(
+            lambda number, limit, newest_first: job_rows.page(
+                connection, number, limit, None, newest_first=newest_first
+            ),
+            jobs_before,
+            jobs_after,
+        )
+    return render(request, "overview.html", name=name, sessions=sessions, jobs=jobs)
+
+
+@router.get("/jobs/{id}")
+def job_page(request: Request, job_id: JobId, jobs: AllJobs) -> Response:
+    return render(request, "job.html", job=jobs.read(job_id))
 
 
 @router.get("/{kind}/sessions/{id}")
@@ -63,14 +73,13 @@ def session_page(
     sessions: _Sessions,
     session_id: SessionId,
     quota: RequestQuota,
-    before: _Before = LARGEST_INDEX,
+    before: Cursor = None,
+    after: Cursor = None,
 ) -> Response:
     kind = KINDS[sessions.kind.name]
     quota.charge(kind.state_cost(sessions.state(session_id)))
     with sessions.reading(session_id) as session:
-        last = min(session.row.entries, before - 1)
-        shown = session.entries(max(last - _ROWS, 0), min(last, _ROWS))
-        entries = [{name: entry[name] for name in _SHOWN} for entry in shown]
+        entries = window(partial(_entries, kind, session), before, after)
         particulars = kind.page(session)
     template = f"{kind.name}/page.html"
     return render(request, template, session=session.row, entries=entries, **particulars)
@@ -82,3 +91,16 @@ def decisions(sessions: _Sessions, session_id: SessionId) -> Response:
         row = session.row
     headers = attachment(f"{row.id}-decisions.csv")
     return StreamingResponse(spreadsheet.decisions(sessions, row), 200, headers, "text/csv")
+
+
+def _entries(
+    kind: Kind[Any], session: SessionReader[Any], number: int, limit: int, newest_first: bool
+) -> list[Record]:
+    if newest_first:
+        last = min(number - 1, session.row.entries)
+        number, limit = max(last - limit, 0), min(last, limit)
+    entries = [
+        {name: entry.get(name) for name in _SHOWN} | {"figures": kind.figures(entry)}
+        for entry in session.entries(number, limit)
+    ]
+    return entries[::-1] if newest_first else entries

@@ -6,7 +6,7 @@ from fastapi import Depends, Path, Query, Request, Response
 
 from retcert.api.bodies import decoded
 from retcert.api.preconditions import ToCreate, writer
-from retcert.api.responses import SCRIPTLESS, download, respond, serving
+from retcert.api.responses import SELF_CONTAINED, download, respond, serving
 from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
 from retcert.jobs.lifecycle import FileName
@@ -109,7 +109,8 @@ def read_arrays(job_id: JobId, jobs: AllJobs) -> Response:
 @router.get("/jobs/{id}/report", summary="Read the report", **serving("text/html", _UNFINISHED))
 def read_report(job_id: JobId, jobs: AllJobs) -> Response:
     """One self-contained page with the tables, the checks and the plots."""
-    return Response(jobs.file(job_id, "report"), headers=SCRIPTLESS, media_type="text/html")
+    headers = {"Content-Security-Policy": SELF_CONTAINED}
+    return Response(jobs.file(job_id, "report"), headers=headers, media_type="text/html")
 
 
 def _download(jobs: Jobs, job_id: str, name: FileName, media_type: str) -> Response:

@@ -94,6 +94,9 @@ class Linear(Kind[LinearState]):
         plot = page.budget_used(state, bounds)
         return {"state": state, "bound": bounds[state.version], "plot": plot}
 
+    def figures(self, entry: Record) -> dict[str, str]:
+        return {"bound": repr(entry["certificate"]["bound"])}
+
     def creation_cost(self, definition: Record) -> Cost:
         return costs.drift(self.define(definition))
 

@@ -18,7 +18,8 @@ from retcert.arrays import Floats
 from retcert.studies.charts import Axis, Chart, Comparison, Plot
 from retcert.studies.report.numbers import number
 
-WIDTH = 9.0
+WIDTHS = {"wide": 9.0, "narrow": 4.6}
+"""In inches. Shrunk to a phone, the text of a wide drawing could not be read."""
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 INK = "#30343a"
@@ -40,26 +41,29 @@ _STYLE_LOCK = threading.Lock()
 
 
 def draw(chart: Chart) -> str:
+    """Return two drawings, of the classes `wide` and `narrow`, for a page to choose between."""
+    return "".join(_draw(chart, name, width) for name, width in WIDTHS.items())
+
+
+def _draw(chart: Chart, css_class: str, width: float) -> str:
     # The salt keeps one drawing's ids the same on every run, and apart from the next drawing's.
-    with _STYLE_LOCK, style.context(["default", STYLE | {"svg.hashsalt": chart.title}]):
-        figure = Figure(figsize=(WIDTH, 4.2), layout="constrained")
+    salt = {"svg.hashsalt": chart.title + css_class}
+    with _STYLE_LOCK, style.context(["default", STYLE | salt]):
+        figure = Figure(figsize=(width, 4.2), layout="constrained")
         axes = figure.add_subplot()
         if isinstance(chart, Plot):
             _plot(axes, chart)
         else:
             figure.set_figheight(1.2 + len(chart.measures) * (0.22 + 0.06 * len(chart.columns)))
             _compare(axes, chart)
-        entries = len(axes.get_legend_handles_labels()[1])
-        figure.legend(loc="outside upper center", ncols=entries if entries <= 4 else 3)
+        labels = axes.get_legend_handles_labels()[1]
+        room = int(width / (0.7 + 0.08 * max(map(len, labels), default=0)))
+        figure.legend(loc="outside upper center", ncols=max(room, 1))
         document = io.StringIO()
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(document, format="svg", metadata=metadata)
-    return _as_element(document.getvalue())
-
-
-def _as_element(document: str) -> str:
-    """Strip the prologue and namespaces, which HTML does not need, and ids that would repeat."""
-    element = document[document.index("<svg") :]
+    # HTML needs no prologue and no namespaces, and the ids of groups would repeat.
+    element = f'<svg class="{css_class}"' + document.getvalue().partition("<svg")[2]
     return re.sub(r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"', "", element)
 
 

@@ -12,12 +12,19 @@ from retcert.wire.studies import Measure, Measures, Result
 SIGNS = {"<=": "\N{LESS-THAN OR EQUAL TO}", ">=": "\N{GREATER-THAN OR EQUAL TO}", ">": ">"}
 
 
-def render(result: Result, charts: Sequence[Chart], description: str, papers: Sequence[str]) -> str:
+def render(
+    result: Result,
+    charts: Sequence[Chart],
+    description: str,
+    papers: Sequence[str],
+    origin: str = "",
+) -> str:
     measures = list(_measures(result))
     return _TEMPLATE.render(
         result=result,
         description=description,
         papers=papers,
+        origin=origin,
         drawings=[(chart, draw(chart)) for chart in charts],
         judged=[measure for measure in measures if measure.agrees is not None],
         notes=list(dict.fromkeys(measure.note for measure in measures if measure.note)),
