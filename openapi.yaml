@@ -477,7 +477,7 @@ paths:
         description: A repeat of the request with this key gets the first answer again.
       - name: note
         in: query
-        description: 'With `text/csv` only. A short text for history to keep: a release''s name, an operator,
+        description: 'With a table only. A short text for history to keep: a release''s name, an operator,
           a reference standard.'
         schema:
           maxLength: 500
@@ -486,7 +486,7 @@ paths:
         explode: false
       - name: method
         in: query
-        description: With `text/csv` only.
+        description: With a table only.
         schema:
           default: optimal
           enum:
@@ -499,7 +499,7 @@ paths:
         explode: false
       - name: ridge
         in: query
-        description: 'With `text/csv` only. The penalty on the update, added to the mean loss. By default
+        description: 'With a table only. The penalty on the update, added to the mean loss. By default
           0.01, or from the data for
 
           `optimal`.'
@@ -509,22 +509,19 @@ paths:
         explode: false
       - name: column.x
         in: query
-        description: With `text/csv` only. The columns, separated by commas, to read `x` from; by default
-          all others with numbers.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: column.y
         in: query
-        description: With `text/csv` only. The columns, separated by commas, to read `y` from; by default
-          `y`.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: delimiter
         in: query
-        description: With `text/csv` only. What stands between the cells. By default it is found from
-          the file.
+        description: With a table only. By default it is found from the file.
         schema:
           type: string
           enum:
@@ -536,8 +533,7 @@ paths:
         explode: false
       - name: decimal
         in: query
-        description: With `text/csv` only. The decimal mark, which settles 1,234. By default it is found
-          from the file.
+        description: With a table only. By default it is found from the file.
         schema:
           type: string
           enum:
@@ -553,7 +549,7 @@ paths:
                 $ref: '#/components/schemas/LinearDecision'
           headers:
             CSV-Data-Lines:
-              description: 'With `text/csv`: the lines of the file that were read as rows 0, 1, ..., such
+              description: 'With a table: the lines of the file that were read as rows 0, 1, ..., such
                 as `3-10,12-240`.'
               schema:
                 type: string
@@ -668,6 +664,10 @@ paths:
               1,0,-2,-4
 
               '
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/observations" -H ''Content-Type: application/json''
@@ -1723,7 +1723,7 @@ paths:
         description: A repeat of the request with this key gets the first answer again.
       - name: note
         in: query
-        description: 'With `text/csv` only. A short text for history to keep: a release''s name, an operator,
+        description: 'With a table only. A short text for history to keep: a release''s name, an operator,
           a reference standard.'
         schema:
           maxLength: 500
@@ -1732,20 +1732,20 @@ paths:
         explode: false
       - name: sigma
         in: query
-        description: With `text/csv` only. A session's batches give it always or never.
+        description: With a table only. A session's batches give it always or never.
         schema:
           type: number
         explode: false
       - name: factor
         in: query
-        description: With `text/csv` only.
+        description: With a table only.
         schema:
           type: number
         explode: false
       - name: derivative
         in: query
-        description: With `text/csv` only. 1 for a row about the slope, 0 (the default) for one about
-          the value.
+        description: With a table only. 1 for a row about the slope, 0 (the default) for one about the
+          value.
         schema:
           enum:
           - 0
@@ -1754,8 +1754,7 @@ paths:
         explode: false
       - name: min_gain
         in: query
-        description: With `text/csv` only. The share of the mean square error that the candidate must
-          remove.
+        description: With a table only. The share of the mean square error that the candidate must remove.
         schema:
           default: 0.05
           maximum: 1
@@ -1765,7 +1764,7 @@ paths:
         explode: false
       - name: protect
         in: query
-        description: With `text/csv` only. An interval to protect if, and as, the change is accepted.
+        description: With a table only. An interval to protect if, and as, the change is accepted.
         schema:
           items:
             type: number
@@ -1775,7 +1774,7 @@ paths:
         explode: false
       - name: method
         in: query
-        description: With `text/csv` only.
+        description: With a table only.
         schema:
           default: auto
           enum:
@@ -1788,56 +1787,50 @@ paths:
         explode: false
       - name: max_error
         in: query
-        description: With `text/csv` only. The largest root mean square error with which a fit may be
-          accepted.
+        description: With a table only. The largest root mean square error with which a fit may be accepted.
         schema:
           minimum: 0
           type: number
         explode: false
       - name: column.x
         in: query
-        description: With `text/csv` only. The column to read `x` from; by default `x`.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: column.y
         in: query
-        description: With `text/csv` only. The column to read `y` from; by default `y`.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: column.sigma
         in: query
-        description: With `text/csv` only. The column to read `sigma` from; by default `sigma`. Empty
-          for none.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: column.factor
         in: query
-        description: With `text/csv` only. The column to read `factor` from; by default `factor`. Empty
-          for none.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: column.derivative
         in: query
-        description: With `text/csv` only. The column to read `derivative` from; by default `derivative`.
-          Empty for none.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: column.validation
         in: query
-        description: With `text/csv` only. The column to read `validation` from; by default `validation`.
-          Empty for none.
+        description: With a table only. A heading, or a position such as `column2`.
         schema:
           type: string
         explode: false
       - name: delimiter
         in: query
-        description: With `text/csv` only. What stands between the cells. By default it is found from
-          the file.
+        description: With a table only. By default it is found from the file.
         schema:
           type: string
           enum:
@@ -1849,8 +1842,7 @@ paths:
         explode: false
       - name: decimal
         in: query
-        description: With `text/csv` only. The decimal mark, which settles 1,234. By default it is found
-          from the file.
+        description: With a table only. By default it is found from the file.
         schema:
           type: string
           enum:
@@ -1866,7 +1858,7 @@ paths:
                 $ref: '#/components/schemas/SplineDecision'
           headers:
             CSV-Data-Lines:
-              description: 'With `text/csv`: the lines of the file that were read as rows 0, 1, ..., such
+              description: 'With a table: the lines of the file that were read as rows 0, 1, ..., such
                 as `3-10,12-240`.'
               schema:
                 type: string
@@ -1990,6 +1982,10 @@ paths:
               6,4.0
 
               '
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/observations" -H ''Content-Type: application/json''
@@ -4379,6 +4375,27 @@ components:
       - nullity
       - violation
       title: Closure
+    ColumnNames:
+      properties:
+        x:
+          items:
+            type: string
+          type: array
+          title: X
+          description: Of the features, in the order of the coefficients.
+        y:
+          items:
+            type: string
+          type: array
+          title: Y
+          description: Of the outputs.
+      type: object
+      required:
+      - x
+      - y
+      title: ColumnNames
+      description: The headings of the first table that a session accepted. Later ones are matched to
+        them.
     Envelope:
       properties:
         payload:
@@ -4681,6 +4698,15 @@ components:
           - type: number
           - type: 'null'
           title: Error After
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          title: Skipped Lines
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
         update:
           anyOf:
           - items:
@@ -4716,6 +4742,11 @@ components:
           title: Coefficients
           description: The weights sent as `new`, where adding `update` in float64 would not give their
             bits.
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/ColumnNames'
+          - type: 'null'
+          description: 'Only in history: the names that the session has from this decision on.'
       type: object
       required:
       - accepted
@@ -4781,6 +4812,15 @@ components:
           - type: number
           - type: 'null'
           title: Error After
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          title: Skipped Lines
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
         update:
           anyOf:
           - items:
@@ -4816,6 +4856,11 @@ components:
           title: Coefficients
           description: The weights sent as `new`, where adding `update` in float64 would not give their
             bits.
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/ColumnNames'
+          - type: 'null'
+          description: 'Only in history: the names that the session has from this decision on.'
         number:
           type: integer
           title: Number
@@ -4960,6 +5005,11 @@ components:
         drift:
           $ref: '#/components/schemas/LinearCertificate'
           description: The certificate of the coefficients minus the baseline.
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/ColumnNames'
+          - type: 'null'
+          description: Null until a table with a header is accepted.
       type: object
       required:
       - id
@@ -4975,6 +5025,7 @@ components:
       - coefficients
       - baseline
       - drift
+      - columns
       title: LinearSession
     Measure:
       properties:
@@ -5745,6 +5796,15 @@ components:
           - type: number
           - type: 'null'
           title: Error After
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          title: Skipped Lines
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
         update:
           $ref: '#/components/schemas/SparseUpdate'
           description: What was added to the coefficients, or would have been.
@@ -5854,6 +5914,15 @@ components:
           - type: number
           - type: 'null'
           title: Error After
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          title: Skipped Lines
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
         update:
           $ref: '#/components/schemas/SparseUpdate'
           description: What was added to the coefficients, or would have been.

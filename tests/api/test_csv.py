@@ -1,13 +1,16 @@
 """A table gives the same decision in whichever form it reaches a real server."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 
 from tests.harness import create, npz, ok, problem
 from tests.manual import blocks, shell
+from tests.wire.tables import column, workbook
 
+WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 X = np.linspace(0, 6, 61)
 Y = np.round(np.sin(X) + np.random.default_rng(0).normal(0, 0.01, X.size), 4)
 
@@ -47,7 +50,9 @@ def test_a_curve_learns_the_same_from_csv_json_and_npz(api, curve):
 
     german = "Prüfstand 4\r\n\r\n" + table("U (µV);T °C", Y, X, delimiter=";", end="\r\n")
     query = "dry_run=true&column.x=T °C&column.y=u&sigma=0.01&protect=1,2"
-    assert ok(send(api, curve, german.replace(".", ",").encode("cp1252"), query)) == expected
+    assert ok(send(api, curve, german.replace(".", ",").encode("cp1252"), query)) == expected | {
+        "skipped_lines": [1]
+    }
 
 
 @pytest.mark.parametrize(
@@ -95,6 +100,7 @@ def test_outliers_are_traced_to_the_lines_of_the_file(api, curve):
 def test_the_answer_says_which_lines_were_read(api, curve):
     response = send(api, curve, "x,y\nK,mV\n1,2\n2,3\n# moved\n3,4\n\n4,5\n5,6\nEnd\n")
     assert response.headers["csv-data-lines"] == "3-4,6,8-9"
+    assert ok(response)["skipped_lines"] == [2, 5, 10]
 
 
 @pytest.mark.parametrize(
@@ -138,6 +144,8 @@ def test_a_table_too_large_for_memory_is_refused_before_it_is_read(launch):
     api = launch(memory_bytes="256MiB").ready().api
     curve = create(api, "spline", domain=[0, 6], cells=12)
     assert "RETCERT_MEMORY_BYTES" in problem(send(api, curve, "x,y\n" + "," * 2**22), 413)["detail"]
+    inflating = workbook({"A1": " " * 2**25})
+    assert "RETCERT_MEMORY_BYTES" in problem(send(api, curve, inflating), 413)["detail"]
     assert ok(send(api, curve, table("x,y", X, Y)))["accepted"]
 
 
@@ -154,3 +162,15 @@ def test_one_column_serves_a_model_with_a_matrix_of_one_output(api):
     request = {"content": "a,y\n1,2\n2,4\n3,6\n", "headers": {"Content-Type": "text/csv"}}
     decision = ok(api.post(f"{session}/observations", **request))
     assert decision["update"] == [[pytest.approx(2, rel=1e-3)]]
+
+
+def test_a_workbook_gives_the_decision_of_its_csv_through_the_api_and_the_command(
+    api, server, curve, tmp_path
+):
+    book = workbook({"A1": "Run 7"} | column("A", 2, "x", *X) | column("B", 2, "y", *Y))
+    expected = ok(send(api, curve, "Run 7\n" + table("x,y", X, Y)))
+    assert ok(send(api, curve, book, media_type=WORKBOOK)) == expected
+    (tmp_path / "run.xlsx").write_bytes(book)
+    script = f"retcert observe {curve.rpartition('/')[2]} run.xlsx --dry-run"
+    output = shell(script, tmp_path, url=server.url)
+    assert re.search(r"(?s)Would be accepted.*skipped lines +1\n", output)

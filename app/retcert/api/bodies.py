@@ -20,7 +20,7 @@ from retcert.errors import (
 )
 from retcert.sessions.limits import Quota
 from retcert.wire import models
-from retcert.wire.formats import json, npz, table
+from retcert.wire.formats import json, npz, table, workbook
 from retcert.wire.formats.table.form import Form, Query, Schema
 
 Result = TypeVar("Result")
@@ -57,7 +57,8 @@ class Decoder:
 
     @property
     def media_types(self) -> list[str]:
-        return [json.MEDIA_TYPE, npz.MEDIA_TYPE] + [table.MEDIA_TYPE] * bool(self.csv_form)
+        tables = [table.MEDIA_TYPE, workbook.MEDIA_TYPE] if self.csv_form else []
+        return [json.MEDIA_TYPE, npz.MEDIA_TYPE, *tables]
 
     @property
     def csv_parameters(self) -> dict[str, Schema]:
@@ -74,7 +75,7 @@ class Decoder:
     async def _decode(self, request: Request, body: bytes, quota: Quota) -> models.Request:
         media_type, _, options = request.headers.get("content-type", "").lower().partition(";")
         media_type = media_type.strip()
-        if self.csv_form and media_type in table.MEDIA_TYPES:
+        if self.csv_form and media_type in (*table.MEDIA_TYPES, workbook.MEDIA_TYPE):
             charset = options.partition("charset=")[2].partition(";")[0].strip('" ')
             query = self.csv_form.read(request.query_params, charset)
             return await run(partial(self._from_csv, request, body, query, quota), quick=False)
@@ -108,7 +109,9 @@ class Decoder:
         # Its detectors are slow to load, and most services never see a table.
         from retcert.wire.formats.table import reader
 
-        fields, request.state.origin = reader.decode(body, query, quota.reserve)
+        fields, request.state.origin = reader.decode(
+            body, query, quota.reserve, quota.reserve_unpacked
+        )
         return self.model.parse(fields)
 
 

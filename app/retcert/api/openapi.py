@@ -16,7 +16,7 @@ from retcert.api.problems import MEDIA_TYPE as PROBLEM
 from retcert.api.responses import BINARY
 from retcert.api.routing import decoder_of
 from retcert.errors import ERROR_BY_STATUS, Problem
-from retcert.wire.formats import npz, table
+from retcert.wire.formats import npz, table, workbook
 from retcert.wire.formats.table.origin import LINES_HEADER
 
 _REFERENCE = "#/components/schemas/{model}"
@@ -26,7 +26,7 @@ _CSV = {
     " fields go in the query string.",
 }
 _CSV_LINES = {
-    "description": "With `text/csv`: the lines of the file that were read as rows 0, 1, ...,"
+    "description": "With a table: the lines of the file that were read as rows 0, 1, ...,"
     " such as `3-10,12-240`.",
     "schema": {"type": "string"},
 }
@@ -86,6 +86,7 @@ def _body(decoder: Decoder, schema: dict[str, Any]) -> dict[str, Any]:
     if decoder.csv_form:
         example = _as_table(described["examples"][0], described["required"])
         forms[table.MEDIA_TYPE] = {"schema": _CSV, "example": example}
+        forms[workbook.MEDIA_TYPE] = BINARY
     return {"required": "required" in described, "content": forms}
 
 
@@ -106,7 +107,7 @@ def _add_csv_parameters(operation: dict[str, Any], decoder: Decoder) -> None:
         {
             "name": name,
             "in": "query",
-            "description": f"With `text/csv` only. {schema['description']}".strip(),
+            "description": f"With a table only. {schema['description']}".strip(),
             "schema": {key: value for key, value in schema.items() if key != "description"},
             "explode": False,
         }

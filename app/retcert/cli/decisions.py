@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @with_kind_options("observe_options")
 def observe(
     session_id: options.SessionId,
-    file: Annotated[Path, typer.Argument(help="The rows: CSV, or a request as .npz or .json.")],
+    file: Annotated[Path, typer.Argument(help="CSV or .xlsx, or a request as .npz or .json.")],
     x: Annotated[
         list[str] | None,
         typer.Option(
@@ -92,6 +92,7 @@ def update(
 
 def decision_lines(kind: str, decision: "Decision", *, dry_run: bool = False) -> Lines:
     from retcert.wire.advice import advised
+    from retcert.wire.formats.table.origin import ranges
 
     word = "accepted" if decision.accepted else "rejected"
     heading = f"Would be {word}" if dry_run else word.capitalize()
@@ -105,6 +106,8 @@ def decision_lines(kind: str, decision: "Decision", *, dry_run: bool = False) ->
     }
     if (before := decision.error_before) is not None:
         common["rms error"] = f"{before:.6g} before, {decision.error_after:.6g} after"
+    if decision.skipped_lines:
+        common["skipped lines"] = ranges(decision.skipped_lines, most=len(decision.skipped_lines))
     yield from facts(common | KINDS[kind].decision_facts(decision, dry_run=dry_run))
 
 

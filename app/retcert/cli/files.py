@@ -1,6 +1,7 @@
 """Reads requests and arrays from the files that the commands are given."""
 
 import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -82,9 +83,13 @@ def table(
     """Read a table here, with the service's own reader, for a route that takes none."""
     from retcert.wire.formats.table import reader
     from retcert.wire.formats.table.form import Form
+    from retcert.wire.formats.table.origin import ranges
 
     query = given(**dialect) | {f"column.{field}": name for field, name in columns.items()}
-    return reader.decode(file.read_bytes(), Form(model).read(query), lambda size: None)[0]
+    found, origin = reader.decode(file.read_bytes(), Form(model).read(query), lambda size: None)
+    if len(skipped := origin.skipped_lines):
+        print(f"Skipped lines of {file.name}: {ranges(skipped, len(skipped))}", file=sys.stderr)
+    return found
 
 
 def save_array(file: Path, array: Any, overwrite: bool) -> None:

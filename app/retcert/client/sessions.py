@@ -12,6 +12,7 @@ from retcert.client.saving import File
 from retcert.client.urls import path_segment
 from retcert.errors import NotFoundError
 from retcert.wire import sessions as wire
+from retcert.wire.formats import table, workbook
 from retcert.wire.sessions import DecisionModel, EntryModel, SessionModel
 
 Handle = TypeVar("Handle", bound="SessionHandle[Any, Any, Any]")
@@ -103,9 +104,9 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
     ) -> DecisionModel:
         fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
         query = {name: _listed(value) for name, value in given(**fields).items()}
-        return self._decide(
-            "observations", Body(Path(file).read_bytes(), "text/csv"), options, query
-        )
+        content = Path(file).read_bytes()
+        media_type = workbook.MEDIA_TYPE if workbook.is_workbook(content) else table.MEDIA_TYPE
+        return self._decide("observations", Body(content, media_type), options, query)
 
 
 class Sessions(Generic[Handle]):

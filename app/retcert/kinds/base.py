@@ -29,6 +29,7 @@ class Operation:
     cost: Callable[..., Cost]
     _: KW_ONLY
     takes_table: bool = False
+    """The answer's model then has `skipped_lines`. A change's function may take `origin` too."""
     row_fields: Mapping[str, str] = field(default_factory=dict)
     """Fields of the answer that list rows, each with the field for their lines in a table."""
 

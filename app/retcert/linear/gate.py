@@ -9,7 +9,7 @@ from retcert.decision import Decision, Reason, Remedy
 from retcert.errors import require_all
 from retcert.linear.proof.certificate import Certificate, enclose_drift, issue
 from retcert.linear.proof.enclosure import Enclosure
-from retcert.linear.state import LinearState
+from retcert.linear.state import ColumnNames, LinearState
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -17,6 +17,7 @@ class LinearDecision(Decision[Certificate, Floats]):
     """`coefficients`, if given, are stored in place of the sum with `update`, which would round."""
 
     coefficients: Floats | None = None
+    columns: ColumnNames | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,9 @@ from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.proof.budget import Budget
 from retcert.linear.proof.certificate import TRANSPOSE
 
+ColumnNames = dict[str, list[str]]
+"""The names of the features, under "x", and of the outputs, under "y"."""
+
 
 @dataclass(frozen=True, eq=False)
 class LinearState:
@@ -22,6 +25,7 @@ class LinearState:
     coefficients: Floats
     evidence: Evidence | None = None
     version: int = 0
+    columns: ColumnNames | None = None
 
     @classmethod
     def create(cls, budget: Budget, coefficients: Floats | None) -> Self:

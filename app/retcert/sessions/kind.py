@@ -1,7 +1,7 @@
 """What the write path needs from a kind of session in order to store, replay and fork it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, Protocol, TypeVar
 
 from retcert.arrays import Floats
@@ -68,6 +68,10 @@ class StoredKind(ABC, Generic[State]):
     @abstractmethod
     def branch(self, state: State, request: Any) -> tuple[State, Decision[Any, Any]]:
         """Return a fork's version 0, and a decision on no change at all, which certifies it."""
+
+    def inherit(self, state: State, present: Callable[[], State]) -> State:
+        """Return the version to be forked, with whatever of the present state holds for it too."""
+        return state
 
     def reissue(self, state: State, coefficients: Floats) -> Record | None:
         """Return a certificate of these coefficients. An import that has the same one is spared

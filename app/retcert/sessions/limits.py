@@ -85,10 +85,10 @@ class Quota:
         self._reserved = total
 
     def reserve_unpacked(self, size: int) -> None:
-        """Reserve room for decoded arrays, which count against the limit on a body too."""
+        """Reserve room for what a body unpacks to, which counts against the limit on a body too."""
         if size > self.limits.max_body_bytes:
             raise TooLargeError(
-                f"The arrays take {size} bytes as float64; the limit is"
+                f"Unpacked, with arrays as float64, the body takes {size} bytes; the limit is"
                 f" {self.limits.max_body_bytes:d}"
             )
         self.reserve(size)

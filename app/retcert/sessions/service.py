@@ -151,7 +151,8 @@ class Sessions(Generic[State]):
         if (earlier := self.earlier_answer(options)) is not None:
             return earlier
         with self.reading(session_id) as session:
-            source, state = session.row, session.state(request.version)
+            source = session.row
+            state = self.kind.inherit(session.state(request.version), session.state)
         options.require_fresh(source)
         quota.charge(self.kind.state_cost(state))
         start, decision = self.kind.branch(state, request)

@@ -4,7 +4,17 @@ from collections.abc import Mapping, Set
 from typing import ClassVar, Literal, TypeAlias
 
 from retcert.verify.refutation import require
-from retcert.verify.schema import Closed, Interval, ListOf, Name, NonNegative, Sha256, Time, Whole
+from retcert.verify.schema import (
+    Closed,
+    Indices,
+    Interval,
+    ListOf,
+    Name,
+    NonNegative,
+    Sha256,
+    Time,
+    Whole,
+)
 
 Action: TypeAlias = Literal["update", "observations", "protection", "fork"]
 OnExcess: TypeAlias = Literal["reject", "scale", "project"]
@@ -55,6 +65,7 @@ class Decision(Closed):
     method: str | None
     error_before: NonNegative | None
     error_after: NonNegative | None
+    skipped_lines: Indices | None = None
     certificate: Certificate
 
     @property

@@ -110,10 +110,20 @@ class Screen(Request):
     updates: Annotated[Floats, Shaped("[n, p]", "[n, p, k]")]
 
 
+class ColumnNames(Answer):
+    """The headings of the first table that a session accepted. Later ones are matched to them."""
+
+    x: list[str]
+    """Of the features, in the order of the coefficients."""
+    y: list[str]
+    """Of the outputs."""
+
+
 class Snapshot(Request):
     """What changes from version to version."""
 
     coefficients: Weights
+    columns: ColumnNames | None = None
 
 
 class Proof(Answer):
@@ -191,6 +201,8 @@ class LinearSession(sessions.SessionSummary):
     baseline: Weights
     drift: LinearCertificate
     """The certificate of the coefficients minus the baseline."""
+    columns: ColumnNames | None = None
+    """Null until a table with a header is accepted."""
 
 
 class LinearDecision(sessions.Decision):
@@ -200,6 +212,8 @@ class LinearDecision(sessions.Decision):
     """For the coefficients after the update, minus the baseline."""
     coefficients: Weights | None = left_out_if_none()
     """The weights sent as `new`, where adding `update` in float64 would not give their bits."""
+    columns: ColumnNames | None = left_out_if_none()
+    """Only in history: the names that the session has from this decision on."""
 
 
 class LinearEntry(sessions.Entry, LinearDecision):

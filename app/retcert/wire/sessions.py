@@ -70,6 +70,8 @@ class Decision(Answer):
     error_before: float | None = None
     """The root mean square error on the rows that judged the candidate."""
     error_after: float | None = None
+    skipped_lines: list[int] | None = left_out_if_none()
+    """In the answer to a table: any lines, from 1, that are neither rows, the header nor empty."""
 
     @classmethod
     def of_decision(cls, made: decision.Decision[Any, Any], version: int) -> Self:

@@ -14,7 +14,7 @@ from retcert.api.routing import sessions_of
 from retcert.kinds.base import Calculation, Change, Document, Kind, Operation, Query
 from retcert.store.records import Record
 from retcert.wire.formats import npz
-from retcert.wire.formats.table.origin import LINES_HEADER
+from retcert.wire.formats.table.origin import LINES_HEADER, ranges
 
 
 def add_operations(router: APIRouter, kind: Kind[Any]) -> None:
@@ -84,7 +84,7 @@ class _Route:
         ) -> Response:
             def propose(state: Any) -> Any:
                 quota.charge(change.cost(state, body))
-                return self.function(state, body)
+                return self.function(state, body, **self._origin_argument(request))
 
             sessions = sessions_of(request, self.kind.name)
             options = replace(options, note=body.note, sha256=request.state.body_digest)
@@ -93,6 +93,11 @@ class _Route:
 
         model = _answer_model(change.report) if change.report else self.kind.schemas.decision
         self._add(decide, "/sessions/{id}", model)
+
+    def _origin_argument(self, request: Request) -> Record:
+        """Return a table's origin as a keyword argument, if the function has that parameter."""
+        origin = getattr(request.state, "origin", None)
+        return {"origin": origin} if origin and "origin" in self.function.__annotations__ else {}
 
     def _respond_with_lines(self, answer: Record, request: Request) -> Response:
         """Line numbers belong to this one table, so they join the answer and are not stored."""
@@ -103,7 +108,9 @@ class _Route:
             for rows_field, lines_field in self.operation.row_fields.items()
             if answer[rows_field] is not None
         }
-        return respond(answer | lines, headers={LINES_HEADER: origin.line_ranges()})
+        if len(origin.skipped_lines):
+            lines["skipped_lines"] = origin.skipped_lines
+        return respond(answer | lines, headers={LINES_HEADER: ranges(origin.lines)})
 
     @property
     def _request_model(self) -> Any:

@@ -107,9 +107,13 @@ class LinearCommands(KindCommands):
         return {"worst case": decision.certificate.bound}
 
     def state_facts(self, state: "wire.LinearSession") -> Fields:
+        from retcert.wire.formats.table.origin import listed
+
         return {
             "operators": " x ".join(map(str, state.shape)),
             "coefficients": " x ".join(map(str, state.coefficients.shape)),
+            "features": state.columns and listed(state.columns.x),
+            "outputs": state.columns and listed(state.columns.y),
             "rho": state.rho,
             "eta": state.eta or None,
             "worst case": _against(state.drift.bound, state.tau),

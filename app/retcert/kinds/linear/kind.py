@@ -1,6 +1,6 @@
 """The class of linear sessions: how their state is stored, replayed, forked and shown."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -37,7 +37,8 @@ class Linear(Kind[LinearState]):
         }
 
     def snapshot(self, state: LinearState) -> Record:
-        return {"coefficients": state.coefficients}
+        named = {} if state.columns is None else {"columns": state.columns}
+        return {"coefficients": state.coefficients} | named
 
     def statistics(self, state: LinearState) -> Evidence | None:
         return state.evidence
@@ -47,8 +48,9 @@ class Linear(Kind[LinearState]):
         return LinearState.create(budget_of(request), request.coefficients)
 
     def restore(self, base: LinearState, snapshot: Record, version: int) -> LinearState:
-        coefficients = wire.Snapshot.parse(snapshot).coefficients
-        return LinearState(base.budget, base.baseline, coefficients, version=version)
+        stored = wire.Snapshot.parse(snapshot)
+        columns = None if stored.columns is None else dict(stored.columns)
+        return LinearState(base.budget, base.baseline, stored.coefficients, None, version, columns)
 
     def with_statistics(self, state: LinearState, statistics: Record) -> LinearState:
         return replace(state, evidence=Evidence(**statistics))
@@ -58,7 +60,14 @@ class Linear(Kind[LinearState]):
             state.evidence.check(state.coefficients.shape)
 
     def replay(self, state: LinearState, changes: Iterable[Record]) -> LinearState:
-        return state.replay((change["update"], change.get("coefficients")) for change in changes)
+        for change in changes:
+            state = state.replay([(change["update"], change.get("coefficients"))])
+            if change.get("columns") is not None:
+                state = replace(state, columns=change["columns"])
+        return state
+
+    def inherit(self, state: LinearState, present: Callable[[], LinearState]) -> LinearState:
+        return state if state.columns is not None else replace(state, columns=present().columns)
 
     def branch(self, state: LinearState, request: Fork) -> tuple[LinearState, LinearDecision]:
         start = replace(state, version=0, evidence=None if request.forget else state.evidence)
@@ -78,6 +87,7 @@ class Linear(Kind[LinearState]):
             "eta": budget.eta,
             "baseline": state.baseline,
             "coefficients": state.coefficients,
+            "columns": state.columns,
             "drift": certify_drift(budget, state.coefficients, state.baseline),
         }
 

@@ -1,10 +1,12 @@
 """What each request under `/v1/linear` means."""
 
-from typing import cast
+from dataclasses import replace
+from typing import Any, cast
 
 from retcert.arrays import Floats
+from retcert.decision import Decision
 from retcert.kinds.base import Calculation, Change, Operations, Query
-from retcert.kinds.linear import costs
+from retcert.kinds.linear import columns, costs
 from retcert.linear.decision import decide_observations, decide_replacement, decide_update
 from retcert.linear.fitting import closure, kernel
 from retcert.linear.gate import LinearDecision
@@ -12,6 +14,7 @@ from retcert.linear.proof import scale
 from retcert.linear.proof.budget import Budget
 from retcert.linear.state import LinearState
 from retcert.wire import linear as wire
+from retcert.wire.formats.table.origin import Origin
 
 operations = Operations()
 
@@ -52,16 +55,35 @@ def submit_update(state: LinearState, request: wire.Update) -> tuple[LinearDecis
     return decide_replacement(state, new, request.old, on_excess=request.on_excess)
 
 
+def _without_names(state: LinearState, decision: Decision[Any, Any]) -> wire.LinearDecision:
+    """Return the decision as JSON would have got it. History alone needs a table's names."""
+    made = replace(cast(LinearDecision, decision), columns=None)
+    return wire.LinearDecision.of_decision(made, state.version)
+
+
 @operations.add(
-    Change("observations", "Learn from observations", costs.fit, "observations", takes_table=True)
+    Change(
+        "observations",
+        "Learn from observations",
+        costs.fit,
+        "observations",
+        _without_names,
+        takes_table=True,
+    )
 )
 def submit_observations(
-    state: LinearState, request: wire.Observe
+    state: LinearState, request: wire.Observe, origin: Origin | None = None
 ) -> tuple[LinearDecision, LinearState]:
     """Fits an update to the rows, and commits it if it is certified and lowers their error."""
-    return decide_observations(
-        state, request.x, request.y, method=request.method, ridge=request.ridge
-    )
+    x, y = request.x, request.y
+    if origin is not None and state.columns is not None:
+        x = columns.in_known_order("x", x, state.columns, origin)
+        y = columns.in_known_order("y", y, state.columns, origin)
+    decision, after = decide_observations(state, x, y, method=request.method, ridge=request.ridge)
+    if origin is None or state.columns is not None or not decision.accepted:
+        return decision, after
+    names = columns.names_in(origin)
+    return replace(decision, columns=names), replace(after, columns=names)
 
 
 @operations.add(Query("screen", "Screen many candidates", costs.screen, columnar=True))

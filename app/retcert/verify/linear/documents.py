@@ -8,6 +8,8 @@ from retcert.verify import decisions, kind
 from retcert.verify.schema import (
     Closed,
     Indices,
+    ListOf,
+    Name,
     NonNegative,
     Sha256,
     Stack,
@@ -56,11 +58,22 @@ class ScaledCertificate(Certificate):
     scale: NonNegative | None = None
 
 
+class Columns(Closed):
+    """The names of the features and of the outputs."""
+
+    x: ListOf[Name]
+    y: ListOf[Name]
+
+    def fit(self, shape: tuple[int, ...]) -> bool:
+        return (len(self.x), len(self.y)) == (*shape, 1)[:2]
+
+
 class Described(kind.Described):
     """The fields of a state that a request may repeat."""
 
     kind: Literal["linear"] = "linear"
     shape: Indices | None = None
+    columns: Columns | None = None
 
 
 class State(Described):
@@ -100,6 +113,7 @@ class Decision(decisions.Decision):
     certificate: Certificate
     coefficients: Weights | None = None
     """Whole weights that stand in place of the sum with `update`."""
+    columns: Columns | None = None
 
     @property
     def changes_nothing(self) -> bool:
@@ -130,6 +144,7 @@ class Definition(Closed):
 
 class Snapshot(Closed):
     coefficients: Stored
+    columns: Columns | None = None
 
 
 class Statistics(Closed):

@@ -65,13 +65,20 @@ class LinearReplay(Session):
     def __init__(self, manifest: Manifest, reissue: Reissue | None) -> None:
         definition, start = manifest.definition, manifest.start.coefficients
         super().__init__(Checker(dict(definition)), definition.coefficients, start, reissue)
-        self.starts_fresh = same_bits(start, self.baseline)
-        self._present, self._bound = manifest.present.coefficients, 0.0
+        self.starts_fresh = same_bits(start, self.baseline) and manifest.start.columns is None
+        self._present, self._bound = manifest.present, 0.0
+        self._columns = manifest.start.columns
 
     def follow(self, entry: Entry) -> None:
         following = self.confirm_decision(entry)
         if entry.accepted:
             self._bound = entry.certificate.bound
+        if entry.columns is not None:
+            require(
+                self._columns is None and entry.accepted and entry.action == "observations",
+                "Only the first accepted table names the columns.",
+            )
+            self._columns = entry.columns
         if entry.origin is not None:
             require(not entry.origin.released, "A linear session has no intervals to release.")
         elif entry.accepted:
@@ -79,8 +86,13 @@ class LinearReplay(Session):
 
     def conclude(self) -> None:
         require(
-            same_bits(self.coefficients, self._present),
+            same_bits(self.coefficients, self._present.coefficients),
             "The history does not lead to the present coefficients.",
+        )
+        require(
+            self._columns == self._present.columns
+            and (self._columns is None or self._columns.fit(self.coefficients.shape)),
+            "The names of the columns are not those of the history, one for each.",
         )
 
     def describe(self) -> Facts:

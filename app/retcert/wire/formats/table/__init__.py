@@ -1,17 +1,9 @@
-"""CSV bodies: a table for the columns of a request, and a query string for its other fields.
-
-`reader` loads two detectors that are slow to import, so it is imported when a table first arrives.
-"""
+"""Tables as bodies: a file for the columns of a request, and a query string for the rest."""
 
 MEDIA_TYPE = "text/csv"
 # Windows gives Excel's type to every file that ends in .csv.
 MEDIA_TYPES = (
-    MEDIA_TYPE,
-    "application/csv",
-    "application/vnd.ms-excel",
-    "application/x-csv",
-    "text/comma-separated-values",
-    "text/plain",
-    "text/tab-separated-values",
-    "text/x-csv",
+    *(f"text/{name}" for name in ("csv", "x-csv", "plain")),
+    *(f"text/{name}-separated-values" for name in ("comma", "tab")),
+    *(f"application/{name}" for name in ("csv", "x-csv", "vnd.ms-excel")),
 )

@@ -1,131 +1,75 @@
-"""How a request is spread over a table and a query string, as its own schema implies."""
+"""Which fields of a request come from a table's columns, and which from the query string."""
 
 import csv
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from retcert.errors import InvalidInputError
-from retcert.wire.arrays import describe
 from retcert.wire.models import Request
 
 Schema = dict[str, Any]
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-DECIMAL_MARKS = {"point": ".", "comma": ","}
+_CHOICES = {"delimiter": DELIMITERS, "decimal": {"point": ".", "comma": ","}}
 
 
-@dataclass(frozen=True)
-class ColumnField:
-    """A field with an entry for each row."""
-
+class ColumnField(NamedTuple):
     name: str
     required: bool
     holds_flags: bool
-    axes: frozenset[int]
-
-    @property
-    def parameter(self) -> str:
-        return f"column.{self.name}"
-
-    @property
-    def takes_the_rest(self) -> bool:
-        """A matrix has no one column to be named after."""
-        return self.axes == {2}
+    axes: set[int]  # 1 if it may be a vector, 2 if it may be a matrix
 
 
-@dataclass(frozen=True)
-class Query:
-    """What a request says of the table that comes with it."""
-
-    values: dict[str, Any]
-    headings: dict[ColumnField, list[str] | None]
-    """The columns that are asked for by name; None leaves the field to its default."""
-    delimiter: str | None
-    decimal_mark: str | None
+class Query(NamedTuple):
+    fields: list[ColumnField]
+    asked: dict[str, list[str]]  # the headings given as `column.FIELD`
+    values: dict[str, Any]  # the fields given in the query itself
     charset: str
+    delimiter: str | None = None
+    decimal: str | None = None
 
 
 class Form:
+    """The query parameters that go with a table, as the schema of the request implies."""
+
     def __init__(self, model: type[Request]) -> None:
-        described = model.model_json_schema()
-        self._columns: list[ColumnField] = []
+        schema = model.model_json_schema()
+        self._fields: list[ColumnField] = []
         self._values: dict[str, Schema] = {}
-        for name, field in described["properties"].items():
+        for name, field in schema["properties"].items():
             options = [one for one in field.get("anyOf", [field]) if one["type"] != "null"]
-            if arrays := [one for one in options if _has_rows(one)]:
+            if arrays := [one for one in options if "items" in one and "maxItems" not in one]:
                 flags = arrays[0]["items"]["type"] == "boolean"
-                axes = frozenset(1 + _has_rows(array["items"]) for array in arrays)
-                self._columns.append(ColumnField(name, name in described["required"], flags, axes))
+                axes = {1 + ("items" in array["items"]) for array in arrays}
+                self._fields.append(ColumnField(name, name in schema["required"], flags, axes))
             if single := next((one for one in options if one not in arrays), None):
                 self._values[name] = single | {"description": field.get("description", "")}
-        self.parameters: dict[str, Schema] = {
-            **self._values,
-            **{field.parameter: _column_schema(field) for field in self._columns},
-            "delimiter": _choice_schema(DELIMITERS, "What stands between the cells."),
-            "decimal": _choice_schema(DECIMAL_MARKS, "The decimal mark, which settles 1,234."),
-        }
+        column = {"type": "string", "description": "A heading, or a position such as `column2`."}
+        self.parameters = self._values | {f"column.{one.name}": column for one in self._fields}
+        for name, choices in _CHOICES.items():
+            about = "By default it is found from the file."
+            self.parameters[name] = {"type": "string", "enum": [*choices], "description": about}
 
     def read(self, query: Mapping[str, str], charset: str = "") -> Query:
-        return Query(
-            values={
-                name: _value(query[name], schema)
-                for name, schema in self._values.items()
-                if name in query
-            },
-            headings={field: _headings(field, query) for field in self._columns},
-            delimiter=_choice(query, "delimiter", DELIMITERS),
-            decimal_mark=_choice(query, "decimal", DECIMAL_MARKS),
-            charset=charset,
-        )
-
-
-def _has_rows(schema: Schema) -> bool:
-    return schema["type"] == "array" and "maxItems" not in schema
-
-
-def _column_schema(field: ColumnField) -> Schema:
-    what = "columns, separated by commas," if 2 in field.axes else "column"
-    default = "all others with numbers" if field.takes_the_rest else f"`{field.name}`"
-    none = "" if field.required else " Empty for none."
-    description = f"The {what} to read `{field.name}` from; by default {default}.{none}"
-    return {"type": "string", "description": description}
-
-
-def _choice_schema(choices: Mapping[str, str], description: str) -> Schema:
-    description += " By default it is found from the file."
-    return {"type": "string", "enum": list(choices), "description": description}
-
-
-def _choice(
-    query: Mapping[str, str], name: Literal["delimiter", "decimal"], choices: Mapping[str, str]
-) -> str | None:
-    if name not in query:
-        return None
-    if query[name] not in choices:
-        problem = f"found {describe(query[name])}, expected one of: {', '.join(choices)}"
-        raise InvalidInputError.at(("query", name), problem)
-    return choices[query[name]]
+        asked, dialect = {}, {}
+        for field in (one for one in self._fields if f"column.{one.name}" in query):
+            text = " ".join(query[f"column.{field.name}"].split())
+            names = next(csv.reader([text], skipinitialspace=True)) if 2 in field.axes else [text]
+            asked[field.name] = [name.strip() for name in names if name]
+        for name in _CHOICES.keys() & query.keys():
+            if query[name] not in _CHOICES[name]:
+                problem = f"expected one of: {', '.join(_CHOICES[name])}"
+                raise InvalidInputError.at(("query", name), problem)
+            dialect[name] = _CHOICES[name][query[name]]
+        values = {key: _value(query[key], one) for key, one in self._values.items() if key in query}
+        return Query(self._fields, asked, values, charset, **dialect)
 
 
 def _value(text: str, schema: Schema) -> Any:
-    """What is not a number stays text, for validation to refuse in its own words."""
+    """Return the text as its schema's type, or else unchanged, for validation to refuse."""
     if schema["type"] == "array":
         return [_value(part, schema["items"]) for part in text.strip("[]").split(",")]
     try:
         return text if schema["type"] == "string" else float(text)
     except ValueError:
-        return text
-
-
-def _headings(field: ColumnField, query: Mapping[str, str]) -> list[str] | None:
-    if (text := query.get(field.parameter)) is None:
-        return None
-    text = " ".join(text.split())
-    names = next(csv.reader([text], skipinitialspace=True)) if 2 in field.axes else [text]
-    names = [name.strip() for name in names if name.strip()]
-    if field.required and not names:
-        raise InvalidInputError.at(
-            ("query", field.parameter), "found nothing, expected the name of a column"
-        )
-    return names
+        return {"true": True, "false": False}.get(text.lower(), text)

@@ -1,107 +1,117 @@
-"""Which row names the columns, and which columns each field is read from."""
+"""Finds the header among whatever stands at the top of a file."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from functools import cached_property
+from collections import Counter
+from itertools import takewhile
 
-from retcert.errors import InvalidInputError
-from retcert.wire.arrays import describe
-from retcert.wire.formats.table.form import ColumnField, Query
-from retcert.wire.formats.table.origin import listed
+from retcert.wire.formats.table.columns import Header, position
+from retcert.wire.formats.table.form import Query
+from retcert.wire.formats.table.origin import listed, refusal
+from retcert.wire.formats.table.rows import is_comment, is_reading, shape
+from retcert.wire.formats.table.sheet import Line, Sheet
 
-Columns = dict[ColumnField, list[int]]
-
-# What pandas and R call an index column once they have read it back.
-_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|\.\.\.\d+")
-_UNIT = re.compile(r"(\([^()]*\)|\[[^\[\]]*\]| /.*)$")
+_BY_POSITION = "choose the columns by position, as in column.y=column2"
+_NOTE = re.compile("(?i)^$|note|comment|mark|event|status|flag").search
 
 
-class Header:
-    def __init__(self, line: int, names: list[str]) -> None:
-        self.line = line
-        self.names = [" ".join(name.split()).strip("'\ufeff") for name in names]
-
-    @cached_property
-    def _places(self) -> dict[tuple[int, str], list[int]]:
-        places = defaultdict(list)
-        for column, name in enumerate(self.names):
-            for spelling in enumerate([name, _plain(name), _plain(_UNIT.sub("", name[:200]))]):
-                places[spelling].append(column)
-        return places
-
-    def find(self, name: str) -> list[int]:
-        """The columns of exactly this name; or else in any case; or else with a unit after it."""
-        spellings = enumerate([name, _plain(name), _plain(name)])
-        return next((self._places[one] for one in spellings if one in self._places), [])
-
-    def named_columns(self) -> list[int]:
-        return [column for column, name in enumerate(self.names) if not _UNNAMED.fullmatch(name)]
-
-    def numbered(self, field: ColumnField) -> list[int]:
-        """Such as x1, x2, ..., in the order of their numbers."""
-        found = [
-            (int(match[1]), column)
-            for column, name in enumerate(self.names)
-            if (match := re.fullmatch(rf"{field.name}\[?([0-9]{{1,9}})\]?", _plain(name)))
-        ]
-        return [column for _, column in sorted(found)]
-
-    def columns_for(self, query: Query) -> Columns:
-        """Of the fields that go by name. A column that is asked for is no other's default."""
-        found = {
-            field: [self._only(field, name) for name in names]
-            for field, names in query.headings.items()
-            if names
-        }
-        asked = Counter(column for columns in found.values() for column in columns)
-        if (twice := next((column for column in asked if asked[column] > 1), None)) is not None:
-            problem = f"found column {describe(self.names[twice])} asked for twice, expected once"
-            raise InvalidInputError.at("query", problem)
-        for field, names in query.headings.items():
-            if names is None and (own := self._by_default(field, set(asked))):
-                found[field] = own
-        for field in found:
-            if field.name in query.values:
-                raise InvalidInputError.at(
-                    ("query", field.name),
-                    f"found it also as a column on line {self.line}, expected one or the other;"
-                    f" an empty {field.parameter}= sets the column aside",
-                )
-        return found
-
-    def _by_default(self, field: ColumnField, asked: set[int]) -> list[int]:
-        if field.takes_the_rest:
-            return []
-        if set(self.find(field.name)) - asked:
-            return [self._only(field, field.name)]
-        several = [c for c in self.numbered(field) if c not in asked] if 2 in field.axes else []
-        if field.required and not several:
-            if self.find(field.name):
-                problem = f"found column {describe(field.name)} asked for as another field"
-                raise InvalidInputError.at("query", f"{problem}, expected {field.parameter}= too")
-            raise self._lacks(field, field.name)
-        return several
-
-    def _only(self, field: ColumnField, name: str) -> int:
-        columns = self.find(name)
-        if not columns:
-            raise self._lacks(field, name)
-        if len(columns) > 1:
-            raise InvalidInputError.at(
-                field.name,
-                f"line {self.line}: found {listed([self.names[c] for c in columns])},"
-                f" expected only one column named {describe(name)}",
-            )
-        return columns[0]
-
-    def _lacks(self, field: ColumnField, name: str) -> InvalidInputError:
-        return InvalidInputError.at(
-            field.name,
-            f"line {self.line}: found the columns {listed(self.names)}, expected one named"
-            f" {describe(name)}; say which holds {field.name} with {field.parameter}=NAME",
-        )
+def find_header(sheet: Sheet, query: Query) -> tuple[Header, list[str]]:
+    """Return the header, and the cells of a typical row under it."""
+    least = min(2, sum(field.required for field in query.fields))
+    line, row = _typical(sheet.top, least)
+    if len(row) < least:
+        fix = "if each line is one quoted cell, remove the quotes; or else give delimiter="
+        raise refusal(line, row, f"expected a name for each column and a cell under it; {fix}")
+    header, columns = _named(sheet, query, row, least)
+    if header is None:
+        return _nearest(sheet, query, line, row), row
+    line, row = _typical([one for one in sheet.top if one[0] > header.line] or sheet.top, least)
+    # R's write.table starts each row with a name, for which the header has no cell.
+    text = sheet.raw[line - 1].rstrip("\n")
+    is_quoted = sheet.raw[header.line - 1][0] == text[0] == '"'
+    ends_empty = bool(re.search(f"[{sheet.delimiter}] *$", text))
+    if len(row) + (is_quoted and ends_empty and sheet.delimiter == " ") == len(header.names) + 1:
+        is_named = is_quoted or row[0] == "1" or (header.names[-1] and _NOTE(header.names[-1]))
+        if is_quoted and not ends_empty:
+            header = Header(header.line, ["", *header.names])
+        elif ends_empty and is_named and all(column + 1 in shape(row)[0] for column in columns):
+            raise refusal(line, row, f"which may or may not start with a row name; {_BY_POSITION}")
+    if line > header.line and not _lines_up(sheet, header, row):
+        found = f"{len(row)} cells under the names {listed(header.names)}"
+        raise refusal(line, row, f"{found}; quote what holds the delimiter, or {_BY_POSITION}")
+    return header, row
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name[:1000]).casefold())
+def _typical(lines: list[Line], least: int) -> Line:
+    """Return the first line of the commonest shape that has `least` numbers."""
+    lines = [one for one in lines if not is_comment(one[1])] or lines
+    counts = Counter(shapes := [shape(cells) for _, cells in lines])
+    ranks = [(min(len(one[0]), least), counts[one], len(one[0])) for one in shapes]
+    return lines[ranks.index(max(ranks))]
+
+
+def _named(
+    sheet: Sheet, query: Query, row: list[str], least: int
+) -> tuple[Header | None, set[int]]:
+    """Return the last line above the rows with the names, a comment failing that, and where."""
+    names = [name for own in query.asked.values() for name in own[:20] if position(name) is None]
+    fields = [f for f in query.fields if f.required and 1 in f.axes and f.name not in query.asked]
+    header, columns, commented = None, set[int](), False
+    for line, cells in sheet.top if names or fields else []:
+        if header and not is_comment(cells) and columns.issubset(shape(cells)[0]):
+            break
+        one = _as_header(sheet, line, cells, row)
+        found = [*map(one.find, names), *(one.find(f.name) or one.numbered(f) for f in fields)]
+        if all(found) and len(one.names) >= least:
+            if header is None or commented or not is_comment(cells):
+                header, columns, commented = one, {own[0] for own in found}, is_comment(cells)
+        elif commented and not is_comment(cells) and not shape(cells)[0]:
+            header = None
+    return header, columns
+
+
+def _nearest(sheet: Sheet, query: Query, line: int, row: list[str]) -> Header:
+    """Return the likeliest of the lines of text above the rows, or else column1, column2, ..."""
+    numbers, asked = shape(row)[0], [position(name) for own in query.asked.values() for name in own]
+    # A line with numbers is text all the same if it has a label where the rows have an index.
+    judged = [0] if 0 in numbers and 0 not in asked else numbers
+
+    def is_text(cells: list[str]) -> bool:
+        own = [cells[column] for column in judged if column < len(cells)] or [""]
+        return not (is_comment(cells) or shape(own)[0] or all(map(is_reading, own)))
+
+    above = [one for one in sheet.top if one[0] < line]
+    start = max((at for at, cells in above if is_text(cells)), default=0)
+    texts = [one for one in above if (one[0] <= start if start else is_comment(one[1]))]
+    nearest = (_as_header(sheet, *one, row) for one in texts[:-6:-1])
+    fitting = takewhile(lambda one: _lines_up(sheet, one, row), nearest)
+    header = max((one for one in fitting if not shape(one.names)[0]), key=_worth, default=None)
+    if header and _worth(header)[0] > 1:
+        return header
+    if not asked and row[:2] == ["0", "1"]:
+        fix = "say which, with column.x=0 or column.x=column1, and likewise for y"
+        raise refusal(line, row, f"which may be names or the first row; {fix}")
+    return Header(line, [f"column{place + 1}" for place in range(len(row))], start)
+
+
+def _worth(header: Header) -> tuple[int, int]:
+    """Rank a line by its different names; then the nearest, unless it is short enough for units."""
+    may_be_units = all(len(name) < 4 or name[0] in "([" for name in header.names)
+    return len({*header.names} - {""}), -header.line if may_be_units else header.line
+
+
+def _as_header(sheet: Sheet, line: int, cells: list[str], row: list[str]) -> Header:
+    """Aligned headings, and those of `numpy.savetxt`, need not be parted as the rows are."""
+    if (len(cells) > 1 and sheet.delimiter != " ") or '"' in sheet.raw[line - 1]:
+        return Header(line, [re.sub(r"^#+(?=.)", "", cells[0]), *cells[1:]])
+    gaps = r"[,;\t]+", r"\s\s+", r"\s+(?![\s(\[/]|(?<=/ ))"
+    ways = [
+        re.split(gap, sheet.raw[line - 1].strip().lstrip("#% "), maxsplit=50_000) for gap in gaps
+    ]
+    return Header(line, next((way for way in ways if len(way) == len(row)), ways[-1]))
+
+
+def _lines_up(sheet: Sheet, header: Header, row: list[str]) -> bool:
+    """A name too many or too few would put numbers under the wrong ones. Notes may be left out."""
+    reach = max((len(cells) for line, cells in sheet.top if line > header.line), default=0)
+    unfilled = header.names[len(row) if sheet.delimiter == " " else reach :]
+    return all(map(_NOTE, unfilled)) and not "".join(row[len(header.names) :]).strip()

@@ -1,44 +1,33 @@
-"""Where in a file and its query each part of a request came from, to point a sender back there."""
+"""Which lines and columns of a file each part of a request came from."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from retcert.arrays import Indices
 from retcert.errors import Fault, InvalidInputError
 from retcert.wire.arrays import describe
+from retcert.wire.formats.table.form import Query
 
 LINES_HEADER = "CSV-Data-Lines"
 
-_RANGES_SHOWN = 100
-_NAMES_SHOWN = 12
 
-
-@dataclass(frozen=True)
-class Origin:
-    lines: Indices
-    """The line, from 1, of each data row."""
-    headings: Mapping[str, list[str]]
-    """The columns of each field."""
-    queried: Collection[str]
+class Origin(NamedTuple):
+    lines: Indices  # of the rows, counting from 1
+    skipped_lines: Indices  # all others but the header and empty ones
+    headings: dict[str, list[str]]  # of each field's columns; `column2` where there is none
+    query: Query
 
     def locate(self, error: InvalidInputError) -> InvalidInputError:
+        """Return the error with the line and the column of each fault."""
         return error.reworded(self._locate)
-
-    def line_ranges(self) -> str:
-        """Such as `3-10,12-240`. It ends in `...` if there are too many to list."""
-        runs = np.split(self.lines, np.flatnonzero(np.diff(self.lines) > 1)[:_RANGES_SHOWN] + 1)
-        ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
-        return ",".join(ranges[:_RANGES_SHOWN] + ["..."] * (len(ranges) > _RANGES_SHOWN))
 
     def _locate(self, fault: Fault) -> Fault:
         field, *position = fault.pointer.removeprefix("/").split("/")
-        if field in self.queried:
+        if field in self.query.values:
             return Fault(f"/query{fault.pointer}", fault.detail)
-        if field not in self.headings:
+        if (names := self.headings.get(field)) is None:
             return fault
-        names = self.headings[field]
         if not position:
             source = f"read from {listed(names)}; column.{field}= chooses others"
             return Fault(fault.pointer, f"{fault.detail} ({source})")
@@ -47,6 +36,17 @@ class Origin:
         return Fault(fault.pointer, f"{place}: {fault.detail}")
 
 
-def listed(names: list[str]) -> str:
-    rest = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
-    return ", ".join(map(describe, names[:_NAMES_SHOWN])) + rest
+def refusal(line: int, cells: list[str], problem: str) -> InvalidInputError:
+    return InvalidInputError.at((), f"line {line}: found {listed(cells)}, {problem}")
+
+
+def listed(names: list[str], most: int = 12) -> str:
+    rest = f" and {len(names) - most} more" * (len(names) > most)
+    return ", ".join(map(describe, names[:most])) + rest
+
+
+def ranges(lines: Indices | list[int], most: int = 100) -> str:
+    """Return ascending lines as in `3-10,12-240`, ending in `...` after `most` ranges."""
+    runs = np.split(lines, np.flatnonzero(np.diff(lines) > 1)[:most] + 1)
+    parts = [f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs]
+    return ",".join(parts[:most] + ["..."] * (len(parts) > most))

@@ -1,205 +1,135 @@
-"""Which rows under the header are data. A row that may hold a reading is read or refused."""
+"""Tells the rows of a table from the other lines, which are reported or refused."""
 
 import re
-from collections import Counter
+from array import array
 from collections.abc import Iterator
-from itertools import chain, compress, islice
 from operator import itemgetter
 
-from retcert.errors import InvalidInputError
-from retcert.wire.arrays import describe
-from retcert.wire.formats.table.header import Header
-from retcert.wire.formats.table.origin import listed
-from retcert.wire.formats.table.sheet import Batch, Row, Sheet, fault
-from retcert.wire.formats.table.values import is_number, numbers_in
+from retcert.wire.formats.table.columns import Header
+from retcert.wire.formats.table.origin import listed, refusal
+from retcert.wire.formats.table.sheet import Batch, Sheet
+from retcert.wire.formats.table.values import CORRECT_IT, is_number, is_time
 
-_MOST_UNIT_ROWS = 2
-_MOST_FOOTER_ROWS = 50
-_MOST_SKIPPED = 2**20
-"""A worksheet's worth of lines without data, beyond two for each line with."""
-_SAMPLE_CELLS = 5000
-
-_READING = re.compile(
-    r"""
-      (^\W{0,3} | [,;|\t][-+.]?)                             # a number, however untidy,
-      (?! (\d{4}-\d\d?-|\d{4}/\d\d?/)\d\d? | \d+:\d\d        # that is no date or time,
-        | \d\d?[-/.]\d\d?[-/.](19|20)\d\d(?![.\d]) | \d\d?/\d\d?/\d\d
-        | 1/ | 10[\^⁻] | 1e-?\d+\s?/ )                       # and no unit such as 1/K;
-      \d
-    | ^( NA | (?i: n/a | [-+]?nan | [-+]?inf(inity)? | null  # or its absence
-        | none | missing | err(or)? | ovld | over(load|flow) | \#[a-z/0]+[!?]? ) )$
-    """,
-    re.VERBOSE,
-)
+_FOOTER_LINES = 100
+_DIGITS = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _SUMMARY = re.compile(
     r"(?i)\W*+((grand |sub)?totals?|summ?e?|mean|average|avg|median|mittelwert|moyenne"
     r"|(min|max)(imum)?|sd|std|std?\.? ?dev|standard deviation|count|rows)\W*+$"
     r"|\W*+\d++ (rows?|records?|lines?|points?|samples?)\b"
 )
-_FAILED_FORMULA = re.compile(r"#([A-Z/0]+[!?]|N/A|NV)")
+# A number, however untidy, that is no date, time or unit; or what stands in for one.
+is_reading = re.compile(
+    r"(^\W{0,3}|[,;|\t][-+.]?)(?!\d+([-/])\d\d?\2\d|\d+:\d\d|1(e-?\d+ ?)?/|10[\^⁻])\d|^#[A-Z]"
+    r"|^(NA|(?i:n/a|[-+]?(nan|inf(inity)?)|null|none|missing|err(or)?|ovld|over(load|flow)))$"
+).search
 
 
-class Sample:
-    """The first rows of numbers, which show what to expect of the others."""
-
-    def __init__(self, sheet: Sheet, header: Header) -> None:
-        filled = (
-            cells
-            for line, cells in islice(sheet.rows(), header.line + 1000)
-            if line > header.line and any(cells) and cells[0][:1] != "#"
-        )
-        first = islice(filled, 8 + _SAMPLE_CELLS // len(header.names))
-        rows = [cells for cells in first if any(map(is_number, cells[: len(header.names)]))]
-        numbers = Counter(
-            chain.from_iterable(numbers_in(cells[: len(header.names)]) for cells in rows)
-        )
-        self.columns_with_numbers = set(numbers)
-        numeric = [c for c in numbers if 2 * numbers[c] > len(rows)] + numbers_in(header.names)
-        self.last_numeric = max(numeric, default=0)
-        self.usual_width = Counter(map(len, rows or [header.names])).most_common(1)[0][0]
-        self.first_row = rows[0] if rows else []
+def is_comment(cells: list[str]) -> bool:
+    return bool(re.match(r"\s*#(?![A-Z/0]+[!?]$|N/A$|NV$)", cells[0]))  # `#N/A` is none
 
 
-class Sieve:
-    """Lets through all but blank rows, comments, units under the header and a footer."""
+def shape(cells: list[str]) -> tuple[tuple[int, ...], bool, bool]:
+    """Return the columns that hold numbers, and whether the first is empty or has a digit."""
+    numbers = tuple(c for c, cell in enumerate(cells) if is_number(cell) or is_time(cell))
+    return numbers, not cells[0], bool(re.search(r"\d", cells[0]))
 
-    def __init__(self, sheet: Sheet, header: Header, sample: Sample, used: list[int]) -> None:
-        self._sheet, self._header, self._sample, self._used = sheet, header, sample, used
-        self._width, self._last_used = len(header.names), max(used)
-        self._count = 0
-        self._latest: Row = header.line, sample.first_row
-        self._remarks: list[Row] = []
-        """Since the latest row of data. They are a footer unless another comes."""
 
-    def data(self) -> Iterator[Batch]:
+class Rows:
+    """The block of lines under the header, from the first to the last that may be a row."""
+
+    def __init__(self, sheet: Sheet, header: Header, typical: list[str], used: list[int]) -> None:
+        self._sheet, self._header, self._typical, self._used = sheet, header, typical, set(used)
+        self._last_number = max([*used, *shape(typical)[0]])
+        self.skipped = array("q")
+
+    def batches(self) -> Iterator[Batch]:
+        """Yield the rows, holding the last lines back until it is known where the footer starts."""
+        held_lines, held = list[int](), list[list[str]]()
         for lines, rows in self._sheet.batches():
-            if lines[0] <= self._header.line or not self._is_all_data(rows):
-                kept = list(map(self._is_data, lines, rows))
-                if lines[-1] > _MOST_SKIPPED + 3 * self._count + self._header.line:
-                    problem = f"found over {_MOST_SKIPPED} lines without data, expected fewer"
-                    raise fault(lines[-1], problem)
-                lines, rows = list(compress(lines, kept)), list(compress(rows, kept))
+            if held and self._are_plain(rows):
+                held_lines += lines
+                held += rows
             else:
-                self._accept(lines[-1], rows[-1], len(rows))
-            if rows:
-                yield lines, rows
-        if not self._count:
-            problem = "found no numbers under this header, expected a row or more"
-            raise fault(self._header.line, problem)
-        self._require_no_total(*self._latest)
-        if self._remarks:
-            self._require_footer(*self._remarks[0])
+                for line, cells in zip(lines, rows, strict=True):
+                    if self._is_content(line, cells) and (held or not self._pass_over(line, cells)):
+                        held_lines.append(line)
+                        held.append(cells)
+            yield self._aligned(held_lines[:-_FOOTER_LINES], held[:-_FOOTER_LINES])
+            del held_lines[:-_FOOTER_LINES], held[:-_FOOTER_LINES]
+        if not held:
+            raise refusal(self._header.line, self._header.names, "and no numbers under them")
+        end = self._count_rows(held_lines, held)
+        yield self._aligned(held_lines[:end], held[:end])
 
-    def _is_all_data(self, rows: list[list[str]]) -> bool:
-        """Between two rows of numbers only a blank row or a comment can be anything else."""
-        key = itemgetter(self._used[0])
+    def _are_plain(self, rows: list[list[str]]) -> bool:
+        """Return, quickly, that no line of a batch is empty or a comment."""
+        key = min(self._used)
         return (
-            set(map(len, rows)) == {self._width}
-            and self._is_plain(rows[0])
-            and self._is_plain(rows[-1])
-            and all(map(str.strip, map(key, rows)))
-            and "\n#" not in "\n".join(map(itemgetter(0), rows))
+            min(set(map(len, rows)), default=0) > key
+            and all(map(str.strip, map(itemgetter(key), rows)))
+            and "#" not in "".join(map(itemgetter(0), rows))
         )
 
-    def _is_plain(self, cells: list[str]) -> bool:
-        key = self._used[0]
-        return (
-            key < len(cells)
-            and is_number(cells[key])
-            and cells[0][:1] != "#"
-            and not (key and _SUMMARY.match(cells[0]))
+    def _count_rows(self, lines: list[int], held: list[list[str]]) -> int:
+        """Return how many of the last lines are rows: all of them, if the rest is no footer."""
+        end = (
+            max((place for place, cells in enumerate(held) if self._is_full(cells)), default=0) + 1
         )
+        is_apart = end < len(held) and lines[end] > lines[end - 1] + 1
+        for line, cells in zip(lines[end:], held[end:], strict=True):
+            # A word in each column, straight after the rows, may be a reading that failed.
+            is_filled = len(cells) == len(self._typical) and all(cells[c] for c in self._used)
+            may_have_failed = is_filled and line == lines[end - 1] + 1
+            if may_have_failed and not _SUMMARY.match(_label(cells)):
+                return len(held)
+            if not self._pass_over(line, cells, is_apart):
+                return len(held)
+        for line, label in list(zip(lines, map(_label, held[:end]), strict=False))[-5:]:
+            # Among other rows with such a label, it is only a category.
+            if _SUMMARY.match(label) and sum(_label(row) == label for _, row in self._sheet) == 1:
+                raise refusal(line, [label], "which may sum up the rows above; delete or rename it")
+        return end
 
-    def _is_data(self, line: int, cells: list[str]) -> bool:
-        if line <= self._header.line:
+    def _is_content(self, line: int, cells: list[str]) -> bool:
+        """Return whether the line is under the header and neither empty nor a comment."""
+        start = self._header.start
+        if line == start == self._header.line or not "".join(cells).strip():
             return False
-        if not self._is_plain(cells):
-            if not "".join(cells).strip() or self._is_comment(line, cells):
-                return False
-            if self._is_remark(cells):
-                self._remarks.append((line, cells))
-                if len(self._remarks) > _MOST_FOOTER_ROWS:
-                    raise _out_of_place(*self._remarks[0])
-                return False
-        self._accept(line, cells, 1)
-        if len(cells) != self._width and not self._is_aligned(cells):
-            raise self._misaligned(line, len(cells))
+        if line > start and not is_comment(cells):
+            return True
+        if line > start and re.match(r"#+[^\s#]", cells[0]) and self._is_full(cells):
+            raise refusal(line, cells, f'which may be a row labelled with a "#"; {CORRECT_IT}')
+        if line < start and self._is_full(cells) and shape(cells)[1:] == shape(self._typical)[1:]:
+            raise refusal(line, cells, f"which is like a row but above the header; {CORRECT_IT}")
+        self.skipped.append(line)
+        return False
+
+    def _is_full(self, cells: list[str]) -> bool:
+        return self._used.issubset(shape(cells)[0])
+
+    def _pass_over(self, line: int, cells: list[str], is_apart: bool = False) -> bool:
+        """Report a line of units or of a footer, unless it may be a row that lacks a reading."""
+        label, pairs = _label(cells), zip(cells, self._typical, strict=False)
+        is_alike = any(a.strip() and _DIGITS.sub("0", a) == _DIGITS.sub("0", b) for a, b in pairs)
+        has_reading = is_alike or any(map(is_reading, cells[: self._last_number + 1]))
+        is_result = is_apart and label[0].isalpha() and not is_reading(label)
+        if self._is_full(cells) or (has_reading and not (is_result or _SUMMARY.match(label))):
+            return False
+        self.skipped.append(line)
         return True
 
-    def _accept(self, line: int, cells: list[str], count: int) -> None:
-        if self._remarks:
-            if stray := self._remarks[0 if self._count else _MOST_UNIT_ROWS :]:
-                raise _out_of_place(*stray[0])
-            self._remarks = []
-        self._latest = line, cells
-        self._count += count
-
-    def _readings(self, cells: list[str]) -> int:
-        return sum(is_number(cells[column]) for column in self._used if column < len(cells))
-
-    def _is_comment(self, line: int, cells: list[str]) -> bool:
-        """`#2.5` is a number struck out, but `#2` may be a label, and `#N/A` a failed formula."""
-        if not cells[0].startswith("#"):
-            return False
-        deliberate = re.match(r"#+(\s|$|[-+.\d])" if 0 in self._used else r"#+(\s|$)", cells[0])
-        if not deliberate and (_FAILED_FORMULA.fullmatch(cells[0]) or self._readings(cells)):
-            raise fault(
-                line,
-                f"found {describe(cells[0])} at the start of a row, expected"
-                ' a value without "#", or "# " to make the line a comment',
-            )
-        return True
-
-    def _is_remark(self, cells: list[str]) -> bool:
-        if _SUMMARY.match(cells[0]):
-            return self._readings(cells) < len(self._used)
-        return not (
-            any(_READING.search(cell.strip()) for cell in cells)
-            or any(map(_are_alike, cells, self._latest[1]))
-        )
-
-    def _is_aligned(self, cells: list[str]) -> bool:
-        """A cell too many or too few would put numbers under the wrong names.
-
-        A row may still end in spare delimiters, or leave out a note at its end.
-        """
-        if len(cells) > self._width:
-            is_usual = len(cells) <= self._sample.usual_width
-            return not "".join(cells[self._width if is_usual else self._last_used + 1 :]).strip()
-        needed = max(self._last_used, self._sample.last_numeric)
-        return len(cells) > needed and self._sheet.delimiter != " "
-
-    def _misaligned(self, line: int, found: int) -> InvalidInputError:
-        hint = "; name every column, and quote a cell that holds the delimiter"
-        return fault(
-            line,
-            f"found {found} cell{'s' * (found > 1)}, expected {self._width} for the columns"
-            f" {listed(self._header.names)}{hint * (found > self._width)}",
-        )
-
-    def _require_footer(self, line: int, cells: list[str]) -> None:
-        """A word in each column, straight after the rows, may be a reading that failed."""
-        is_full = len(cells) == self._width and all(cells[column] for column in self._used)
-        if is_full and line == self._latest[0] + 1 and not _SUMMARY.match(cells[0]):
-            raise _out_of_place(line, cells)
-
-    def _require_no_total(self, line: int, cells: list[str]) -> None:
-        if 0 in self._used or not _SUMMARY.match(label := cells[0]):
-            return
-        # Among other rows with such a label, it is only a category.
-        if sum(row[:1] == [label] for _, row in self._sheet.rows()) == 1:
-            problem = f"found {describe(label)}, which may sum up the rows above"
-            raise fault(line, f"{problem}; delete or rename it")
+    def _aligned(self, lines: list[int], rows: list[list[str]]) -> Batch:
+        """Return the rows, which may end in spare delimiters or leave out a note at their end."""
+        width, usual = len(self._header.names), len(self._typical)
+        odd = set(map(len, rows)) - {width}
+        for line, cells in zip(lines, rows, strict=True) if odd else ():
+            spare = cells[width if len(cells) <= usual else max(self._used) + 1 :]
+            least = width if self._sheet.delimiter == " " else self._last_number + 1
+            if "".join(spare).strip() if len(cells) > width else len(cells) < least:
+                found = f"{len(cells)} cell{'s' * (len(cells) > 1)} among the rows"
+                raise refusal(line, cells, f"{found} of {listed(self._header.names)}; {CORRECT_IT}")
+        return lines, rows
 
 
-def _are_alike(cell: str, other: str) -> bool:
-    """As two labels or timestamps are, which show a row whose readings are missing."""
-    return bool(cell.strip()) and re.sub(r"\d+", "0", cell) == re.sub(r"\d+", "0", other)
-
-
-def _out_of_place(line: int, cells: list[str]) -> InvalidInputError:
-    return fault(
-        line,
-        f"found {listed(cells)} among the rows, expected numbers;"
-        ' delete the line, or start it with "# " to make it a comment',
-    )
+def _label(cells: list[str]) -> str:
+    return next(filter(None, map(str.strip, cells)), "")

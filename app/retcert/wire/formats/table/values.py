@@ -1,144 +1,100 @@
-"""From cells of text to numbers and flags."""
+"""Turns cells of text into numbers."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import chain
-from operator import itemgetter
-from typing import Any, NoReturn, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from retcert.arrays import Floats, Mask
+from retcert.arrays import Floats
 
-Refuse: TypeAlias = Callable[[Mask, str], NoReturn]
-"""Told which cells are bad, and what was expected of them."""
+CORRECT_IT = 'correct the line, or start it with "# " to make it a comment'
 
-_END = "\0"
 _OTHER_MARK = {".": ",", ",": "."}
-_MINUS = "\N{MINUS SIGN}"
 _SPACERS = " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
-_SIGN, _EXPONENT = f"[-+{_MINUS}]?", f"(?:[eEdD][-+{_MINUS}]?[0-9]++)?"
-_PADDING = "[ \\t\\n\N{NO-BREAK SPACE}]*+"
-_THOUSANDS = r"[1-9]\d{{0,2}}(?:[{}]\d{{3}})++"
-
-_SPELLING = {
-    mark: re.compile(
-        rf"{_PADDING}{_SIGN}(?:(?:{_THOUSANDS.format(other + _SPACERS)}|\d++)(?:[{mark}]\d*+)?"
-        rf"|[{mark}]\d++){_EXPONENT}{_PADDING}"
-    )
+_SIGN = "[-+\N{MINUS SIGN}]?"
+_NUMBER = {
+    mark: rf"\s*+{_SIGN}(?:(?:[1-9]\d{{0,2}}(?:[{other}{_SPACERS}]\d{{3}})++|\d++)(?:[{mark}]\d*+)?"
+    rf"|[{mark}]\d++)(?:[eEdD]{_SIGN}\d++)?\s*+"
     for mark, other in _OTHER_MARK.items()
 }
-_EITHER_WAY = re.compile(rf"{_PADDING}{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}{_PADDING}")
-_FLAGS = {
-    **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "1,0", "wahr", "vrai", "verdadero"], 1),
-    **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "0,0", "falsch", "faux", "falso"], 0),
-}
+_TRUE = {"true", "t", "yes", "y", "1", "1.0", "1,0", "wahr", "vrai", "verdadero"}
+_FALSE = {"false", "f", "no", "n", "0", "0.0", "0,0", "falsch", "faux", "falso"}
+
+is_number = re.compile("|".join(_NUMBER.values())).fullmatch
+is_time = re.compile(r"\s*+(\d{1,4}([-/.])\d\d?\2\d\d|\d{8}T\d\d|\d\d?:\d\d)").match
 
 
-def is_number(cell: str) -> bool:
-    """Under either decimal mark."""
-    return any(spelling.fullmatch(cell) for spelling in _SPELLING.values())
+def spell_flag(cell: str) -> str | None:
+    word = cell.strip().lower()
+    return "1" if word in _TRUE else "0" if word in _FALSE else None
 
 
-def numbers_in(cells: list[str]) -> list[int]:
-    return [column for column, cell in enumerate(cells) if is_number(cell)]
+def spell_time(cell: str) -> str | None:
+    """Return an ISO 8601 time as seconds since 1970, in a spelling with no decimal mark."""
+    with suppress(ValueError):
+        if is_time(cell) and (time := datetime.fromisoformat(cell.strip().removesuffix(" UTC"))):
+            return f"{time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1e6:.0f}e-6"
+    return None
+
+
+class BadCellsError(Exception):
+    """Its arguments are a mask [rows, width] of the cells, and what was expected of them."""
 
 
 class Cells:
-    """Some columns of a table, row by row. Joined into blocks, they take an eighth of the room."""
+    """Cells, row by row. Joined by NUL into `blocks`, they take an eighth of the room."""
 
-    def __init__(self, columns: list[int]) -> None:
-        self._columns = columns
-        self._blocks: list[str] = []
+    def __init__(self, width: int) -> None:
+        self.width, self.blocks = width, list[str]()
 
-    def extend(self, rows: list[list[str]]) -> None:
-        picked = map(itemgetter(*self._columns), rows)
-        several = len(self._columns) > 1
-        self._blocks.append(_END.join(chain.from_iterable(picked) if several else picked))
+    def split(self, respell: Callable[[str], str] = str) -> Iterator[str]:
+        return chain.from_iterable(respell(block).split("\0") for block in self.blocks)
 
-    def __getitem__(self, index: int) -> str:
-        for block in self._blocks:
-            if index < (count := block.count(_END) + 1):
-                break
-            index -= count
-        return block.split(_END)[index].strip()
+    def numbers(self, stated_mark: str | None, delimiter: str) -> Floats:
+        """Return the numbers correctly rounded, as from JSON. They all have one decimal mark."""
+        mark = stated_mark or self._decimal_mark(delimiter)
+        if not self._hold(_OTHER_MARK[mark]):
+            with suppress(ValueError):
+                # Without the 0 at its end, a block of one empty cell would give no number at all.
+                texts = (block.replace(",", ".") + "\0" + "0" for block in self.blocks)
+                parts = [np.loadtxt([text], delimiter="\0", comments=None)[:-1] for text in texts]
+                return np.concatenate(parts).reshape(-1, self.width)
+        if (bad := ~self._match(_NUMBER[mark])).any():
+            expected = "a number" + " with the file's decimal comma" * (mark == ",")
+            raise BadCellsError(bad, f"{expected}; {CORRECT_IT}")
+        plain = str.maketrans(f"{mark}\N{MINUS SIGN}dD", ".-ee", _OTHER_MARK[mark] + _SPACERS)
+        cells = map(str.strip, self.split(lambda block: block.translate(plain)))
+        return np.fromiter(map(float, cells), float).reshape(-1, self.width)
 
-    def hold(self, characters: str) -> bool:
-        return any(character in block for block in self._blocks for character in characters)
-
-    def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(block.split(_END) for block in self._blocks)
-
-    def each(
-        self, convert: Callable[[str], Any], dtype: DTypeLike, respell: Callable[[str], str] = str
-    ) -> NDArray[Any]:
-        parts = (map(convert, respell(block).split(_END)) for block in self._blocks)
-        return np.concatenate([np.fromiter(part, dtype) for part in parts]).reshape(
-            -1, len(self._columns)
-        )
-
-
-def to_flags(cells: Cells, refuse: Refuse) -> Mask:
-    flags = cells.each(lambda cell: _FLAGS.get(cell.strip(), -1), np.int8, str.lower)
-    _require(flags >= 0, "true or false, or 1 or 0", refuse)
-    return flags > 0
-
-
-def to_numbers(cells: Cells, stated_mark: str | None, delimiter: str, refuse: Refuse) -> Floats:
-    """Correctly rounded, as in JSON. All the cells have one decimal mark."""
-    mark = stated_mark or _decimal_mark(cells, delimiter, refuse)
-    # `float` would take 1_2 for 12.
-    if not cells.hold(_OTHER_MARK[mark] + "_"):
-        with suppress(ValueError):
-            return cells.each(float, np.float64, lambda block: block.replace(",", "."))
-    expected = "a number" if mark == "." else "a number, with the file's decimal comma"
-    _require(cells.each(_SPELLING[mark].fullmatch, np.bool_), expected, refuse)
-    # Fortran writes `d` for `e`.
-    plain = str.maketrans(f"{mark}{_MINUS}dD", ".-ee", _OTHER_MARK[mark] + _SPACERS)
-    return cells.each(float, np.float64, lambda block: block.translate(plain))
-
-
-def _decimal_mark(cells: Cells, delimiter: str, refuse: Refuse) -> str:
-    """As the cells show it. One such as 1,234 is refused unless the others settle it."""
-    marks = [mark for mark in ".," if cells.hold(mark)]
-    if not marks or (marks == ["."] and delimiter not in ";\t"):
-        return "."
-    shown = next(filter(None, map(_mark_shown, cells)), None)
-    mark = shown or marks[0]
-    if shown and not cells.hold(_OTHER_MARK[mark]):
+    def _decimal_mark(self, delimiter: str) -> str:
+        """Return the mark that the cells show. One such as 1,234 needs others to settle it."""
+        held = [mark for mark in ".," if self._hold(mark)]
+        if not held or (held == ["."] and delimiter not in ";\t"):
+            return "."
+        readings = ([m for m in ".," if re.fullmatch(_NUMBER[m], cell)] for cell in self.split())
+        shown = next((marks[0] for marks in readings if len(marks) == 1), None)
+        mark = shown or held[0]
+        if held == [shown] or (held == [mark] == [","] and delimiter == ";"):
+            return mark
+        doubtful = self._match(rf"\s*{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}\s*")
+        if shown:  # among 1.233 and 1.235, a 1,234 is more likely a slip than a thousand
+            marked, grouped = (self._match(f".*[{one}].*") for one in (mark, _OTHER_MARK[mark]))
+            in_whole_column = ~marked.any(axis=0) & (mark == "." and delimiter != ";")
+            doubtful &= ~(marked | in_whole_column | (grouped & ~doubtful).any())
+        elif held == ["."]:  # no one format writes both 950 and 1.000 with a decimal point
+            doubtful &= self._match(r"-?\d{3}").any(axis=0)
+        if doubtful.any():
+            fix = "say which mark is decimal with decimal=comma or decimal=point"
+            raise BadCellsError(doubtful, f"a number that cannot also be thousands; {fix}")
         return mark
 
-    doubtful = cells.each(_EITHER_WAY.fullmatch, np.bool_)
-    if shown:
-        marked = cells.each(lambda cell: mark in cell, np.bool_)
-        grouped = cells.each(lambda cell: _OTHER_MARK[mark] in cell, np.bool_) & ~doubtful
-        # Among 1.233 and 1.235, a 1,234 is more likely a slip than a thousand times larger.
-        settled = grouped.any() | (~marked.any(axis=0) & (mark == "." and delimiter != ";"))
-        doubtful &= ~marked & ~settled
-    elif marks == ["."]:
-        # No one format writes both 950 and 1.000 for numbers with a decimal point.
-        doubtful &= cells.each(re.compile(r"-?\d{3}").fullmatch, np.bool_).any(axis=0)
-    elif marks == [","] and delimiter == ";":
-        return ","
-    _require(
-        ~doubtful,
-        "a number that reads only one way: is that a decimal mark, or are those thousands?"
-        " Say which mark is decimal with decimal=comma or decimal=point",
-        refuse,
-    )
-    return mark
+    def _hold(self, mark: str) -> bool:
+        return any(mark in block for block in self.blocks)
 
-
-def _mark_shown(cell: str) -> str | None:
-    """That under which alone the cell is a number."""
-    if cell.isdigit():
-        return None
-    marks = [mark for mark, spelling in _SPELLING.items() if spelling.fullmatch(cell)]
-    return marks[0] if len(marks) == 1 else None
-
-
-def _require(good: Mask, expected: str, refuse: Refuse) -> None:
-    if not good.all():
-        refuse(~good, expected)
+    def _match(self, pattern: str) -> Any:
+        matches = map(re.compile(pattern).fullmatch, self.split())
+        return np.fromiter(matches, bool).reshape(-1, self.width)
