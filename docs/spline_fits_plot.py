@@ -7,14 +7,14 @@ from matplotlib.figure import Figure
 
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.state import SplineState
 
 BATCHES = [((0, 3), True), ((7, 10), False), ((2, 7.5), False)]
 """The range of each batch's rows, and whether it is protected."""
 
 rng, everywhere = np.random.default_rng(0), np.linspace(0, 10, 1001)
-state = SplineState.create(Grid(0, 10, cells=1024))
+state = SplineState.create(EvenGrid(0, 10, cells=1024))
 figure = Figure(figsize=(8, 6), layout="constrained")
 for axes, ((a, b), protect) in zip(figure.subplots(3, sharex=True), BATCHES, strict=True):
     x = rng.uniform(a, b, 150)

@@ -21,6 +21,7 @@ class Reason(StrEnum):
 
     OVER_BUDGET = auto()
     TOUCHES_PROTECTED = auto()
+    NOT_MONOTONE = auto()
     NO_FREEDOM = auto()
     NO_FREE_COEFFICIENTS = auto()
     NO_GAIN = auto()

@@ -14,6 +14,8 @@ from retcert.errors import ArithmeticModeError
 Exponents: TypeAlias = NDArray[np.intc]
 
 EPSILON = 2.0**-52
+UNIT = 2.0**-53
+"""The largest relative error of one rounding."""
 SMALLEST_NORMAL = 2.0**-1022
 SMALLEST = np.int64(1).view(np.float64)
 """2^-1074, from its bits: under flush-to-zero Python would fold the power to 0 and cache that."""

@@ -12,8 +12,8 @@ from retcert.kinds.registry import KINDS
 from retcert.linear.proof.budget import Budget
 from retcert.linear.state import LinearState
 from retcert.spline.decision import decide_protection
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.formula import Formula
-from retcert.spline.proof.grid import Grid
 from retcert.spline.state import SplineState
 
 # Work is done in blocks of a fixed size, which the estimates leave out.
@@ -93,7 +93,7 @@ def test_a_closure(rng):
 @pytest.mark.parametrize(("cells", "rows"), [(50_000, 2000), (256, 400_000)])
 @pytest.mark.parametrize("method", ["auto", "one_atom"])
 def test_a_spline_fit(rng, cells, rows, method):
-    state = SplineState.create(Grid(0, 10, cells), Formula("sin(x) * exp(-x / 5) + x**2"))
+    state = SplineState.create(EvenGrid(0, 10, cells), Formula("sin(x) * exp(-x / 5) + x**2"))
     x, ones = rng.uniform(0, 10, rows), np.ones(rows)
     y = state.predict(x) + np.cos(x) + rng.normal(size=rows) / 10
     spline("submit_observations", state, x=x, y=y, sigma=ones, factor=ones, method=method)
@@ -104,7 +104,7 @@ def test_a_dense_update_within_tolerances(rng):
     protected = [{"interval": (start / 100, 10.0), "tolerance": 0.01} for start in range(30)]
     update = {"indices": np.arange(cells), "values": rng.normal(size=cells)}
     spline("certify", domain=(0, 10), cells=cells, protected=protected, **update)
-    state = SplineState.create(Grid(0, 10, cells))
+    state = SplineState.create(EvenGrid(0, 10, cells))
     for promise in protected:
         _, state = decide_protection(state, **promise)
     _, drifted = spline("submit_update", state, on_excess="scale", **update)
@@ -112,5 +112,5 @@ def test_a_dense_update_within_tolerances(rng):
 
 
 def test_a_prediction_of_slopes(rng):
-    state = SplineState.create(Grid(0, 10, 100), Formula("+".join(["sin(x) * cos(x / 2)"] * 5)))
+    state = SplineState.create(EvenGrid(0, 10, 100), Formula("+".join(["sin(x) * cos(x / 2)"] * 5)))
     spline("predict", state, x=rng.uniform(0, 10, 400_000), derivative=1)

@@ -5,17 +5,17 @@ from dataclasses import asdict
 import numpy as np
 
 from retcert.spline.decision import decide_protection, decide_update
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 
 GRIDS = [
-    Grid(0.0, 10.0, 10),
-    Grid(0.0, 0.9, 3),
-    Grid(-1.0, 2.0, 1),
-    Grid(-1.475, 1.475, 118),
-    Grid(1.8e9, 1.8e9 + 9, 70),
-    Grid(-3e-200, 1e-200, 12),
+    EvenGrid(0.0, 10.0, 10),
+    EvenGrid(0.0, 0.9, 3),
+    EvenGrid(-1.0, 2.0, 1),
+    EvenGrid(-1.475, 1.475, 118),
+    EvenGrid(1.8e9, 1.8e9 + 9, 70),
+    EvenGrid(-3e-200, 1e-200, 12),
 ]
 """Exact knots, a last knot short of hi, one cell, the paper's, time stamps, and a tiny domain."""
 

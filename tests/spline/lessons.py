@@ -5,14 +5,14 @@ from scipy.interpolate import BSpline
 
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.state import SplineState
 
 COLUMNS = ("sigma", "factor", "derivative", "validation")
 
 
 def blank(lo=0.0, hi=10.0, cells=1024, **more):
-    return SplineState.create(Grid(float(lo), float(hi), cells), **more)
+    return SplineState.create(EvenGrid(float(lo), float(hi), cells), **more)
 
 
 def learn(state, x, y, **fields):

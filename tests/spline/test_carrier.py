@@ -3,7 +3,7 @@ import pytest
 
 from retcert.errors import InvalidInputError
 from retcert.spline.proof.carrier import Formula, Polynomial, Table
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from tests.spline.builders import session
 
 CARRIERS = [
@@ -23,7 +23,7 @@ def test_a_polynomial_starts_with_its_constant():
 
 
 def test_a_table_may_come_in_any_order():
-    state = session(grid=Grid(0.0, 100.0, 4), carrier=Table([100, 50, 0], [4.2, 3.7, 3.0]))
+    state = session(grid=EvenGrid(0.0, 100.0, 4), carrier=Table([100, 50, 0], [4.2, 3.7, 3.0]))
 
     assert state.predict(np.array([25.0])) == pytest.approx(3.35, abs=1e-15)
     assert state.predict(np.array([0.0, 50.0, 100.0])).tolist() == [3.0, 3.7, 4.2]

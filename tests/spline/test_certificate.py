@@ -7,7 +7,7 @@ from scipy.interpolate import BSpline, PPoly
 
 from retcert.errors import InvalidInputError
 from retcert.spline.proof.certificate import certify_and_scale
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.update import Update
 from retcert.verify.spline import check_certificate
 from tests.spline.builders import (
@@ -83,14 +83,14 @@ def test_the_exact_checker_confirms_certificate_and_scale_at_any_size(grid, size
 )
 @pytest.mark.parametrize("noise", [0, 1e-16, 1e-8])
 def test_a_cubic_that_nearly_degenerates_is_bounded_too(values, noise):
-    grid, protected = Grid(0.0, 1.0, 1), [((0.0, 1.0), 1.0), ((0.25, 0.75), 1.0)]
+    grid, protected = EvenGrid(0.0, 1.0, 1), [((0.0, 1.0), 1.0), ((0.25, 0.75), 1.0)]
     change = dense(values + noise * np.random.default_rng(5).normal(size=4))
     certificate, _ = certify_and_scale(grid, change, protected)
 
     check_certificate(request_json(grid, change, protected), certificate_json(certificate))
 
 
-@pytest.mark.parametrize("grid", [*GRIDS[:5], Grid(0.1, 7.3, 5000)], ids=str)
+@pytest.mark.parametrize("grid", [*GRIDS[:5], EvenGrid(0.1, 7.3, 5000)], ids=str)
 def test_the_bound_covers_scipy_and_the_ideal_formula_at_the_ends(grid):
     rng = np.random.default_rng(6)
     values = rng.normal(size=grid.size)
@@ -105,7 +105,7 @@ def test_the_bound_covers_scipy_and_the_ideal_formula_at_the_ends(grid):
 
 @pytest.mark.parametrize(("width", "cells"), [(9, 20), (9, 1000), (1e-3, 700), (1e5, 77)])
 def test_on_time_stamps_the_scale_is_the_largest_that_is_safe_in_every_reading(width, cells):
-    rng, grid = np.random.default_rng(8), Grid(1.8e9, 1.8e9 + width, cells)
+    rng, grid = np.random.default_rng(8), EvenGrid(1.8e9, 1.8e9 + width, cells)
     even = np.arange(-3.0, cells + 4)
 
     def supremum(knots, values, a, b):
@@ -151,7 +151,7 @@ def test_the_scale_is_the_largest_safe_factor(tolerance):
 
 def test_overlapping_intervals_get_what_each_would_get_alone():
     rng = np.random.default_rng(7)
-    grid = Grid(0.0, 1.0, 10_000)
+    grid = EvenGrid(0.0, 1.0, 10_000)
     values = rng.normal(size=grid.size)
     intervals = [awkward_interval(grid, rng) for _ in range(1000)]
     together, _ = certify_and_scale(grid, dense(values), [(i, 1.0) for i in intervals])

@@ -6,7 +6,8 @@ from retcert.spline.decision import decide_protection, decide_update, gate
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.proof.carrier import Formula, Polynomial, Table
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
+from retcert.spline.state import Step
 from tests.spline.builders import GRIDS, dense, points_of, random_history, session, update
 
 X = np.linspace(0, 10, 2001)
@@ -89,7 +90,7 @@ def test_scaling_spends_the_budget_once_and_can_cross_it_the_other_way():
 
 def test_scaling_finds_the_one_tight_place_among_thousands():
     rng = np.random.default_rng(8)
-    state = session(((0, 10), 1.0), grid=Grid(0.0, 10.0, 5000))
+    state = session(((0, 10), 1.0), grid=EvenGrid(0.0, 10.0, 5000))
     for _ in range(4):
         decision, state = decide_update(state, dense(rng.normal(size=5003)), on_excess="scale")
 
@@ -182,7 +183,7 @@ def test_no_history_breaks_a_promise_and_every_one_replays_bit_for_bit(grid):
         for version in range(entry.version, end.version + 1):
             assert np.abs(states[version].predict(x) - promised).max() <= entry.tolerance
 
-    replayed = start.replay((d.update, d.protected) for d, _ in steps if d.accepted)
+    replayed = start.replay(Step(d.update, d.protected) for d, _ in steps if d.accepted)
     assert replayed.coefficients.tobytes() == end.coefficients.tobytes()
     assert replayed.protection_report().intervals == end.protection_report().intervals
     assert replayed.version == end.version

@@ -3,7 +3,7 @@ import pytest
 from scipy.interpolate import BSpline
 
 from retcert.errors import InvalidInputError
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from tests.spline.builders import GRIDS, around
 
 
@@ -31,7 +31,7 @@ def test_a_point_beside_a_knot_is_in_the_cell_that_the_knots_say(grid):
 
 
 def test_the_curve_reaches_hi_although_the_last_knot_falls_short():
-    grid = Grid(0.0, 0.9, 3)
+    grid = EvenGrid(0.0, 0.9, 3)
 
     assert grid.knots[-4] < 0.9
     assert grid.evaluate(np.ones(6), np.array([0.9])) == pytest.approx(1, abs=1e-15)
@@ -49,11 +49,11 @@ def test_the_curve_reaches_hi_although_the_last_knot_falls_short():
     ],
 )
 def test_the_support_is_the_coefficients_whose_open_support_meets_the_interval(a, b, support):
-    assert Grid(0.0, 10.0, 10).support(a, b) == support
+    assert EvenGrid(0.0, 10.0, 10).support(a, b) == support
 
 
 def test_the_support_counts_an_overlap_too_thin_to_show_in_the_place():
-    assert Grid(-10.0, 10.0, 2).support(-5e-324, 5e-324) == slice(0, 5)
+    assert EvenGrid(-10.0, 10.0, 2).support(-5e-324, 5e-324) == slice(0, 5)
 
 
 @pytest.mark.parametrize(
@@ -62,4 +62,4 @@ def test_the_support_counts_an_overlap_too_thin_to_show_in_the_place():
 )
 def test_a_domain_without_room_for_its_cells_is_refused(lo, hi, cells):
     with pytest.raises(InvalidInputError, match=r"^/domain"):
-        Grid(float(lo), float(hi), cells)
+        EvenGrid(float(lo), float(hi), cells)

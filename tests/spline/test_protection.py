@@ -7,7 +7,7 @@ from scipy.interpolate import BSpline
 from retcert.errors import InvalidInputError
 from retcert.spline.decision import decide_update
 from retcert.spline.proof.carrier import Formula
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.protection import ProtectedInterval, Protection
 from tests.spline.builders import GRIDS, awkward_interval, dense, points_of, session, update
 
@@ -101,7 +101,7 @@ def test_a_stored_tolerance_needs_the_reference_on_its_support(reference):
 
 def test_a_prediction_outside_the_domain_names_the_index_the_value_and_the_domain():
     with pytest.raises(InvalidInputError, match=r"/x/1: found 150.0, .* \[0.0, 100.0\]"):
-        session(grid=Grid(0.0, 100.0, 8)).predict(np.array([50.0, 150.0]))
+        session(grid=EvenGrid(0.0, 100.0, 8)).predict(np.array([50.0, 150.0]))
 
 
 def test_a_prediction_that_overflows_is_refused():

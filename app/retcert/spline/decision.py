@@ -3,16 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
-from retcert.arrays import Indices
+import numpy as np
+
+from retcert.arrays import Floats, Indices
 from retcert.decision import Decision, OnExcess, Reason, Remedy
 from retcert.errors import InvalidInputError
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.proof.certificate import Certificate, IntervalChange
-from retcert.spline.proof.grid import Interval
+from retcert.spline.proof.grid import Interval, reached_cells
 from retcert.spline.proof.protection import Promise
+from retcert.spline.proof.refinement import Refinement
 from retcert.spline.proof.update import Update
-from retcert.spline.state import SplineState
+from retcert.spline.state import SplineState, Step
 
 SMALLEST_SHARE = 1e-6
 """A scaled step that uses less than this of every tolerance is not worth a version."""
@@ -21,8 +24,9 @@ INDICES_SHOWN = 5
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SplineDecision(Decision[Certificate, Update]):
-    """`protected` is the promise that the decision added."""
+    """`refinement` comes before `update`, and `protected` is the promise that came after."""
 
+    refinement: Refinement | None = None
     protected: Promise | None = None
     ebic: float | None = None
     gain: float | None = None
@@ -39,6 +43,7 @@ def gate(
     state: SplineState,
     update: Update,
     *,
+    knots: Floats | None = None,
     on_excess: OnExcess = "reject",
     protect: Interval | None = None,
     tolerance: float = 0.0,
@@ -46,8 +51,11 @@ def gate(
 ) -> Outcome:
     """Judge a proposal, whoever made it, on the coefficients as they would be stored.
 
+    The `knots` are inserted first, and the update is on the grid that results.
+
     A proposal that would move a protected interval too far meets `on_excess`: `reject` refuses it,
     `scale` shortens it, and `project` first drops its frozen coefficients and then shortens it.
+    What is left must keep a monotone curve so.
 
     A rejection returns `state` itself. An acceptance returns the next version, in which
     `decision.update` is added, then `protect` is protected to within `tolerance`, and `statistics`,
@@ -59,13 +67,20 @@ def gate(
     """
     if protect is not None:
         state.grid.require_interval(protect, "protect")
-    decision = _judge(state, update, on_excess)
+    finer, refinement = (state, None) if knots is None else state.refined(knots)
+    decision = replace(_judge(finer, update, on_excess), refinement=refinement)
     if not decision.accepted:
         return decision, state
     if protect is not None:
         a, b = protect
         decision = replace(decision, protected=Promise((float(a), float(b)), float(tolerance)))
-    following = state.replay([(decision.update, decision.protected)])
+    following = finer.replay([Step(decision.update, decision.protected)])
+    if (x := _find_reversal(decision, following)) is not None:
+        finding = (
+            f"The curve must be {following.monotone} everywhere. With this change that cannot be"
+            f" proved near x = {x:.9g}."
+        )
+        return replace(decision.overruled(Reason.NOT_MONOTONE, finding), scale=0.0), state
     return decision, following if statistics is None else replace(following, statistics=statistics)
 
 
@@ -141,6 +156,17 @@ def _judge(state: SplineState, proposal: Update, on_excess: OnExcess) -> SplineD
         certificate=certificate,
         scale=scale,
     )
+
+
+def _find_reversal(decision: SplineDecision, following: SplineState) -> float | None:
+    """Search the cells that the decision has changed, if only by the rounding of new knots."""
+    if following.monotone is None:
+        return None
+    changed = np.zeros(following.grid.size, bool)
+    changed[decision.update.indices] = True
+    if decision.refinement is not None:
+        changed[decision.refinement.indices] = True
+    return following.find_reversal(np.flatnonzero(reached_cells(changed)))
 
 
 def _refuse_blocked(state: SplineState, update: Update, on_excess: OnExcess) -> SplineDecision:

@@ -11,11 +11,11 @@ from retcert.sessions.reading import SessionReader
 from retcert.spline.decision import SplineDecision, decide_update
 from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.proof.carrier import Carrier, Polynomial, Table
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.formula import Formula
-from retcert.spline.proof.grid import Grid
 from retcert.spline.proof.protection import Promise, ProtectedInterval, Protection
 from retcert.spline.proof.update import Update
-from retcert.spline.state import SplineState
+from retcert.spline.state import SplineState, Step
 from retcert.store.records import Record
 from retcert.wire import spline as wire
 from retcert.wire.models import attributes
@@ -64,7 +64,7 @@ class Spline(Kind[SplineState]):
 
     def define(self, definition: Record) -> SplineState:
         request = wire.Create.parse(definition)
-        grid = Grid(*request.domain, request.cells)
+        grid = EvenGrid(*request.domain, request.cells)
         return SplineState.create(grid, _carrier_of(request.carrier), request.coefficients)
 
     def restore(self, base: SplineState, snapshot: Record, version: int) -> SplineState:
@@ -81,7 +81,7 @@ class Spline(Kind[SplineState]):
 
     def replay(self, state: SplineState, changes: Iterable[Record]) -> SplineState:
         return state.replay(
-            (Update(**change["update"]), change["protected"] and Promise(**change["protected"]))
+            Step(Update(**change["update"]), change["protected"] and Promise(**change["protected"]))
             for change in changes
         )
 

@@ -7,7 +7,7 @@ from retcert.spline.decision import Outcome, decide_protection, decide_update
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
 from retcert.spline.proof.certificate import certify_and_scale
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 from retcert.wire import spline as wire
@@ -19,7 +19,7 @@ operations = Operations()
 def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
     """The largest change that the update causes on each protected interval, and a safe scale."""
     certificate, scale = certify_and_scale(
-        Grid(*request.domain, request.cells),
+        EvenGrid(*request.domain, request.cells),
         Update(request.indices, request.values),
         [(entry.interval, entry.tolerance) for entry in request.protected],
     )

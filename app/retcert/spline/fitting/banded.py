@@ -8,8 +8,25 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import lapack
 
-from retcert.arrays import Floats
+from retcert.arrays import Floats, Indices
 from retcert.spline.proof.grid import ORDER
+
+
+def gram(cell: Indices, design: Floats, size: int) -> Floats:
+    """Return the band of Z'Z, where row i of Z has `design[:, i]` from column `cell[i]` on."""
+    band, cells = np.zeros((ORDER, size)), size - ORDER + 1
+    for i in range(ORDER):
+        for j in range(i, ORDER):
+            band[j - i, i : i + cells] += np.bincount(cell, design[i] * design[j], cells)
+    return band
+
+
+def project(cell: Indices, design: Floats, vector: Floats, size: int) -> Floats:
+    """Return Z'v, for Z as in `gram`."""
+    product, cells = np.zeros(size), size - ORDER + 1
+    for i in range(ORDER):
+        product[i : i + cells] += np.bincount(cell, design[i] * vector, cells)
+    return product
 
 
 def multiply(band: Floats, vector: Floats) -> Floats:

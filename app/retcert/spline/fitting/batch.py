@@ -36,7 +36,12 @@ class Batch:
 
     @classmethod
     def of(cls, state: SplineState, observations: Observations) -> Self:
-        if observations.x.size > MANY_ROWS and (condensed := condense(state, observations)):
+        is_even = not state.grid.refining or len(state.grid.domains) == 1
+        if (
+            is_even
+            and observations.x.size > MANY_ROWS
+            and (condensed := condense(state, observations))
+        ):
             rows, fitted = condensed
             return cls._reached(state, observations, rows, fitted, None)
         return cls.row_by_row(state, observations)

@@ -69,8 +69,8 @@ def _kinds(observations: Observations) -> Iterator[Observations]:
 
 def _condense_alike(state: SplineState, observations: Observations) -> tuple[Rows, Mask]:
     """The rows that stand for the crowded cells, and which cells those are."""
-    grid = state.grid
-    powers = SLOPE_POWERS / grid.step if np.any(observations.derivative) else VALUE_POWERS
+    step = np.ptp(state.grid.edges) / state.grid.cells
+    powers = SLOPE_POWERS / step if np.any(observations.derivative) else VALUE_POWERS
     cubics = sliding_window_view(state.coefficients, ORDER) @ powers.T
     sums = _Sums(state, observations, cubics)
     crowded = sums.counts >= CROWD

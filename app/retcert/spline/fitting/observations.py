@@ -68,7 +68,7 @@ class Observations:
         """Weighted, about the carrier plus these values or slopes of a `spline`."""
         curve = spline
         if state.carrier is not None:
-            curve = curve + state.carrier.evaluate(self.x, self.derivative, hi=state.grid.hi)
+            curve = curve + state.carrier_at(self.x, self.derivative)
         residual = self.y - (curve if self.factor is None else curve * self.factor)
         return residual if self.sigma is None else residual * self.weight
 

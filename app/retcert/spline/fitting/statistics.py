@@ -73,6 +73,18 @@ class Statistics:
             has_slopes=self.has_slopes or other.has_slopes,
         )
 
+    def padded(self, below: int, above: int) -> Self:
+        """Return the same evidence on a grid with so many more cells below and above."""
+        added = (below, above)
+        return replace(
+            self,
+            band=np.pad(self.band, ((0, 0), added)),
+            pull=np.pad(self.pull, added),
+            squares=np.pad(self.squares, added),
+            counts=np.pad(self.counts, added),
+            learned=np.pad(self.learned, added),
+        )
+
     def within(self, span: slice) -> Self:
         """The evidence on these coefficients, all others being held where they are."""
         squares, counts = self.squares[span].copy(), self.counts[span].copy()

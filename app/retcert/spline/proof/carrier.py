@@ -3,11 +3,14 @@
 Every carrier has two methods:
 
 `evaluate(x, derivative, hi=...)` gives values or slopes. Each depends on its own x alone, bit for
-bit. A corner has its right-hand slope, except at `hi`, the end of the domain. What is not finite is
-returned as it is, for the caller to refuse at its row.
+bit. A corner has its right-hand slope, except in `hi`, the upper ends of the domain. What is not
+finite is returned as it is, for the caller to refuse at its row.
 
-`magnitude(left, right)` bounds the size of the computed values on each of some cells, given in
+`magnitude(left, right)` bounds the size of the computed values on each of some ranges, given in
 rising order. A certificate needs that to bound the rounding of carrier + spline.
+
+A polynomial and a table also have `least_slope(left, right, sign)`, which is never above `sign`
+times the exact slope on each range. A proof that the curve is monotone needs that.
 """
 
 from typing import TypeAlias
@@ -16,7 +19,8 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
 from retcert.errors import InvalidInputError, require_all
-from retcert.spline.proof.formula import Formula
+from retcert.rounding import SMALLEST_NORMAL, UNIT, roundoff
+from retcert.spline.proof.formula import Ends, Formula
 from retcert.spline.proof.grid import Grid
 
 __all__ = ["Carrier", "Formula", "Polynomial", "Table", "require_finite_on"]
@@ -37,18 +41,33 @@ class Polynomial:
                 f"found {self.coefficients.size} coefficients, expected 1 to {MAX_COEFFICIENTS}",
             )
 
-    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: float = np.inf) -> Floats:
+    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: Ends = np.inf) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             values = _horner(self.coefficients, x)
             if not np.any(derivative):
                 return values
-            degrees = np.arange(1, self.coefficients.size)
-            return np.where(derivative, _horner(degrees * self.coefficients[1:], x), values)
+            return np.where(derivative, _horner(_derivative(self.coefficients), x), values)
 
     def magnitude(self, left: Floats, right: Floats) -> Floats:
         # Rounding is monotonic, so the same steps on the sizes bound what is computed.
         with np.errstate(over="ignore"):
             return _horner(np.abs(self.coefficients), np.maximum(-left, right))
+
+    def least_slope(self, left: Floats, right: Floats, sign: int) -> Floats:
+        """Use p'(x) >= p'(left) - |p''(left)| h - max |p'''| h^2 / 2, for h = right - left."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            slope = _derivative(sign * self.coefficients)
+            if not slope[1:].any():
+                return np.full(left.shape, slope.sum())
+            bend = _derivative(slope)
+            width, far = right - left, np.maximum(-left, right)
+            # Raising every term covers what underflow can take from any step of Horner's rule.
+            sizes = np.abs(slope) + SMALLEST_NORMAL
+            rest = _horner(_derivative(_derivative(sizes)), far) * width * width / 2
+            scale = _horner(sizes, far) + _horner(_derivative(sizes), far) * width + rest
+            floor = _horner(slope, left) - np.abs(_horner(bend, left)) * width - rest
+            floor -= roundoff(2 * slope.size + 8) * scale
+            return np.where(np.isfinite(floor), floor, -np.inf)
 
 
 class Table:
@@ -77,14 +96,14 @@ class Table:
         require_all(np.isfinite(runs), x, ("carrier", "table", "x"), near)
         require_all(np.isfinite(rises), y, ("carrier", "table", "y"), near)
 
-    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: float = np.inf) -> Floats:
+    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: Ends = np.inf) -> Floats:
         line = self._line(x)
         with np.errstate(over="ignore", invalid="ignore"):
             values = self.y[line] + (x - self.x[line]) / self._runs[line] * self._rises[line]
             values[x == self.x[-1]] = self.y[-1]
             if not np.any(derivative):
                 return values
-            line -= (x == hi) & (x == self.x[line]) & (line > 0)
+            line -= np.isin(x, hi) & (x == self.x[line]) & (line > 0)
             return np.where(derivative, self._rises[line] / self._runs[line], values)
 
     def magnitude(self, left: Floats, right: Floats) -> Floats:
@@ -92,6 +111,15 @@ class Table:
         largest: Floats = np.maximum.reduceat(np.append(np.abs(self.y), 0.0), spans)[::2]
         with np.errstate(over="ignore"):
             return largest * (1 + 4 * np.finfo(float).eps)
+
+    def least_slope(self, left: Floats, right: Floats, sign: int) -> Floats:
+        with np.errstate(over="ignore"):
+            slopes = np.minimum(sign * self._rises / self._runs, np.finfo(float).max)
+            lowered = slopes - 8 * UNIT * np.abs(slopes) - SMALLEST_NORMAL
+        floors = np.where(sign * self._rises >= 0, np.maximum(lowered, 0.0), lowered)
+        spans = np.column_stack([self._line(left), np.searchsorted(self.x, right)]).ravel()
+        least: Floats = np.minimum.reduceat(np.append(floors, np.inf), spans)[::2]
+        return least
 
     def _line(self, x: Floats) -> Indices:
         return np.clip(np.searchsorted(self.x, x, "right") - 1, 0, self.x.size - 2)
@@ -118,6 +146,10 @@ def require_finite_on(grid: Grid, carrier: Carrier) -> None:
             f"found {values[failures[0]]} at x = {x[failures[0]]}, expected finite values on the"
             f" whole domain [{grid.lo}, {grid.hi}]",
         )
+
+
+def _derivative(coefficients: Floats) -> Floats:
+    return np.arange(1, coefficients.size) * coefficients[1:]
 
 
 def _horner(coefficients: Floats, x: Floats) -> Floats:

@@ -90,7 +90,7 @@ class Candidate:
         )
 
     def largest_scale(self) -> float:
-        """The largest factor in [0, 1] that keeps the update certified."""
+        """Return the largest factor in [0, 1] that keeps the update certified."""
         if self._update.touching(self._protection.mask).size:
             return 0.0
         # Change is convex in the scale, so the worst few pieces usually settle it. Whatever they
@@ -102,17 +102,19 @@ class Candidate:
             if not exceeding.size:
                 return scale
             worst_first = exceeding[np.argsort(pieces.tolerance[exceeding] / bound[exceeding])]
-            scale = self._narrow(pieces[worst_first[: 64 << attempt]], scale)
+            scale = self._search_scale(pieces[worst_first[: 64 << attempt]], scale)
         return 0.0
 
     def share_of_budget(self, scale: float) -> float:
-        """The largest share of a tolerance that the step takes by itself, drift aside."""
+        """Return the largest share of a tolerance that the step takes by itself, drift aside."""
         share = 0.0
         for block in self._partition.pieces.blocks():
             pieces = block[block.tolerance > 0]
             with np.errstate(over="ignore", invalid="ignore"):
                 step = self._after(pieces, scale) - self._coefficients[pieces.index]
-                share = (cubics.peak(step, pieces.place)[0] / pieces.tolerance).max(initial=share)
+                cubic = self._protection.grid.cubics(step, pieces.cell)
+                peak, _ = cubics.peak(cubic.coefficients, pieces.place)
+                share = (peak / pieces.tolerance).max(initial=share)
         return float(share)
 
     def _after(self, pieces: Pieces, scale: float | Floats) -> Floats:
@@ -127,8 +129,11 @@ class Candidate:
             self._latest = {scale: Change(*np.hstack(blocks))}
         return self._latest[scale]
 
-    def _narrow(self, suspects: Pieces, failing: float) -> float:
-        """Divides a range of bit patterns, which finds a factor of 1e-300 as soon as one of 0.3."""
+    def _search_scale(self, suspects: Pieces, failing: float) -> float:
+        """Return the largest scale below `failing` at which the `suspects` are within tolerance.
+
+        The search divides a range of bit patterns, so it finds 1e-300 as soon as 0.3.
+        """
         low, high = np.array([0.0, failing]).view(np.int64)
         while high - low > SCALE_RESOLUTION:
             size = suspects.cell.size
@@ -145,13 +150,13 @@ class Candidate:
         return float(low.view(np.float64))
 
     def _figures(self, scale: float) -> list[Floats]:
-        """`max_change`, `at` and `l2_squared` of the moving intervals."""
-        partition = self._partition
+        """Return `max_change`, `at` and `l2_squared` of the intervals that can have changed."""
+        partition, grid = self._partition, self._protection.grid
         pieces = partition.pieces
         change = self._change(scale)
         with np.errstate(over="ignore", invalid="ignore"):
             squares = np.hstack(
-                [b.squared_change_to(self._after(b, scale)) for b in pieces.blocks()]
+                [b.squared_change_to(self._after(b, scale), grid) for b in pieces.blocks()]
             )
             return [
                 change.bound[partition.largest(change.bound)],

@@ -1,19 +1,32 @@
 """The largest size and the squared integral of cubic pieces, many at once.
 
-A piece is four B-spline coefficients (a column of a [4, n] array) between two places in their cell
-(a column of `span` [2, n]). docs/spline-certificates.md has the error analysis.
+A piece is four B-spline coefficients on even knots (a column of a [4, n] array) between two places
+in their cell (a column of `span` [2, n]). `Grid.cubics` puts any cell into this form.
+docs/spline-certificates.md has the error analysis.
 """
 
 import numpy as np
 
 from retcert.arrays import Floats, Indices
-from retcert.spline.proof.grid import value_weights
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
+def value_weights(place: Floats) -> Floats:
+    """Return the four uniform B-splines [4, n]. The last is exactly 0 at 0, and the first at 1."""
+    u, v = place, 1 - place
+    uu, vv = u * u, v * v
+    return np.array([vv * v / 6, uu * (u / 2 - 1) + 2 / 3, vv * (v / 2 - 1) + 2 / 3, uu * u / 6])
+
+
+def slope_weights(place: Floats) -> Floats:
+    """Return the derivatives of `value_weights` with respect to the place."""
+    u, v = place, 1 - place
+    return np.array([-v * v / 2, u * (1.5 * u - 2), v * (2 - 1.5 * v), u * u / 2])
+
+
 def peak(coefficients: Floats, span: Floats) -> tuple[Floats, Floats]:
-    """The largest size of each piece, and the place where it has it."""
+    """Return the largest size of each piece, and the place where it has it."""
     start, end = span
     unit, exponent = normalised(coefficients)
     inner = np.fmin(np.fmax(_critical_places(unit), start), end)
@@ -23,8 +36,8 @@ def peak(coefficients: Floats, span: Floats) -> tuple[Floats, Floats]:
     return np.ldexp(sizes[best], exponent), places[best]
 
 
-def size_near(coefficients: Floats, place: Floats, skew: float) -> Floats:
-    """The size at `place`, with room for the knots and the place each to be `skew` cells off."""
+def size_near(coefficients: Floats, place: Floats, skew: float | Floats) -> Floats:
+    """Return the size at `place`, allowing the knots and the place each to be `skew` cells off."""
     unit, exponent = normalised(coefficients)
     left, middle, right = np.abs(np.diff(unit, axis=0))
     rest = 1 - place
@@ -35,7 +48,7 @@ def size_near(coefficients: Floats, place: Floats, skew: float) -> Floats:
 
 
 def squared_integral(coefficients: Floats, span: Floats, length: Floats) -> Floats:
-    """Over the `length` of x that each piece spans. Four-point Gauss is exact for degree six."""
+    """Return the integral of each piece's square over its `length` of x, by Gauss's exact rule."""
     start, end = span
     unit, exponent = normalised(coefficients)
     values = _values(unit, start + (end - start) * (_NODES[:, None] + 1) / 2)
@@ -45,7 +58,7 @@ def squared_integral(coefficients: Floats, span: Floats, length: Floats) -> Floa
 
 
 def normalised(coefficients: Floats) -> tuple[Floats, Indices]:
-    """Each piece scaled by a power of two to a size near 1, where nothing overflows."""
+    """Return each piece scaled by a power of two to a size near 1, and the exponents."""
     exponent = np.frexp(np.abs(coefficients).max(axis=0))[1]
     return np.ldexp(coefficients, -exponent), exponent
 
@@ -58,7 +71,7 @@ def _values(coefficients: Floats, places: Floats) -> Floats:
 
 
 def _critical_places(coefficients: Floats) -> Floats:
-    """The roots [2, n] of the slope a u^2 + b u + c. A missing one is some other place, or NaN."""
+    """Return the roots [2, n] of the slope a u^2 + b u + c. A missing one is any place, or NaN."""
     left, middle, right = np.diff(coefficients, axis=0)
     b = middle - left
     a, c = (right - middle - b) / 2, (coefficients[2] - coefficients[0]) / 2

@@ -1,12 +1,16 @@
 """A carrier given as text, interpreted with exact forward-mode derivatives."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 
 from retcert.arrays import Floats, Mask
 from retcert.spline.proof.expression import Binary, Call, Expression, Variable, parse
 from retcert.spline.proof.formula_functions import Dual, Range
+
+Ends: TypeAlias = float | Floats
+"""One or more upper ends of a domain."""
 
 BLOCK = 8192
 """Values worked on at once, so that memory does not grow with the batch times the depth."""
@@ -21,8 +25,8 @@ class Formula:
         self.text = text
         self._tree = parse(text)
 
-    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: float = np.inf) -> Floats:
-        """Values or slopes. At a corner the slope is the right-hand one, and at `hi` the left."""
+    def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: Ends = np.inf) -> Floats:
+        """Return values or slopes. A corner has its right-hand slope, unless it is in `hi`."""
         wanted = np.broadcast_to(derivative, x.shape)
         result = np.empty(x.shape)
         with np.errstate(all="ignore"):
@@ -32,7 +36,7 @@ class Formula:
                 # A contiguous copy of whole vectors always meets the same one.
                 block = np.full(count + -count % LANES, x[rows][0])
                 block[:count] = x[rows]
-                direction = np.where(block == hi, -1.0, 1.0)
+                direction = np.where(np.isin(block, hi), -1.0, 1.0)
                 seed = Dual(block, direction if wanted[rows].any() else None)
                 value, slope = _differentiate(self._tree, seed)
                 values = np.broadcast_to(value, block.shape)[:count]
@@ -41,7 +45,7 @@ class Formula:
         return result
 
     def magnitude(self, left: Floats, right: Floats) -> Floats:
-        """For each cell, a bound on the size of every finite value there; inf if none is found."""
+        """Return a bound on the size of the finite values in each range; inf if none is found."""
         result = np.empty(left.shape)
         with np.errstate(all="ignore"):
             for rows in _blocks(left.size):

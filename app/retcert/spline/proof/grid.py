@@ -1,12 +1,13 @@
-"""The uniform cubic B-spline basis, and the one rule that places x in a cell.
+"""The cells and the cubic B-spline basis of a curve, and the one rule that places x in a cell.
 
 Evaluation and protection both settle that by comparing x with `Grid.edges`. Were either to trust
 a rounded quotient, a point within an ulp of a knot could move although its interval is protected.
 """
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -18,65 +19,87 @@ Interval: TypeAlias = tuple[float, float]
 
 ORDER = 4
 """How many coefficients reach one cell: cell i is reached by i, ..., i + 3."""
+BLOCK = 8192
+"""How many x are evaluated at once, so that the temporaries stay in the cache."""
 
 
-@dataclass(frozen=True)
-class Grid:
-    """`cells` equal cells on the closed domain [lo, hi], carrying `cells + 3` coefficients."""
+class CellCubics(NamedTuple):
+    """The cubic on each of n cells, as a function of the place in the cell, from 0 to 1.
 
-    lo: float
-    hi: float
-    cells: int
+    `coefficients` [4, n] are its B-spline coefficients on even knots, the form that `cubics.py`
+    takes. `error` [n] bounds its distance from the exact spline, anywhere in the cell.
+    """
 
-    def __post_init__(self) -> None:
-        with np.errstate(over="ignore", invalid="ignore"):
-            usable = (
-                self.step >= np.finfo(float).tiny
-                and np.isfinite(self.knots).all()
-                and (np.diff(self.knots) > self.step / 2).all()
-                and self.hi - self.edges[-2] > self.step / 2
-            )
-        if not usable:
-            raise InvalidInputError.at(
-                "domain",
-                f"found [{self.lo}, {self.hi}], expected lo < hi with room in float64"
-                f" for {self.cells} distinct cells between them",
-            )
+    coefficients: Floats
+    error: Floats
 
-    @property
-    def size(self) -> int:
-        return self.cells + ORDER - 1
 
-    @property
-    def step(self) -> float:
-        return (self.hi - self.lo) / self.cells
+class Grid(ABC):
+    """Cells that cover the closed domain [lo, hi], and may reach past it.
+
+    `knots` [cells + 7] are as SciPy's `BSpline` takes them, and `edges` [cells + 1] are the ends
+    of the cells. `domains` has every domain that the curve has had, the present one last.
+    """
+
+    refining: ClassVar[bool]
+    """Whether a fit may insert knots."""
+
+    def __init__(self, domains: tuple[Interval, ...], knots: Floats, edges: Floats) -> None:
+        self.domains, self.knots, self.edges = domains, knots, edges
+        self.lo, self.hi = domains[-1]
+        self.cells = edges.size - 1
+        self.size = self.cells + ORDER - 1
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}([{self.lo}, {self.hi}], cells={self.cells})"
+
+    @abstractmethod
+    def basis(self, x: Floats, derivative: bool | Mask = False) -> tuple[Indices, Floats]:
+        """Return each x's cell [n], and the weights [4, n] of coefficients cell, ..., cell + 3."""
+
+    @abstractmethod
+    def cubics(self, coefficients: Floats, cell: Indices) -> CellCubics:
+        """Return the cubics that `coefficients` [4, n] give on the cells [n] that they reach."""
+
+    @abstractmethod
+    def slope_runs(self, cell: Indices) -> Floats:
+        """Return the runs [3, n] that turn a cell's coefficient differences into slopes.
+
+        The spline's slope on the cell is a convex combination of the three quotients. Each run is
+        good to two roundings.
+        """
+
+    @abstractmethod
+    def exact_knots(self, cell: int) -> list[Fraction]:
+        """Return the six knots that define a cell's cubic. The middle two are its edges."""
+
+    @abstractmethod
+    def widened(self, domain: Interval) -> tuple[Self, int]:
+        """Return the grid with cells appended to cover `domain`, and how many lie below these."""
+
+    def peak_as_others_read(
+        self, coefficients: Floats, cell: Indices, x: Floats, is_end: Mask
+    ) -> Floats:
+        """Return what a bound on pieces of cells must also cover, for SciPy's reading of them.
+
+        `x` [2, n] has the ends of the pieces, and `is_end` marks those that end an interval.
+        """
+        return np.zeros(cell.size)
+
+    def carrier_ranges(self, cell: Indices, x: Floats) -> Floats:
+        """Return ranges [2, n] around the pieces `x` [2, n], on which to bound the carrier."""
+        return x
 
     @cached_property
-    def knots(self) -> Floats:
-        """The knots as SciPy's `BSpline` takes them."""
-        return self.lo + self.step * np.arange(-3.0, self.cells + 4)
+    def upper_ends(self) -> Floats:
+        """The present and every earlier `hi`. Each belongs to the cell on its left for good."""
+        return np.array([hi for _, hi in self.domains])
 
     @cached_property
-    def edges(self) -> Floats:
-        """The ends of the cells: the inner knots, the last being hi whichever way it rounded."""
-        return np.append(self.knots[3:-4], self.hi)
-
-    @property
-    def place_error(self) -> float:
-        """What rounding can do to (x - lo)/h, in cells."""
-        return float(2 * np.finfo(float).eps * self.size)
-
-    @cached_property
-    def skew(self) -> float:
-        """How far, in cells, rounding may have put a knot from its ideal place."""
-        ideal = np.arange(-3.0, self.cells + 4)
-        seen = np.abs((self.knots / 2 - self.lo / 2) / self.step * 2 - ideal).max()
-        return float(seen + self.place_error)
-
-    @cached_property
-    def is_uneven(self) -> bool:
-        """Whether the knots are further off than they would be near the origin, and visibly so."""
-        return self.skew > 2 * self.place_error + 2.0**-40
+    def centres(self) -> Floats:
+        """The Greville abscissae: as coefficients, they give the spline f(x) = x."""
+        thirds = self.knots / 3
+        return thirds[1:-3] + thirds[2:-2] + thirds[3:-1]
 
     def require_inside(self, x: Floats, argument: Place) -> None:
         inside = (x >= self.lo) & (x <= self.hi)
@@ -91,62 +114,72 @@ class Grid:
                 f" [{self.lo}, {self.hi}]",
             )
 
-    def locate(self, x: Floats) -> tuple[Indices, Floats]:
-        """The cell of each x, and its place there from 0 to 1. Both rise with x.
-
-        A point on a knot has place exactly 0 in the cell to its right; hi has place exactly 1.
-        """
-        last = self.cells - 1
-        cell = np.minimum(((x - self.lo) / self.step).astype(np.intp), last)
-        left, right = self.edges[cell], self.edges[1:][cell]
-        # The quotient may round across a knot, so the knots themselves have the last word.
-        astray = np.flatnonzero((x < left) | (x >= right))
+    def cell_of(self, x: Floats) -> Indices:
+        """Return the cell of each x. An x on an edge is in the next, unless it is an upper end."""
+        cell = self._guess_cell(x)
+        # The guess may round across a knot, so the knots themselves have the last word.
+        astray = np.flatnonzero((x < self._starts[cell]) | (x >= self._starts[1:][cell]))
         if astray.size:
-            cell[astray] = np.minimum(np.searchsorted(self.edges, x[astray], "right") - 1, last)
-            left[astray], right[astray] = self.edges[cell[astray]], self.edges[cell[astray] + 1]
+            cell[astray] = np.searchsorted(self._starts, x[astray], "right") - 1
+        return cell
+
+    def locate(self, x: Floats) -> tuple[Indices, Floats]:
+        """Return the cell of each x, and its place there: exactly 0 or 1 on an edge."""
+        cell = self.cell_of(x)
+        left, right = self.edges[cell], self.edges[1:][cell]
         return cell, (x - left) / (right - left)
 
-    def basis(self, x: Floats, derivative: bool | Mask = False) -> tuple[Indices, Floats]:
-        """Each x's cell [n], and the weights [4, n] of coefficients cell, ..., cell + 3 there."""
-        cell, place = self.locate(x)
-        if not np.any(derivative):
-            return cell, value_weights(place)
-        slopes = slope_weights(place) / self.step
-        if np.all(derivative):
-            return cell, slopes
-        return cell, np.where(derivative, slopes, value_weights(place))
-
     def evaluate(self, coefficients: Floats, x: Floats, derivative: bool | Mask = False) -> Floats:
-        return combine(coefficients, *self.basis(x, derivative))
+        """Return the spline's values, or its slopes where `derivative` says so."""
+        result = np.empty(x.shape)
+        for start in range(0, x.size, BLOCK):
+            rows = slice(start, start + BLOCK)
+            slopes = np.asarray(derivative)[rows] if np.ndim(derivative) else derivative
+            result[rows] = combine(coefficients, *self.basis(x[rows], slopes))
+        return result
 
     def support(self, a: float, b: float) -> slice:
-        """The coefficients whose open support meets the closed interval [a, b]."""
+        """Return the coefficients whose open support meets the closed interval [a, b]."""
         first, stop = self.supports(np.array([a]), np.array([b]))
         return slice(int(first[0]), int(stop[0]))
 
     def supports(self, a: Floats, b: Floats) -> tuple[Indices, Indices]:
-        """The start and the stop of `support` for many intervals."""
+        """Return the start and the stop of `support` for many intervals."""
         first = np.searchsorted(self.edges, a, "right") - 1
         return first, np.searchsorted(self.edges, b, "left") + ORDER - 1
 
+    @abstractmethod
+    def _guess_cell(self, x: Floats) -> Indices:
+        """Return some cell for each x: the right one for most, and quickly."""
 
-def value_weights(place: Floats) -> Floats:
-    """The four cubics [4, n]. The last is exactly 0 at place 0, and the first at place 1."""
-    u, v = place, 1 - place
-    uu, vv = u * u, v * v
-    return np.array([vv * v / 6, uu * (u / 2 - 1) + 2 / 3, vv * (v / 2 - 1) + 2 / 3, uu * u / 6])
+    @cached_property
+    def _starts(self) -> Floats:
+        """The least x of each cell, and the least above the last."""
+        starts = self.edges.copy()
+        at = np.searchsorted(starts, self.upper_ends)
+        at = at[starts[at] == self.upper_ends]
+        starts[at] = np.nextafter(starts[at], np.inf)
+        return starts
 
-
-def slope_weights(place: Floats) -> Floats:
-    """The derivatives of `value_weights` with respect to the place."""
-    u, v = place, 1 - place
-    return np.array([-v * v / 2, u * (1.5 * u - 2), v * (2 - 1.5 * v), u * u / 2])
+    def _require_within(self, domain: Interval) -> None:
+        lo, hi = domain
+        if not (lo <= self.lo and self.hi <= hi):
+            raise InvalidInputError.at(
+                "domain",
+                f"found [{lo}, {hi}], expected one that holds the present domain"
+                f" [{self.lo}, {self.hi}]",
+            )
 
 
 def combine(coefficients: Floats, cell: Indices, weights: Floats) -> Floats:
-    """The weighted sums, by plain operations in one order, so that no batch rounds differently."""
+    """Return the weighted sums, in one order, so that no batch of x rounds differently."""
     # Starting from +0 also keeps a zero weight from passing on its coefficient's sign.
     total = np.zeros(cell.shape)
     for offset in range(ORDER):
         total += weights[offset] * coefficients[offset:][cell]
     return total
+
+
+def reached_cells(coefficients: Mask) -> Mask:
+    """Return which cells [size - 3] the marked `coefficients` [size] reach."""
+    return coefficients[:-3] | coefficients[1:-2] | coefficients[2:-1] | coefficients[3:]

@@ -1,4 +1,4 @@
-"""The change as the ideal formula and SciPy's `BSpline` read the same coefficients.
+"""A change on an even grid, as the ideal formula and SciPy's `BSpline` read it.
 
 Far from the origin, as with time stamps, the float knots are visibly uneven and the three curves
 part. A bound holds for them all. docs/spline-certificates.md has the error analysis.
@@ -6,34 +6,45 @@ part. A bound holds for them all. docs/spline-certificates.md has the error anal
 
 import numpy as np
 
-from retcert.arrays import Floats, Indices, Mask
+from retcert.arrays import Floats, Mask
 from retcert.spline.proof import cubics
-from retcert.spline.proof.grid import Grid
 
 ROUNDING = 2.0**-40
 """More than the arithmetic here can lose, as a share of the largest coefficient."""
 
 
-def peak(grid: Grid, coefficients: Floats, cell: Indices, x: Floats, is_end: Mask) -> Floats:
-    """At least the size of each piece in either reading. `x` [2, n] has the ends of the pieces."""
+def peak(
+    coefficients: Floats,
+    knots: Floats,
+    x: Floats,
+    is_end: Mask,
+    *,
+    ideal_place: Floats,
+    place_error: float,
+    skew: float,
+) -> Floats:
+    """Return a bound on the size of each piece in either reading.
+
+    `knots` [6, n] are those around its cell. `x` [2, n] has its ends, `ideal_place` has their
+    places by the ideal formula, and `is_end` marks those that end an interval.
+    """
     unit, exponent = cubics.normalised(coefficients)
-    knots = grid.knots[cell + np.arange(1, 7)[:, None]]
     left, width = knots[2], knots[3] - knots[2]
     evened = _on_even_knots(unit, (knots - left) / width)
     sizes = cubics.peak(evened, (x - left) / width)[0]
 
     # The ideal formula has the served cubics, but puts the ends of an interval elsewhere on them.
     side, outer = np.nonzero(is_end)
-    place = (x[side, outer] - grid.lo) / grid.step - cell[outer]
-    np.maximum.at(sizes, outer, cubics.size_near(unit[:, outer], place, grid.place_error))
-    return np.ldexp(sizes + ROUNDING + 16 * grid.skew**2, exponent)
+    at_ends = cubics.size_near(unit[:, outer], ideal_place[side, outer], place_error)
+    np.maximum.at(sizes, outer, at_ends)
+    return np.ldexp(sizes + ROUNDING + 16 * skew**2, exponent)
 
 
 def _on_even_knots(coefficients: Floats, knots: Floats) -> Floats:
-    """Coefficients [4, n] that give on the knots -2, ..., 3 the cubic that these give on `knots`.
+    """Return the coefficients [4, n] that give the same cubic on the knots -2, ..., 3.
 
-    Those [6, n] have 0 and 1 in the middle. A coefficient is the cubic's blossom at three adjacent
-    knots, and a blossom is linear in each, so the knots are moved one at a time.
+    `knots` [6, n] have 0 and 1 in the middle. A coefficient is the cubic's blossom at three
+    adjacent knots, and a blossom is linear in each, so the knots are moved one at a time.
     """
     c0, c1, c2, c3 = coefficients
     far_left, left, _, _, right, far_right = knots

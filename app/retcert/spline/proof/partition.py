@@ -11,9 +11,6 @@ from retcert.spline.proof.grid import ORDER, Grid
 from retcert.spline.proof.pieces import Pieces
 from retcert.spline.proof.protection import Protection
 
-CARRIER_RUNS = 4096
-"""The carrier is bounded on at most this many runs of cells, however fine the grid."""
-
 
 @dataclass(frozen=True, eq=False)
 class Partition:
@@ -32,9 +29,9 @@ class Partition:
     def of(
         cls, protection: Protection, coefficients: Floats, touched: Mask, carrier: Carrier | None
     ) -> Self:
-        """For any change to the `touched` coefficients, on top of the drift so far."""
+        """Return the pieces that have drifted, or that a `touched` coefficient reaches."""
         grid = protection.grid
-        index, reference, offset = _references_in_a_row(protection, coefficients)
+        index, reference, offset = _concatenate_references(protection, coefficients)
         unsettled = touched[index] | (reference != coefficients[index])
         seen = np.append(0, np.cumsum(unsettled))
         first, stop = offset + protection.first, offset + protection.stop
@@ -42,7 +39,7 @@ class Partition:
         first, stop, offset = first[moving], stop[moving], offset[moving]
         tolerances = protection.tolerances[moving]
 
-        end_cells, end_x = _ends(grid, protection, moving)
+        end_cells, end_x = _end_pieces(grid, protection, moving)
         end_rows = end_cells + offset[:, None]
         inner = np.column_stack([end_rows[:, 0] + 1, end_rows[:, 1]])
         strictest = np.full(index.size - ORDER + 1, np.inf)
@@ -68,12 +65,12 @@ class Partition:
             place=(x - left) / (right - left),
             is_end=is_end,
             tolerance=np.append(tolerances.repeat(2), strictest[inner_rows]),
-            carrier_size=_carrier_size(grid, carrier, cell),
+            carrier_size=_carrier_size(grid, carrier, cell, x),
         )
         return cls(pieces, moving, np.searchsorted(inner_rows, inner) + end_cells.size)
 
     def largest(self, values: Floats) -> Indices:
-        """For each moving interval, the piece with the largest of `values`."""
+        """Return for each moving interval its piece with the largest of `values`."""
         ends = np.arange(self.moving.size) * 2
         best = ends + (values[ends + 1] > values[ends])
         for n, cells in self._whole_cells():
@@ -83,7 +80,7 @@ class Partition:
         return best
 
     def total(self, values: Floats) -> Floats:
-        """For each moving interval, the sum of `values` over its pieces."""
+        """Return for each moving interval the sum of `values` over its pieces."""
         sums: Floats = values[: 2 * self.moving.size].reshape(-1, 2).sum(axis=1)
         for n, cells in self._whole_cells():
             sums[n] += values[cells].sum()
@@ -94,12 +91,12 @@ class Partition:
         return [(n, slice(start, stop)) for n, (start, stop) in spans if start < stop]
 
 
-def _references_in_a_row(
+def _concatenate_references(
     protection: Protection, coefficients: Floats
 ) -> tuple[Indices, Floats, Indices]:
-    """The present coefficients followed by every stored reference.
+    """Lay the present coefficients and every stored reference end to end.
 
-    Returns which coefficient each entry is, its value, and an offset for each interval: that
+    Return which coefficient each entry is, its value, and an offset for each interval, which
     measures coefficient j from entry `offset + j`.
     """
     indices, values = [np.arange(coefficients.size)], [coefficients]
@@ -115,13 +112,13 @@ def _references_in_a_row(
     return np.concatenate(indices), np.concatenate(values), offset
 
 
-def _ends(grid: Grid, protection: Protection, chosen: Indices) -> tuple[Indices, Floats]:
-    """The first and last cell [n, 2] of each interval, and its part [2, 2n] of each.
+def _end_pieces(grid: Grid, protection: Protection, chosen: Indices) -> tuple[Indices, Floats]:
+    """Return the first and last cell [n, 2] of each interval, and its part [2, 2n] of each.
 
     If the two are one cell, the first part is the whole interval and the last is just its end.
     """
     a, b = protection.starts[chosen], protection.ends[chosen]
-    head = np.minimum(protection.first[chosen], grid.cells - 1)
+    head = grid.cell_of(a)
     tail = np.maximum(protection.stop[chosen] - ORDER, head)
     head_end = np.minimum(b, grid.edges[head + 1])
     tail_start = np.maximum(head_end, grid.edges[tail])
@@ -129,10 +126,10 @@ def _ends(grid: Grid, protection: Protection, chosen: Indices) -> tuple[Indices,
     return np.column_stack([head, tail]), x
 
 
-def _carrier_size(grid: Grid, carrier: Carrier | None, cell: Indices) -> Floats:
+def _carrier_size(grid: Grid, carrier: Carrier | None, cell: Indices, x: Floats) -> Floats:
     if carrier is None:
         return np.zeros(cell.size)
-    run = -(-grid.cells // CARRIER_RUNS)
-    starts, which = np.unique(cell - cell % run, return_inverse=True)
-    ends = np.minimum(starts + run, grid.cells)
-    return carrier.magnitude(grid.edges[starts], grid.edges[ends])[which]
+    left, right = grid.carrier_ranges(cell, x)
+    # As complex numbers, the ranges are sorted and their repeats dropped in one step.
+    ranges, which = np.unique(left + 1j * right, return_inverse=True)
+    return carrier.magnitude(ranges.real, ranges.imag)[which]

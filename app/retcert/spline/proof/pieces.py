@@ -6,12 +6,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
-from retcert.rounding import SMALLEST
-from retcert.spline.proof import cubics, knot_rounding
+from retcert.rounding import SMALLEST, UNIT
+from retcert.spline.proof import cubics
 from retcert.spline.proof.grid import Grid
 
-UNIT = 2.0**-53
-"""The largest relative error of one rounding."""
 UNDERFLOW = 64 * SMALLEST
 """Covers the few dozen roundings that may each lose half of the smallest subnormal."""
 BLOCK = 4096
@@ -43,12 +41,13 @@ class Pieces:
     tolerance: Floats
     """The smallest among the intervals that share the piece."""
     carrier_size: Floats
+    """A bound on the size of the carrier's computed values on the piece."""
 
     def __getitem__(self, chosen: Indices | Mask | slice) -> Self:
         return type(self)(*(column[..., chosen] for column in vars(self).values()))
 
     def blocks(self) -> list[Self]:
-        """At least one, and each small enough for its temporaries to stay in the cache."""
+        """Return the pieces in one or more blocks whose temporaries stay in the cache."""
         return [self[i : i + BLOCK] for i in range(0, max(self.tolerance.size, 1), BLOCK)]
 
     @property
@@ -57,44 +56,39 @@ class Pieces:
         return length
 
     def x_at(self, place: Floats) -> Floats:
-        """The x of a place on each piece: exactly an end, if the place is one."""
+        """Return the x of a place on each piece: exactly an end, if the place is one."""
         (left, right), (start, end) = self.x, self.place
         share = np.divide(place - start, end - start, out=np.ones(place.size), where=place < end)
         x: Floats = np.where(share < 1, np.minimum(left + share * self.length, right), right)
         return x
 
     def change_to(self, after: Floats, grid: Grid) -> Change:
-        """How far coefficients `after` [4, n] are from the reference, exactly and as served.
+        """Bound the distance of the curve `after` [4, n] from the reference, exact and as served.
 
         docs/spline-certificates.md derives the constants.
         """
         with np.errstate(over="ignore", invalid="ignore"):
             difference = after - self.reference
-            peak, place = cubics.peak(difference, self.place)
-            bound = np.maximum(peak, self._read_otherwise(difference, grid))
+            cubic = grid.cubics(difference, self.cell)
+            peak, place = cubics.peak(cubic.coefficients, self.place)
+            others = grid.peak_as_others_read(difference, self.cell, self.x, self.is_end)
+            bound = np.maximum(peak, others)
 
             largest = np.abs(difference).max(axis=0)
-            bound += 80 * UNIT * largest + UNDERFLOW
+            size = np.maximum(largest, np.abs(cubic.coefficients).max(axis=0))
+            bound += 80 * UNIT * size + UNDERFLOW + cubic.error
             bound += self._serving_error(after) + self._serving_error(self.reference)
             bound = np.where(np.isnan(bound), np.inf, bound * (1 + 8 * UNIT))
         # Equal coefficients give equal predictions, however those round.
         return Change(peak, place, np.where(largest == 0, 0.0, bound))
 
-    def squared_change_to(self, after: Floats) -> Floats:
-        return cubics.squared_integral(after - self.reference, self.place, self.length)
-
-    def _read_otherwise(self, difference: Floats, grid: Grid) -> Floats:
-        """What the ideal formula and SciPy may make of the change."""
-        if grid.is_uneven:
-            return knot_rounding.peak(grid, difference, self.cell, self.x, self.is_end)
-        sizes = np.zeros(self.cell.size)
-        side, outer = np.nonzero(self.is_end)
-        at_ends = cubics.size_near(difference[:, outer], self.place[side, outer], grid.skew)
-        np.maximum.at(sizes, outer, at_ends)
-        return sizes
+    def squared_change_to(self, after: Floats, grid: Grid) -> Floats:
+        """Return the integral of the squared distance from the reference, on each piece."""
+        cubic = grid.cubics(after - self.reference, self.cell)
+        return cubics.squared_integral(cubic.coefficients, self.place, self.length)
 
     def _serving_error(self, coefficients: Floats) -> Floats:
-        """The rounding in one prediction: of the four-term sum, then of adding the carrier."""
+        """Bound the rounding in one prediction: of the four-term sum, and of adding the carrier."""
         size = np.abs(coefficients).max(axis=0) * (1 + 32 * UNIT)
         # The carrier's value is itself a float, so adding to it errs by no more than is added.
         addition = np.minimum(UNIT * self.carrier_size + UNIT * size, size)

@@ -35,13 +35,18 @@ class ProtectedInterval:
     def starting(
         cls, promise: Promise, grid: Grid, coefficients: Floats, version: int
     ) -> "ProtectedInterval":
+        """Return the promise as it is made at `version`, on the curve of these coefficients."""
         (a, b), tolerance = promise
         reference = coefficients[grid.support(a, b)].copy() if tolerance > 0 else None
         return cls((float(a), float(b)), float(tolerance), version, reference)
 
 
 class Protection:
-    """The protected intervals, oldest first, their columns, and the `mask` of what they freeze."""
+    """The protected intervals, oldest first, and the same as arrays.
+
+    Coefficients `first[i]` up to `stop[i]` reach interval i. `mask` marks the frozen coefficients,
+    and `reached` those that reach any interval, whatever its tolerance.
+    """
 
     def __init__(self, grid: Grid, intervals: Iterable[ProtectedInterval] = ()) -> None:
         self.grid = grid
@@ -54,24 +59,29 @@ class Protection:
         self.first, self.stop = grid.supports(self.starts, self.ends)
         self._require_fitting_references()
 
-        exact = self.tolerances == 0
-        opened = np.bincount(self.first[exact], minlength=grid.size + 1)
-        closed = np.bincount(self.stop[exact], minlength=grid.size + 1)
-        self.mask: Mask = np.cumsum(opened - closed)[:-1] > 0
-        self.mask.flags.writeable = False
+        self.mask = self._supports_of(self.tolerances == 0)
+        self.reached = self._supports_of(self.tolerances >= 0)
 
     def covers(self, x: Floats) -> Mask:
-        """Whether each x lies in a protected interval, of whatever tolerance."""
+        """Return whether each x lies in a protected interval, of whatever tolerance."""
         order = np.argsort(self.starts)
         reach = np.maximum.accumulate(np.append(-np.inf, self.ends[order]))
         return x <= reach[np.searchsorted(self.starts[order], x, "right")]
 
     def open_ranges(self) -> list[Interval]:
-        """The ranges of x that a free coefficient reaches. An end inside the domain stays put."""
+        """Return the ranges of x that a free coefficient reaches, all but their inner ends."""
         turns = np.flatnonzero(np.diff(self.mask, prepend=True, append=True))
         starts = self.grid.edges[np.maximum(turns[::2] - (ORDER - 1), 0)]
         ends = self.grid.edges[np.minimum(turns[1::2], self.grid.cells)]
-        return list(zip(starts.tolist(), ends.tolist(), strict=True))
+        starts, ends = np.clip([starts, ends], self.grid.lo, self.grid.hi).tolist()
+        return [(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
+
+    def _supports_of(self, chosen: Mask) -> Mask:
+        opened = np.bincount(self.first[chosen], minlength=self.grid.size + 1)
+        closed = np.bincount(self.stop[chosen], minlength=self.grid.size + 1)
+        mask: Mask = np.cumsum(opened - closed)[:-1] > 0
+        mask.flags.writeable = False
+        return mask
 
     def _require_fitting_references(self) -> None:
         sizes = (self.stop - self.first).tolist()

@@ -37,7 +37,7 @@ class Update:
         require_all(np.isfinite(values), values, "values", "a finite number")
 
     def touching(self, frozen: Mask) -> Indices:
-        """The `frozen` coefficients that this touches, in rising order."""
+        """Return the `frozen` coefficients that this touches, in rising order."""
         return np.sort(self.indices[frozen[self.indices] & (self.values != 0)])
 
     def without(self, frozen: Mask) -> Self:
@@ -48,7 +48,7 @@ class Update:
         return type(self)(self.indices, factor * self.values)
 
     def sums(self, coefficients: Floats) -> Floats:
-        """What `coefficients[indices]` become. Refuses a sum that overflows."""
+        """Return what `coefficients[indices]` become, or refuse a sum that overflows."""
         with np.errstate(over="ignore"):
             sums = coefficients[self.indices] + self.values
         expected = "a value that keeps its coefficient within the range of float64"

@@ -12,7 +12,7 @@ from retcert.linear.fitting.ridge import ridge_step
 from retcert.linear.proof.budget import Budget
 from retcert.linear.proof.certificate import certify
 from retcert.spline.decision import decide_protection, decide_update
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 from retcert.studies.study import Piece
@@ -43,7 +43,7 @@ def _lossless_statistics() -> Piece:
 
 def _bump_between_samples() -> Piece:
     """Offer the cubic B-spline at 0.5, of cell width 0.12, to a session that protects 0 and 1."""
-    blank = SplineState.create(Grid(-0.1, 1.1, cells=10))
+    blank = SplineState.create(EvenGrid(-0.1, 1.1, cells=10))
     bump = Update(np.array([6]), np.ones(1))
     pointwise = blank
     for sample in SAMPLES:

@@ -8,11 +8,11 @@ import numpy as np
 
 from retcert.arrays import Floats
 from retcert.spline.proof.carrier import Formula
-from retcert.spline.proof.grid import Grid
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.state import SplineState
 from retcert.wire.studies import Family
 
-GRID = Grid(-1.475, 1.475, cells=118)
+GRID = EvenGrid(-1.475, 1.475, cells=118)
 """The paper's 121 B-splines, centred from -1.5 to 1.5."""
 SPACING = 0.025
 CARRIER = Formula("x**2/2 + 0.04*exp(0.3*x)*sin(3.7*x)")

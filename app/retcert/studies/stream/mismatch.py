@@ -1,9 +1,9 @@
 """The study `spline_mismatch`: defects that one aligned B-spline cannot represent."""
 
-from dataclasses import replace
 from itertools import product
 
 from retcert.spline.fitting.propose import Method
+from retcert.spline.proof.even_grid import EvenGrid
 from retcert.studies.measures import by_method, check, check_all, column, maximum, mean, where
 from retcert.studies.published import SPLINE_PAPER
 from retcert.studies.stream import common
@@ -26,7 +26,7 @@ class MismatchStudy(Study[SplineMismatch]):
         family, seed = list(product(parameters.families, parameters.seeds))[chunk]
         law = LAWS[family]
         blocks = draw_blocks(law, seed, parameters.noise)
-        grids = (GRID, replace(GRID, cells=parameters.cells))
+        grids = (GRID, EvenGrid(GRID.lo, GRID.hi, cells=parameters.cells))
         return {
             "family": family,
             "records": [
