@@ -192,6 +192,12 @@ class StaleVersionError(ConflictError):
     status = 412
 
 
+class VersionRequiredError(ConflictError):
+    """The request means something only against a known version, and has no If-Match."""
+
+    status = 428
+
+
 class BusyError(ProblemError):
     """The request cannot be taken just now, and may be sent again."""
 
@@ -242,7 +248,7 @@ ERROR_BY_STATUS: dict[int, type[ProblemError]] = {
     for error in (
         *(UnreadableError, TooLargeError, UnsupportedMediaError, InvalidInputError),
         *(UnauthorizedError, ForbiddenError, NotFoundError, StalledError),
-        *(ConflictError, StaleVersionError, QueueFullError, UnavailableError),
+        *(ConflictError, StaleVersionError, VersionRequiredError, QueueFullError, UnavailableError),
     )
 }
 

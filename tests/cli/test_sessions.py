@@ -128,3 +128,19 @@ def test_a_session_survives_export_deletion_and_import(cli, head):
     assert (head in listed, copy in listed) == (False, True)
     cli(f"update {copy} small.npy", status=1)
     assert "not an exported session" in cli.error("import small.npy")
+
+
+def test_a_curve_starts_from_a_table_and_a_fork_widens_it_within_that(cli):
+    Path("cell.csv").write_text("volts;soc\n4,2;100\n3,7;50\n3,0;0\n")
+    create = "create spline --table cell.csv -x soc -y volts"
+
+    whole = cli.json(f"{create} --monotone increasing --labels SOC V")
+    part = cli.id(f"{create} --domain 20 80")
+
+    assert (whole["domain"], whole["monotone"]) == ([0, 100], "increasing")
+    assert whole["carrier"]["table"] == {"x": [0, 50, 100], "y": [3.0, 3.7, 4.2]}
+    assert (whole["labels"], whole["refining"]) == ({"x": "SOC", "y": "V"}, True)
+    assert cli.json(f"fork {part} --domain 0 90")["domain"] == [0, 90]
+    assert "cover" in cli.error(f"fork {part} --domain -1 90")
+    assert "cannot be proved decreasing" in cli.error(f"{create} --monotone decreasing")
+    assert "one of" in cli.error(f"{create} --formula x")

@@ -6,8 +6,10 @@ import numpy as np
 
 from retcert.spline.decision import decide_protection, decide_update
 from retcert.spline.proof.even_grid import EvenGrid
+from retcert.spline.proof.uneven_grid import UnevenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
+from retcert.verify.spline.cells import EvenCells, UnevenCells
 
 GRIDS = [
     EvenGrid(0.0, 10.0, 10),
@@ -18,6 +20,21 @@ GRIDS = [
     EvenGrid(-3e-200, 1e-200, 12),
 ]
 """Exact knots, a last knot short of hi, one cell, the paper's, time stamps, and a tiny domain."""
+
+
+def wild_grid(rng, cells=12):
+    """Neighbouring cells differ by up to twelve decades, at any scale, near the origin or not."""
+    widths = 10.0 ** rng.uniform(-rng.choice([1, 4, 12]), 0, cells + 6)
+    knots = np.append(0, np.cumsum(widths)) - rng.choice([0, 1, -3])
+    knots = knots * 2.0 ** rng.choice([0, 0, -400, 400])
+    return UnevenGrid(((knots[3], knots[-4]),), knots)
+
+
+def cells_of(grid):
+    """The same grid, for the exact checker."""
+    if grid.refining:
+        return UnevenCells(grid.knots, grid.domains[-1])
+    return EvenCells(grid.domains[0], len(grid.first_cells), grid.domains[-1])
 
 
 def update(entries):
@@ -86,6 +103,7 @@ def decision_json(decision, state):
     return {
         "accepted": decision.accepted,
         "version": state.version,
+        "refinement": decision.refinement and vars(decision.refinement),
         "update": update_json(decision.update),
         "certificate": certificate_json(decision.certificate),
         "protected": decision.protected and decision.protected._asdict(),
@@ -95,6 +113,6 @@ def decision_json(decision, state):
 def request_json(grid, change, protected):
     return update_json(change) | {
         "domain": [grid.lo, grid.hi],
-        "cells": grid.cells,
+        **({"knots": grid.knots} if grid.refining else {"cells": grid.cells}),
         "protected": [{"interval": list(i), "tolerance": t} for i, t in protected],
     }

@@ -8,6 +8,7 @@ from retcert.verify.refutation import RefutedError
 from retcert.verify.spline import SplineAudit, check_certificate
 from tests.spline.builders import (
     GRIDS,
+    cells_of,
     certificate_json,
     decision_json,
     random_history,
@@ -27,8 +28,9 @@ def stateless(entries, protected):
 
 def audit_of(state):
     inherited = [vars(entry) for entry in state.protection.intervals]
-    domain = (state.grid.lo, state.grid.hi)
-    return SplineAudit(domain, state.grid.cells, state.coefficients, inherited, state.version)
+    audit = SplineAudit(cells_of(state.grid), state.coefficients, inherited)
+    audit.version = state.version
+    return audit
 
 
 @pytest.mark.parametrize(("entries", "supremum"), [({6: 3}, 2.0), ({5: 3, 6: 3}, 2.875)])
@@ -134,4 +136,4 @@ def test_an_inherited_tolerance_must_hold_against_its_reference(reference, messa
     promise = {"interval": [4, 6], "tolerance": 1, "reference": reference}
 
     with pytest.raises(RefutedError, match=message):
-        SplineAudit([0, 10], 10, protected=[promise])
+        SplineAudit(cells_of(GRID), protected=[promise])

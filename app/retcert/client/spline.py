@@ -95,7 +95,10 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         min_gain: float | None = None,
         **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
-        """Add `values` to the coefficients at `indices`. Rows, if given, must show a gain."""
+        """Add `values` to the coefficients at `indices`. Rows, if given, must show a gain.
+
+        Once a fit has inserted knots, `if_match` must name the version that `indices` refer to.
+        """
         body = flat(
             indices=indices,
             values=values,
@@ -137,13 +140,23 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         version: int | None = None,
         forget: bool = False,
         release: Sequence[Interval] | None = None,
+        domain: Interval | None = None,
         name: str | None = None,
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> "SplineHandle":
-        """A new session from any version, with all its protected intervals but `release`."""
+        """A new session from any version, with all its protected intervals but `release`.
+
+        `domain` widens the curve's, and leaves every value and slope in the old one as it is.
+        """
         return self._fork(
-            if_match, idempotency_key, version=version, forget=forget, release=release, name=name
+            if_match,
+            idempotency_key,
+            version=version,
+            forget=forget,
+            release=release,
+            domain=domain,
+            name=name,
         )
 
 
@@ -156,12 +169,18 @@ class Spline(Sessions[SplineHandle]):
         values: ArrayLike,
         *,
         domain: Interval,
-        cells: int,
+        cells: int | None = None,
+        knots: ArrayLike | None = None,
         protected: Sequence[Mapping[str, Any] | wire.Protect],
     ) -> wire.ScaledSplineCertificate:
         """The largest change on each of `protected`: `{"interval": [a, b], "tolerance": t}`."""
         body = nested(
-            domain=domain, cells=cells, indices=indices, values=values, protected=protected
+            domain=domain,
+            cells=cells,
+            knots=knots,
+            indices=indices,
+            values=values,
+            protected=protected,
         )
         return self._connection.ask(f"{self._path}/certify", wire.ScaledSplineCertificate, body)
 
@@ -172,12 +191,23 @@ class Spline(Sessions[SplineHandle]):
         cells: int | None = None,
         coefficients: ArrayLike | None = None,
         carrier: Mapping[str, Any] | wire.Carrier | None = None,
+        monotone: wire.Direction | None = None,
+        labels: Mapping[str, str] | wire.Labels | None = None,
         name: str | None = None,
         idempotency_key: str | None = None,
     ) -> SplineHandle:
-        """A curve on `domain`. `carrier` is its known part, such as `{"formula": "x/2"}`."""
-        encode = flat if carrier is None else nested
+        """A curve on `domain`. `carrier` is its known part, such as `{"formula": "x/2"}`.
+
+        Fits insert the knots that they need, unless `cells` or `coefficients` fix an even grid.
+        """
+        encode = flat if carrier is None and labels is None else nested
         body = encode(
-            domain=domain, cells=cells, coefficients=coefficients, carrier=carrier, name=name
+            domain=domain,
+            cells=cells,
+            coefficients=coefficients,
+            carrier=carrier,
+            monotone=monotone,
+            labels=labels,
+            name=name,
         )
         return self._create(body, idempotency_key)

@@ -32,6 +32,8 @@ class Operation:
     """The answer's model then has `skipped_lines`. A change's function may take `origin` too."""
     row_fields: Mapping[str, str] = field(default_factory=dict)
     """Fields of the answer that list rows, each with the field for their lines in a table."""
+    needs_version: Callable[[Any], str | None] | None = None
+    """Says why the request needs If-Match in this state, if it does."""
 
 
 @dataclass(frozen=True)

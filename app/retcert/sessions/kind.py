@@ -47,7 +47,11 @@ class StoredKind(ABC, Generic[State]):
 
     @abstractmethod
     def define(self, definition: Record) -> State:
+        """Return a state with this definition, for `restore` to complete."""
+
+    def create(self, request: Record) -> State:
         """Return the state of a new session."""
+        return self.define(request)
 
     @abstractmethod
     def restore(self, base: State, snapshot: Record, version: int) -> State:
@@ -64,6 +68,10 @@ class StoredKind(ABC, Generic[State]):
     @abstractmethod
     def replay(self, state: State, changes: Iterable[Record]) -> State:
         """Return the state after these accepted decisions, bit for bit, its statistics aside."""
+
+    def history_fields(self, before: State, after: State) -> Record:
+        """Return what `replay` needs of a change that its decision does not say."""
+        return {}
 
     @abstractmethod
     def branch(self, state: State, request: Any) -> tuple[State, Decision[Any, Any]]:
@@ -100,6 +108,10 @@ class StoredKind(ABC, Generic[State]):
     @abstractmethod
     def state_cost(self, state: State) -> Cost:
         """Return the cost of certifying the state as it stands, or of storing a copy."""
+
+    def fork_cost(self, state: State, request: Any) -> Cost:
+        """Return the cost of making this fork of the state."""
+        return self.state_cost(state)
 
     @abstractmethod
     def footprint(self, state: State) -> int:

@@ -116,7 +116,7 @@ class Sessions(Generic[State]):
             if options.dry_run:
                 return answer | {"version": before.version}
 
-            entry = _entry(record, action, options)
+            entry = _entry(record | self.kind.history_fields(before, after), action, options)
             with self.database.writing() as connection:
                 if decision.accepted:
                     row = self.states.advance(connection, seen, before, after, len(entry))
@@ -140,7 +140,7 @@ class Sessions(Generic[State]):
 
     def create(self, definition: Record, options: WriteOptions, quota: Quota) -> Record:
         quota.charge(self.kind.creation_cost(definition))
-        state, name = self.kind.define(definition), definition["name"]
+        state, name = self.kind.create(definition), definition["name"]
         return self.store_new(
             state, options, lambda connection: self.states.create(connection, state, name, 0)
         )
@@ -154,7 +154,7 @@ class Sessions(Generic[State]):
             source = session.row
             state = self.kind.inherit(session.state(request.version), session.state)
         options.require_fresh(source)
-        quota.charge(self.kind.state_cost(state))
+        quota.charge(self.kind.fork_cost(state, request))
         start, decision = self.kind.branch(state, request)
         origin = request.origin(source.id, state.version, latest=state.version == source.version)
         decision = replace(decision, reason=Reason.FORKED, finding=origin.in_words())

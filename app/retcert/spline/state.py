@@ -18,19 +18,20 @@ from retcert.spline.proof.refinement import Refinement
 from retcert.spline.proof.update import Update
 
 
+class Labels(NamedTuple):
+    """The names of the two axes, with their units."""
+
+    x: str
+    y: str
+
+
 class Step(NamedTuple):
     """What an accepted decision did: insert knots, add an update on them, and then protect."""
 
     update: Update
     protected: tuple[Interval, float] | None = None
     refinement: Refinement | None = None
-
-
-class Labels(NamedTuple):
-    """The names of the two axes, with their units."""
-
-    x: str
-    y: str
+    labels: Labels | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +169,8 @@ class SplineState:
 
         The new coefficients are 0. Those of a monotone curve repeat their nearest old one.
         """
+        if domain == self.grid.domains[-1]:
+            return self
         grid, below = self.grid.widened(domain)
         added = (below, grid.size - self.grid.size - below)
         state = replace(
@@ -201,8 +204,9 @@ class SplineState:
         not determine those on finer ones, so they are emptied, to be taken from the rows again.
         """
         grid, coefficients, version, added = self.grid, self.coefficients.copy(), self.version, []
-        for update, promise, refinement in steps:
-            version += 1
+        labels = self.labels
+        for update, promise, refinement, named in steps:
+            version, labels = version + 1, named or labels
             if refinement is not None:
                 grid, coefficients = refinement.apply(grid, coefficients)
             coefficients[update.indices] = update.sums(coefficients)
@@ -220,6 +224,7 @@ class SplineState:
             protection=protection,
             statistics=self.statistics if grid is self.grid else Statistics.empty(grid.size),
             version=version,
+            labels=labels,
         )
 
     def _require_sound_start(self, argument: str) -> None:

@@ -29,6 +29,7 @@ ACCEPTS = {
     "forked": True,
     "over_budget": False,
     "touches_protected": False,
+    "not_monotone": False,
     "no_freedom": False,
     "no_free_coefficients": False,
     "no_gain": False,

@@ -25,6 +25,7 @@ from retcert.wire.models import Answer, Request, example, left_out_if_none
 
 Cells = Annotated[Whole, Field(ge=1)]
 Method = Literal["auto", "one_atom", "sparse", "smooth"]
+Direction = Literal["increasing", "decreasing"]
 
 
 class Table(Request):
@@ -56,17 +57,38 @@ class Carrier(Request):
         return self
 
 
+class Labels(Request):
+    """The names of the two axes, with their units, for pages and tables."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    x: sessions.Name
+    y: sessions.Name
+
+
 class Create(Request):
     """A curve on a closed domain: a known carrier plus a cubic spline that learns."""
 
     model_config = example(domain=[0, 10], cells=20, carrier={"formula": "x/2"}, name="sensor 7")
 
     domain: Interval
-    cells: Cells = 1024
+    cells: Cells | None = None
+    """Fixes an even grid of so many cells. Without it and `coefficients`, fits insert knots."""
     coefficients: Vector | None = None
-    """`cells` + 3 of them; by default zeros."""
+    """Three more than the cells, which are 1,024 unless given; by default zeros."""
     carrier: Carrier | None = None
+    monotone: Direction | None = None
+    """No accepted change lets the whole curve, carrier included, go the other way."""
+    labels: Labels | None = None
+    """By default the headings of the first CSV that is accepted."""
     name: sessions.Name | None = None
+
+
+class Definition(Create):
+    """What is stored of a session that never changes."""
+
+    earlier_domains: Annotated[list[Interval], Field(fail_fast=True, default_factory=list)]
+    """The narrower domains that forks have widened, oldest first. `cells` divides the first."""
 
 
 class Evidence(sessions.Noted):
@@ -129,10 +151,19 @@ class Certify(Request):
     )
 
     domain: Interval
-    cells: Cells
+    cells: Cells | None = None
+    knots: Vector | None = None
+    """In place of `cells`: the knots of a self-refining session."""
     indices: IndexVector
     values: AnyVector
     protected: Annotated[list[Protect], Field(fail_fast=True)]
+
+    @model_validator(mode="after")
+    def _require_one_grid(self) -> Self:
+        if (self.cells is None) == (self.knots is None):
+            found = "nothing" if self.cells is None else "it beside knots"
+            raise InvalidInputError.at("cells", f"found {found}, expected either cells or knots")
+        return self
 
 
 class Predict(Request):
@@ -146,6 +177,8 @@ class Predict(Request):
 class SplineFork(sessions.Fork):
     release: Annotated[list[Interval], Field(fail_fast=True, default_factory=list)]
     """Protected intervals to leave behind, by their exact ends."""
+    domain: Interval | None = None
+    """A wider domain, which the carrier must cover."""
 
     def origin(self, session: str, version: int, *, latest: bool) -> sessions.Origin:
         plain = super().origin(session, version, latest=latest)
@@ -163,6 +196,9 @@ class Snapshot(Request):
 
     coefficients: Vector
     protected: list[KeptInterval]
+    knots: Vector | None = None
+    """Only in a self-refining session."""
+    labels: Labels | None = None
 
 
 class Promise(Answer):
@@ -194,7 +230,11 @@ class ScaledSplineCertificate(SplineCertificate):
 class SplineSession(sessions.SessionSummary):
     domain: Interval
     cells: int
+    refining: bool = False
+    """Whether fits may insert knots."""
     carrier: Carrier | None
+    monotone: Direction | None = None
+    labels: Labels | None = None
     coefficients: Vector
     knots: Vector
     """With the coefficients and degree 3, the arguments of SciPy's `BSpline`."""
@@ -207,7 +247,18 @@ class SparseUpdate(Answer):
     values: AnyVector
 
 
+class Refinement(Answer):
+    knots: Vector
+    """The inserted knots."""
+    indices: IndexVector
+    """On the knots that result, the coefficients that changed. The rest keep values and order."""
+    coefficients: Vector
+    """Their values, which leave the curve as it was, to rounding."""
+
+
 class SplineDecision(sessions.Decision):
+    refinement: Refinement | None = left_out_if_none()
+    """The knots that a fit inserted before `update`, whose indices count them in."""
     update: SparseUpdate
     """What was added to the coefficients, or would have been."""
     certificate: SplineCertificate
@@ -224,7 +275,8 @@ class SplineDecision(sessions.Decision):
 
 
 class SplineEntry(sessions.Entry, SplineDecision):
-    pass
+    labels: Labels | None = left_out_if_none()
+    """The labels that the session took from this CSV."""
 
 
 class SplineHistory(sessions.Page[SplineEntry]):

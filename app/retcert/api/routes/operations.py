@@ -11,6 +11,7 @@ from retcert.api.bodies import RequestQuota, decoded, run
 from retcert.api.preconditions import SessionId, ToDecide
 from retcert.api.responses import BINARY, download, respond, respond_in_columns
 from retcert.api.routing import sessions_of
+from retcert.errors import VersionRequiredError
 from retcert.kinds.base import Calculation, Change, Document, Kind, Operation, Query
 from retcert.store.records import Record
 from retcert.wire.formats import npz
@@ -83,6 +84,9 @@ class _Route:
             quota: RequestQuota,
         ) -> Response:
             def propose(state: Any) -> Any:
+                why = change.needs_version and change.needs_version(state)
+                if why and options.versions is None:
+                    raise VersionRequiredError(f"{why} Read it, and send its version in If-Match.")
                 quota.charge(change.cost(state, body))
                 return self.function(state, body, **self._origin_argument(request))
 
@@ -92,7 +96,8 @@ class _Route:
             return self._respond_with_lines(answer, request)
 
         model = _answer_model(change.report) if change.report else self.kind.schemas.decision
-        self._add(decide, "/sessions/{id}", model)
+        unmet = {428: {"description": VersionRequiredError.__doc__}}
+        self._add(decide, "/sessions/{id}", model, responses=change.needs_version and unmet)
 
     def _origin_argument(self, request: Request) -> Record:
         """Return a table's origin as a keyword argument, if the function has that parameter."""

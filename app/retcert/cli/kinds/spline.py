@@ -29,6 +29,9 @@ Release = Annotated[
     list[tuple[float, float]] | None,
     typer.Option(metavar="A B", help="Spline: a protected interval to leave behind."),
 ]
+Domain = Annotated[
+    tuple[float, float] | None, typer.Option(metavar="LO HI", help="Spline: a wider domain.")
+]
 
 
 class SplineCommands(KindCommands):
@@ -63,8 +66,8 @@ class SplineCommands(KindCommands):
             "max_error": max_error,
         }
 
-    def fork_options(self, *, release: Release = None) -> Fields:
-        return {"release": release}
+    def fork_options(self, *, release: Release = None, domain: Domain = None) -> Fields:
+        return {"release": release, "domain": domain}
 
     def save_model(
         self,
@@ -106,11 +109,25 @@ class SplineCommands(KindCommands):
         elif decision.outliers is not None:
             outliers = f"rows {', '.join(map(str, decision.outliers))}, counting from 0"
         protected = decision.protected and decision.protected.interval
-        return {"outliers": outliers, "would protect" if dry_run else "now protected": protected}
+        knots = (
+            decision.refinement.knots.size if decision.refinement and decision.accepted else None
+        )
+        return {
+            "outliers": outliers,
+            "new knots": knots,
+            "would protect" if dry_run else "now protected": protected,
+        }
 
     def state_facts(self, state: "wire.SplineSession") -> Fields:
         carrier = state.carrier and _carrier(state.carrier)
-        return {"domain": state.domain, "cells": state.cells, "carrier": carrier}
+        return {
+            "domain": state.domain,
+            "cells": f"{state.cells}, self-refining" if state.refining else state.cells,
+            "carrier": carrier,
+            "monotone": state.monotone,
+            "x": state.labels and state.labels.x,
+            "y": state.labels and state.labels.y,
+        }
 
     def present_lines(self, session: "SplineHandle") -> Lines:
         yield ""

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from retcert.wire.spline import Protection
 
 
+XHeading = Annotated[
+    str | None, typer.Option("-x", help="The heading of x.", rich_help_panel=options.CSV)
+]
+
+
 def create_spline(
     request: options.RequestFile = None,
     domain: Annotated[
@@ -20,10 +25,31 @@ def create_spline(
         typer.Option(metavar="LO HI", help="Every x that the curve will ever be needed at."),
     ] = None,
     cells: Annotated[
-        int | None, typer.Option(help="The size of the grid; 1024 by default.")
+        int | None,
+        typer.Option(help="Fix an even grid. By default fits insert the knots they need."),
     ] = None,
     formula: Annotated[
         str | None, typer.Option(help="The known part of the curve, such as '0.04*x + 1'.")
+    ] = None,
+    table_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--table", help="Instead, a table of x and y. Its range is the default domain."
+        ),
+    ] = None,
+    x: XHeading = None,
+    y: Annotated[
+        str | None, typer.Option("-y", help="The heading of y.", rich_help_panel=options.CSV)
+    ] = None,
+    column: options.Columns = None,
+    delimiter: options.Delimiter = None,
+    decimal: options.DecimalMark = None,
+    monotone: Annotated[
+        str | None, typer.Option(help="increasing or decreasing: the curve may never turn.")
+    ] = None,
+    labels: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="X Y", help="The axes' names. By default the first CSV's headings."),
     ] = None,
     coefficients: options.Coefficients = None,
     name: options.Name = None,
@@ -33,18 +59,27 @@ def create_spline(
 ) -> None:
     """A curve, whose protected intervals never move."""
     from retcert.cli import files
-    from retcert.wire.spline import Create
+    from retcert.wire.spline import Create, Table
 
-    carrier = None if formula is None else {"formula": formula}
-    fields = files.request(
-        Create,
+    if formula is not None and table_file is not None:
+        fail("Choose one of --formula and --table.")
+    fields = files.fields(
         request,
         domain=domain,
         cells=cells,
-        carrier=carrier,
+        carrier=None if formula is None else {"formula": formula},
+        monotone=monotone,
+        labels=labels and dict(zip("xy", labels, strict=True)),
         coefficients=coefficients,
         name=name,
     )
+    reading = files.csv_reading(table_file, column, delimiter, decimal, x=x, y=y)
+    if table_file is not None:
+        read = files.table(Table, table_file, **reading) if reading else files.fields(table_file)
+        points = Table.parse(read)
+        fields["carrier"] = {"table": dict(points)}
+        fields.setdefault("domain", (float(points.x.min()), float(points.x.max())))
+    fields = files.checked(Create, fields)
     with options.connect(url) as client:
         announce(client.spline.create(**fields, idempotency_key=idempotency_key), as_json)
 
@@ -87,9 +122,7 @@ def predict(
     file: Annotated[
         Path | None, typer.Option(help="Instead, x in a CSV, npy, npz or JSON file.")
     ] = None,
-    heading: Annotated[
-        str | None, typer.Option("-x", help="The heading of x.", rich_help_panel=options.CSV)
-    ] = None,
+    heading: XHeading = None,
     column: options.Columns = None,
     delimiter: options.Delimiter = None,
     decimal: options.DecimalMark = None,

@@ -5,7 +5,9 @@ The factors are rounded up from measured peaks, and tests/kinds/test_costs.py ho
 
 from retcert.sessions.limits import Cost
 from retcert.spline.proof.carrier import Polynomial, Table
+from retcert.spline.proof.even_grid import EvenGrid, cells_beyond
 from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.uneven_grid import STARTING_CELLS
 from retcert.spline.state import SplineState
 from retcert.wire import spline as wire
 
@@ -18,12 +20,25 @@ def footprint(state: SplineState) -> int:
     return 12 * state.coefficients.nbytes + table + protection
 
 
-def create(request: wire.Create) -> Cost:
-    return Cost(100 * request.cells, cells=request.cells)
+def create(request: wire.Definition) -> Cost:
+    cells = request.cells or STARTING_CELLS
+    if request.cells and request.earlier_domains:
+        cells += sum(cells_beyond(request.earlier_domains[0], cells, request.domain))
+    return Cost(100 * cells, cells=cells)
+
+
+def fork(state: SplineState, request: wire.SplineFork) -> Cost:
+    grid = state.grid
+    if request.domain is None or not isinstance(grid, EvenGrid):
+        return gate(state).plus(Cost(100 * STARTING_CELLS * (request.domain is not None)))
+    cells = len(grid.first_cells)
+    cells += sum(cells_beyond(grid.domains[0], cells, request.domain))
+    return gate(state).plus(Cost(100 * cells, cells=cells))
 
 
 def certify(request: wire.Certify) -> Cost:
-    return Cost(100 * request.cells + 400 * len(request.protected), cells=request.cells)
+    cells = (request.cells or 0) if request.knots is None else request.knots.size - 7
+    return Cost(100 * cells + 400 * len(request.protected), cells=cells)
 
 
 def predict(state: SplineState, request: wire.Predict) -> Cost:

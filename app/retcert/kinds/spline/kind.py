@@ -13,9 +13,12 @@ from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.proof.carrier import Carrier, Polynomial, Table
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.grid import Grid
 from retcert.spline.proof.protection import Promise, ProtectedInterval, Protection
+from retcert.spline.proof.refinement import Refinement
+from retcert.spline.proof.uneven_grid import STARTING_CELLS, UnevenGrid
 from retcert.spline.proof.update import Update
-from retcert.spline.state import SplineState, Step
+from retcert.spline.state import Labels, SplineState, Step
 from retcert.store.records import Record
 from retcert.wire import spline as wire
 from retcert.wire.models import attributes
@@ -43,6 +46,32 @@ def _carrier_record(carrier: Carrier | None) -> Record | None:
     return None
 
 
+def _grid_of(definition: wire.Definition) -> Grid:
+    """Return the even grid, or the cells with which a self-refining one starts."""
+    domains = (*definition.earlier_domains, definition.domain)
+    if definition.cells is None and definition.coefficients is None:
+        return UnevenGrid(domains, UnevenGrid.starting(*definition.domain).knots)
+    return EvenGrid(*domains[0], definition.cells or STARTING_CELLS, domains[1:])
+
+
+def _labels_of(labels: wire.Labels | None) -> Labels | None:
+    return None if labels is None else Labels(labels.x, labels.y)
+
+
+def _step_of(change: Record) -> Step:
+    refinement, labels = change.get("refinement"), change.get("labels")
+    return Step(
+        Update(**change["update"]),
+        change["protected"] and Promise(**change["protected"]),
+        refinement and Refinement(**refinement),
+        labels and Labels(**labels),
+    )
+
+
+def _if_set(**fields: object) -> Record:
+    return {name: value for name, value in fields.items() if value}
+
+
 class Spline(Kind[SplineState]):
     schemas = wire.SCHEMAS
     operations = operations
@@ -51,27 +80,45 @@ class Spline(Kind[SplineState]):
         grid = state.grid
         return {
             "domain": [grid.lo, grid.hi],
-            "cells": grid.cells,
+            "cells": len(grid.first_cells) if isinstance(grid, EvenGrid) else None,
             "carrier": _carrier_record(state.carrier),
-        }
+        } | _if_set(earlier_domains=[list(d) for d in grid.domains[:-1]], monotone=state.monotone)
 
     def snapshot(self, state: SplineState) -> Record:
         protected = [attributes(entry) for entry in state.protection.intervals]
-        return {"coefficients": state.coefficients, "protected": protected}
+        knots = {"knots": state.grid.knots} if state.grid.refining else {}
+        labels = _if_set(labels=state.labels and state.labels._asdict())
+        return {"coefficients": state.coefficients, "protected": protected} | knots | labels
 
     def statistics(self, state: SplineState) -> Statistics | None:
         return state.statistics if state.statistics.rows else None
 
+    def create(self, request: Record) -> SplineState:
+        asked = wire.Definition.parse(request)
+        carrier = _carrier_of(asked.carrier)
+        state = SplineState.create(_grid_of(asked), carrier, asked.coefficients, asked.monotone)
+        return replace(state, labels=_labels_of(asked.labels))
+
     def define(self, definition: Record) -> SplineState:
-        request = wire.Create.parse(definition)
-        grid = EvenGrid(*request.domain, request.cells)
-        return SplineState.create(grid, _carrier_of(request.carrier), request.coefficients)
+        # Whether the curve is monotone depends on its coefficients, which come with a snapshot.
+        kept = wire.Definition.parse(definition)
+        state = SplineState.create(_grid_of(kept), _carrier_of(kept.carrier))
+        return replace(state, monotone=kept.monotone)
 
     def restore(self, base: SplineState, snapshot: Record, version: int) -> SplineState:
         kept, grid = wire.Snapshot.parse(snapshot), base.grid
-        protection = Protection(grid, (ProtectedInterval(**dict(i)) for i in kept.protected))
-        statistics = Statistics.empty(grid.size)
-        return SplineState(grid, base.carrier, kept.coefficients, protection, statistics, version)
+        if grid.refining and kept.knots is not None:
+            grid = UnevenGrid(grid.domains, kept.knots)
+        return SplineState(
+            grid=grid,
+            carrier=base.carrier,
+            coefficients=kept.coefficients,
+            protection=Protection(grid, (ProtectedInterval(**dict(i)) for i in kept.protected)),
+            statistics=Statistics.empty(grid.size),
+            version=version,
+            monotone=base.monotone,
+            labels=_labels_of(kept.labels),
+        )
 
     def with_statistics(self, state: SplineState, statistics: Record) -> SplineState:
         return replace(state, statistics=Statistics(**statistics))
@@ -80,10 +127,10 @@ class Spline(Kind[SplineState]):
         state.statistics.check(state.grid.size)
 
     def replay(self, state: SplineState, changes: Iterable[Record]) -> SplineState:
-        return state.replay(
-            Step(Update(**change["update"]), change["protected"] and Promise(**change["protected"]))
-            for change in changes
-        )
+        return state.replay(map(_step_of, changes))
+
+    def history_fields(self, before: SplineState, after: SplineState) -> Record:
+        return {"labels": after.labels._asdict()} if after.labels and not before.labels else {}
 
     def branch(
         self, state: SplineState, request: wire.SplineFork
@@ -95,13 +142,22 @@ class Spline(Kind[SplineState]):
             protection=Protection(state.grid, (replace(entry, version=0) for entry in kept)),
             statistics=Statistics.empty(state.grid.size) if request.forget else state.statistics,
         )
+        if request.domain is not None:
+            start = start.widened(request.domain)
         decision, _ = decide_update(start, Update.empty())
         return start, decision
 
     def describe(self, state: SplineState) -> Record:
-        return self.definition(state) | {
+        grid = state.grid
+        return {
+            "domain": [grid.lo, grid.hi],
+            "cells": grid.cells,
+            "refining": grid.refining,
+            "carrier": _carrier_record(state.carrier),
+            "monotone": state.monotone,
+            "labels": state.labels,
             "coefficients": state.coefficients,
-            "knots": state.grid.knots,
+            "knots": grid.knots,
             "protected_mask": state.protection.mask,
         }
 
@@ -115,17 +171,20 @@ class Spline(Kind[SplineState]):
         return {
             "domain": [state.grid.lo, state.grid.hi],
             "protected": [{"interval": i.interval, "tolerance": i.tolerance} for i in intervals],
-        }
+        } | _if_set(monotone=state.monotone)
 
     def page(self, session: SessionReader[SplineState]) -> Record:
         state = session.state()
         return {"state": state, "protection": state.protection_report(), "plot": page.curve(state)}
 
     def creation_cost(self, definition: Record) -> Cost:
-        return costs.create(wire.Create.parse(definition))
+        return costs.create(wire.Definition.parse(definition))
 
     def state_cost(self, state: SplineState) -> Cost:
         return costs.gate(state)
+
+    def fork_cost(self, state: SplineState, request: wire.SplineFork) -> Cost:
+        return costs.fork(state, request)
 
     def footprint(self, state: SplineState) -> int:
         return costs.footprint(state)

@@ -3,14 +3,17 @@
 from retcert.errors import InvalidInputError
 from retcert.kinds.base import Calculation, Change, Operations, Query
 from retcert.kinds.spline import costs
+from retcert.kinds.spline.labels import label_from_headings
 from retcert.spline.decision import Outcome, decide_protection, decide_update
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
 from retcert.spline.proof.certificate import certify_and_scale
 from retcert.spline.proof.even_grid import EvenGrid
+from retcert.spline.proof.uneven_grid import UnevenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 from retcert.wire import spline as wire
+from retcert.wire.formats.table.origin import Origin
 
 operations = Operations()
 
@@ -19,7 +22,9 @@ operations = Operations()
 def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
     """The largest change that the update causes on each protected interval, and a safe scale."""
     certificate, scale = certify_and_scale(
-        EvenGrid(*request.domain, request.cells),
+        UnevenGrid((request.domain,), request.knots)
+        if request.knots is not None
+        else EvenGrid(*request.domain, request.cells or 0),
         Update(request.indices, request.values),
         [(entry.interval, entry.tolerance) for entry in request.protected],
     )
@@ -36,9 +41,9 @@ def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
         row_fields={"outliers": "outlier_lines"},
     )
 )
-def submit_observations(state: SplineState, request: wire.Observe) -> Outcome:
+def submit_observations(state: SplineState, request: wire.Observe, origin: Origin | None = None) -> Outcome:
     """Fits the free coefficients. The fit, `protect` and the statistics are committed together."""
-    return decide_observations(
+    decision, following = decide_observations(
         state,
         _observations_of(request),
         method=request.method,
@@ -46,9 +51,20 @@ def submit_observations(state: SplineState, request: wire.Observe) -> Outcome:
         min_gain=request.min_gain,
         max_error=request.max_error,
     )
+    if decision.accepted and origin is not None:
+        following = label_from_headings(following, request, origin.headings)
+    return decision, following
 
 
-@operations.add(Change("updates", "Submit an update", costs.fit, "update"))
+def _why_version_matters(state: SplineState) -> str | None:
+    if isinstance(state.grid, UnevenGrid) and not state.grid.is_as_started:
+        return "The session's knots have changed, and indices mean something only on known knots."
+    return None
+
+
+@operations.add(
+    Change("updates", "Submit an update", costs.fit, "update", needs_version=_why_version_matters)
+)
 def submit_update(state: SplineState, request: wire.Update) -> Outcome:
     """Commits the candidate if it retains every protected interval, and gains on its evidence."""
     columns = ("x", "y", "sigma", "factor", "derivative", "validation")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from retcert.errors import InvalidInputError
-from retcert.spline.state import SplineState
+from retcert.spline.state import Labels, SplineState
 from retcert.studies.charts import Axis, Plot, Series
 
 _CURVE_POINTS = 2049
@@ -17,11 +17,12 @@ def curve(state: SplineState) -> Plot | None:
     except InvalidInputError:
         # The carrier has a pole at one of these points.
         return None
+    labels = state.labels or Labels("x", "f(x)")
     return Plot(
         title="Curve",
         caption="The carrier plus the spline. Shaded ranges are protected; the rest is open.",
-        x=Axis("x"),
-        y=Axis("f(x)"),
+        x=Axis(labels.x),
+        y=Axis(labels.y),
         series=[Series("curve", x, y)],
         spans={"protected": _protected(state)},
     )

@@ -4,6 +4,7 @@ Stored sessions were protected with this arithmetic, so no step of it may change
 """
 
 import math
+from bisect import bisect_left
 from fractions import Fraction
 from functools import cached_property
 from typing import Self
@@ -14,7 +15,7 @@ from retcert.arrays import Floats, Indices, Mask
 from retcert.errors import InvalidInputError
 from retcert.rounding import EPSILON, SMALLEST_NORMAL
 from retcert.spline.proof import cubics, knot_rounding
-from retcert.spline.proof.grid import CellCubics, Grid, Interval
+from retcert.spline.proof.grid import CellCubics, Grid, Interval, require_nested
 
 CARRIER_RUNS = 4096
 """The carrier is bounded on at most this many runs of cells, however fine the grid."""
@@ -33,6 +34,7 @@ class EvenGrid(Grid):
         self, lo: float, hi: float, cells: int, widenings: tuple[Interval, ...] = ()
     ) -> None:
         domains = ((lo, hi), *widenings)
+        require_nested(domains)
         self.step = (hi - lo) / cells
         below, above = cells_beyond((lo, hi), cells, domains[-1])
         self.first_cells = range(below, below + cells)
@@ -90,7 +92,6 @@ class EvenGrid(Grid):
         return [left + (right - left) * k for k in range(-2, 4)]
 
     def widened(self, domain: Interval) -> tuple[Self, int]:
-        self._require_within(domain)
         (lo, hi), *widenings = self.domains
         wider = type(self)(lo, hi, len(self.first_cells), (*widenings, domain))
         return wider, wider.first_cells.start - self.first_cells.start
@@ -144,10 +145,12 @@ def cells_beyond(first: Interval, cells: int, domain: Interval) -> tuple[int, in
     gaps = lo - domain[0], domain[1] - hi
     if not (step > 0 and math.isfinite(sum(gaps) / step)):
         raise _no_room(domain, cells)
-    # The rounded knots have the last word, and they are within half a cell of their places.
-    below, above = (max(round(gap / step), int(gap > 0)) for gap in gaps)
-    below += lo + step * -below > domain[0]
-    above += gaps[1] > 0 and lo + step * (cells + above) < domain[1]
+    # The rounded knots have the last word.
+    counts = range(min(math.ceil(max(*gaps, 0) / step) + 2, 2**53))
+    below = bisect_left(counts, True, key=lambda n: lo + step * -n <= domain[0])
+    above = bisect_left(
+        counts, True, key=lambda n: (lo + step * (cells + n) if n else hi) >= domain[1]
+    )
     return below, above
 
 

@@ -7,6 +7,7 @@ a rounded quotient, a point within an ulp of a knot could move although its inte
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -161,13 +162,13 @@ class Grid(ABC):
         starts[at] = np.nextafter(starts[at], np.inf)
         return starts
 
-    def _require_within(self, domain: Interval) -> None:
-        lo, hi = domain
-        if not (lo <= self.lo and self.hi <= hi):
+
+def require_nested(domains: tuple[Interval, ...]) -> None:
+    """Refuse a domain that does not hold the one before it."""
+    for (a, b), (lo, hi) in pairwise(domains):
+        if not (lo <= a < b <= hi):
             raise InvalidInputError.at(
-                "domain",
-                f"found [{lo}, {hi}], expected one that holds the present domain"
-                f" [{self.lo}, {self.hi}]",
+                "domain", f"found [{lo}, {hi}], expected one that holds the domain [{a}, {b}]"
             )
 
 

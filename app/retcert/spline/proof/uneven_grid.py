@@ -16,7 +16,7 @@ from retcert.arrays import Floats, Indices, Mask
 from retcert.errors import InvalidInputError, require_all
 from retcert.rounding import SMALLEST, SMALLEST_NORMAL, UNIT
 from retcert.spline.proof.even_grid import EvenGrid
-from retcert.spline.proof.grid import CellCubics, Grid, Interval
+from retcert.spline.proof.grid import CellCubics, Grid, Interval, require_nested
 
 STARTING_CELLS = 1024
 BUCKETS = 8 * STARTING_CELLS
@@ -29,6 +29,7 @@ class UnevenGrid(Grid):
     refining = True
 
     def __init__(self, domains: tuple[Interval, ...], knots: Floats) -> None:
+        require_nested(domains)
         lo, hi = domains[-1]
         if knots.size < 8 or not knots[3] <= lo < hi <= knots[-4]:
             raise InvalidInputError.at(
@@ -102,7 +103,7 @@ class UnevenGrid(Grid):
 
     def widened(self, domain: Interval) -> tuple[Self, int]:
         """The new cells are about as wide as those of a new curve on `domain`."""
-        self._require_within(domain)
+        require_nested((*self.domains, domain))
         lo, hi = domain
         step = EvenGrid(lo, hi, STARTING_CELLS).step
         below = -_knots_up_to(-lo, -self.knots[3::-1], step)[::-1]
@@ -140,6 +141,6 @@ def _knots_up_to(hi: float, last: Floats, step: float) -> Floats:
     """Return the knots to put after the `last` four, so that three lie beyond a cell with `hi`."""
     if hi < last[-1] + step / 2:
         # Whatever lies between the last knot and `hi` is too little for a cell of its own.
-        return last[-1] + step * np.arange(1.0, np.count_nonzero(last < hi) + 1)
+        return float(last[-1]) + step * np.arange(1.0, np.count_nonzero(last < hi) + 1)
     edges = np.linspace(last[-1], hi, math.ceil((hi - last[-1]) / step) + 1)
     return np.append(edges[1:], hi + step * np.arange(1.0, 4))

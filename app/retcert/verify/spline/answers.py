@@ -11,7 +11,9 @@ from retcert.verify.kind import Confirmation, Facts
 from retcert.verify.refutation import MalformedError, RefutedError, require
 from retcert.verify.schema import Fields
 from retcert.verify.spline.audit import SplineAudit, check_certificate, nonzero_entries
+from retcert.verify.spline.cells import Cells
 from retcert.verify.spline.documents import (
+    Carrier,
     Certificate,
     Decision,
     Entry,
@@ -35,8 +37,8 @@ def confirm_answer(asked: Fields, answer: Fields) -> Confirmation:
         Update.read(sent, "request"),
         ScaledCertificate.read(answer, "certificate"),
     )
-    check_certificate(request.model_dump(), certificate.model_dump())
-    facts = {"scale": certificate.scale} | _describe(request, update, certificate)
+    cells = check_certificate(_fields(request), certificate.model_dump())
+    facts = {"scale": certificate.scale} | _describe(cells, request, update, certificate)
     return Confirmation.of_certificate(certificate.certified, facts)
 
 
@@ -53,15 +55,13 @@ def confirm_terms(retained: Fields, claimed: Fields) -> Facts:
         and all(change.max_change <= change.tolerance for change in changes),
         "Its certificate does not keep its protected intervals.",
     )
-    return {"bound": max((c.max_change for c in changes), default=0.0)} | terms.model_dump()
+    return {"bound": max((c.max_change for c in changes), default=0.0)} | terms.model_dump(exclude_none=True)
 
 
 def _confirm_decision(request: Request, sent: Update | None, decision: Decision) -> Confirmation:
     action: Action | None = "update" if sent else None if request.x is None else "observations"
     decision.require_consistent(action)
-    audit = SplineAudit(request.domain, request.cells, request.coefficients)
-    for promise in request.protected:
-        audit.protect(dict(promise))
+    audit = SplineAudit.of_request(_fields(request))
     if sent is not None:
         _require_asked_for(request, sent, decision, audit)
     if decision.accepted and (action or request.protect):
@@ -78,7 +78,7 @@ def _confirm_decision(request: Request, sent: Update | None, decision: Decision)
             f" export. Taken alone: {error}"
         ) from None
     return Confirmation.of_decision(
-        decision, _describe(request, decision.update, decision.certificate)
+        decision, _describe(audit.cells, request, decision.update, decision.certificate)
     )
 
 
@@ -104,7 +104,16 @@ def _require_asked_for(
     )
 
 
-def _describe(request: Request, update: Update, certificate: Certificate) -> Facts:
-    dense = np.zeros(request.cells + 3)
+def _fields(request: Request) -> Fields:
+    """Return the request's fields. The carrier is read only if a claim depends on it."""
+    fields = request.model_dump()
+    if request.monotone and request.carrier is not None:
+        carrier = Carrier.read(request.carrier, "request", "carrier")
+        fields["carrier"] = carrier.model_dump(exclude_none=True)
+    return fields
+
+
+def _describe(cells: Cells, request: Request, update: Update, certificate: Certificate) -> Facts:
+    dense = np.zeros(max([cells.count + 2, *update.indices]) + 1)
     dense[update.indices] += update.values
-    return describe(request, certificate.intervals, update=dense)
+    return describe(cells, request.monotone, certificate.intervals, update=dense)

@@ -1,77 +1,105 @@
 """Confirms spline certificates, and whole histories, from their JSON forms in exact arithmetic.
 
 Confirmed exactly: `blocked`, `certified`, that no `max_change` is below the true supremum, and that
-no accepted version breaks a promise. `at` and `l2_squared` are confirmed up to rounding. A carrier
-cancels from every change, so none is needed.
+no accepted version breaks a promise or makes a monotone curve turn. `at` and `l2_squared` are
+confirmed up to rounding. A carrier cancels from every change, so only `monotone` needs it.
 """
 
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.refutation import RefutedError, require
-from retcert.verify.spline.curve import Cells
+from retcert.verify.spline.cells import (
+    STARTING_CELLS,
+    Cells,
+    EvenCells,
+    UnevenCells,
+    starting_knots,
+)
 from retcert.verify.spline.drift import Drift
+from retcert.verify.spline.monotone import Monotone
+from retcert.verify.spline.refinement import refine
 
 
-def check_certificate(request: Mapping[str, Any], certificate: Mapping[str, Any]) -> None:
-    """Raise `RefutedError` unless `certificate`, and its `scale` if any, hold for `request`."""
-    audit = SplineAudit(request["domain"], request["cells"], request.get("coefficients"))
-    for promise in request.get("protected", ()):
-        audit.protect(promise)
+def check_certificate(request: Mapping[str, Any], certificate: Mapping[str, Any]) -> Cells:
+    """Refute `certificate`, and its `scale` if any, or return the cells on which they hold."""
+    audit = SplineAudit.of_request(request)
     audit.confirm_certificate(request, certificate)
     if (scale := certificate.get("scale")) is not None:
         audit.confirm_scale(request, scale)
         require((scale == 1) == certificate["certified"], "`scale` is 1 if and only if certified.")
+    return audit.cells
 
 
 class SplineAudit:
     """Follows a session from its start, one decision at a time.
 
     `coefficients` are zeros if not given. Each of the inherited `protected` has `interval`,
-    `tolerance` and, if that is positive, `reference`. `coefficients` and `version` follow the
-    accepted decisions, for a caller to compare with a state that claims this history.
+    `tolerance` and, if that is positive, `reference`. `cells`, `coefficients` and `version` follow
+    the accepted decisions, for a caller to compare with a state that claims this history.
     """
 
     def __init__(
         self,
-        domain: Sequence[float],
-        cells: int,
+        cells: Cells,
         coefficients: Iterable[float] | None = None,
         protected: Iterable[Mapping[str, Any]] = (),
-        version: int = 0,
+        monotone: Monotone | None = None,
     ) -> None:
         require_standard_floats()
-        lo, hi = map(float, domain)
-        self._cells = Cells(lo, hi, int(cells))
-        size = self._cells.count + 3
+        self.cells, self.version, self._monotone = cells, 0, monotone
+        size = cells.count + 3
         self.coefficients = [0.0] * size if coefficients is None else _finite(coefficients)
         if len(self.coefficients) != size:
             raise RefutedError(f"There are {len(self.coefficients)} coefficients, not {size}.")
-        self.version = version
         self._drifts = [self._inherit(promise) for promise in protected]
+        if monotone is not None:
+            monotone.confirm(cells, self.coefficients, range(cells.count))
+
+    @classmethod
+    def of_request(cls, request: Mapping[str, Any]) -> Self:
+        """Return the audit of the curve that a request defines, with its intervals protected."""
+        domain, count, knots = request["domain"], request.get("cells"), request.get("knots")
+        require(count is None or knots is None, "The request has both `cells` and `knots`.")
+        coefficients, direction = request.get("coefficients"), request.get("monotone")
+        cells: Cells
+        if knots is None and (count is not None or coefficients is not None):
+            cells = EvenCells(domain, STARTING_CELLS if count is None else count, domain)
+        else:
+            cells = UnevenCells(starting_knots(domain) if knots is None else knots, domain)
+        monotone = Monotone(direction, request.get("carrier"), domain) if direction else None
+        audit = cls(cells, coefficients, monotone=monotone)
+        for promise in request.get("protected", ()):
+            audit.protect(promise)
+        return audit
 
     def confirm(self, decision: Mapping[str, Any]) -> None:
         """Check the next decision, accepted or not, and follow it."""
         version = self.version + bool(decision["accepted"])
         if decision.get("version", version) != version:
             raise RefutedError(f"A decision has version {decision['version']}, not {version}.")
-        trial = _Trial(decision["update"], self.coefficients, self._drifts)
+        refinement, promise = decision.get("refinement"), decision.get("protected")
+        finer = self if refinement is None else self._refined(refinement)
+        trial = _Trial(decision["update"], finer.coefficients, finer._drifts)
         trial.confirm(decision["certificate"])
-        promise = decision.get("protected")
         if not decision["accepted"]:
-            if promise is not None:
-                raise RefutedError(f"A rejection at version {version} protects an interval.")
+            require(promise is None, f"A rejection at version {version} protects an interval.")
+            if not decision["certificate"]["certified"] and decision.get("scale"):
+                finer.confirm_scale(decision["update"], decision["scale"])
             return
         if not decision["certificate"]["certified"]:
             raise RefutedError(f"Version {version} was accepted without being certified.")
         trial.require_safe(f"at version {version}")
+        self.cells, self.coefficients = finer.cells, finer.coefficients
         for j, value in trial.stored.items():
             self.coefficients[j] = value
         self._drifts, self.version = trial.drifts, version
+        self._confirm_monotone([*trial.stored, *(refinement["indices"] if refinement else ())])
         if promise is not None:
             self.protect(promise)
 
@@ -91,14 +119,28 @@ class SplineAudit:
         return _within(sorted(nonzero_entries(update, len(self.coefficients))), frozen)
 
     def protect(self, promise: Mapping[str, Any]) -> None:
-        self._drifts.append(Drift.none_yet(self._cells, promise))
+        self._drifts.append(Drift.none_yet(self.cells, promise))
 
     def reaching(self, interval: Sequence[float]) -> list[float]:
         """Return the present coefficients that reach the interval."""
-        return [self.coefficients[j] for j in self._cells.support(*interval)]
+        return [self.coefficients[j] for j in self.cells.support(*interval)]
+
+    def _refined(self, refinement: Mapping[str, Any]) -> Self:
+        """Return a copy of this audit with the knots inserted."""
+        finer, supports = copy(self), (drift.support for drift in self._drifts)
+        finer.cells, finer.coefficients = refine(
+            self.cells, self.coefficients, supports, refinement
+        )
+        finer._drifts = [drift.on(finer.cells) for drift in self._drifts]
+        return finer
+
+    def _confirm_monotone(self, changed: list[int]) -> None:
+        if self._monotone is not None:
+            cells = {i for j in changed for i in range(j - 3, j + 1) if 0 <= i < self.cells.count}
+            self._monotone.confirm(self.cells, self.coefficients, sorted(cells))
 
     def _inherit(self, promise: Mapping[str, Any]) -> Drift:
-        drift = Drift.none_yet(self._cells, promise)
+        drift = Drift.none_yet(self.cells, promise)
         if drift.tolerance == 0:
             return drift
         given = promise.get("reference")

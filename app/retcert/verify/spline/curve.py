@@ -1,59 +1,13 @@
-"""The cubic spline in exact rational arithmetic, on the knots that the service publishes."""
+"""A cubic in exact rational arithmetic: its values, its supremum and its squared integral."""
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
-from retcert.verify.refutation import RefutedError
-
 ROOT_BITS = 96
 """The precision of an irrational turning point. Its error is added to the supremum."""
-
-
-@dataclass(frozen=True)
-class Cells:
-    """Cell i runs from `edge(i)` to `edge(i + 1)`, and coefficients i to i + 3 reach it."""
-
-    lo: float
-    hi: float
-    count: int
-
-    def __post_init__(self) -> None:
-        if not (self.count >= 1 and 0 < self.hi - self.lo < math.inf):
-            raise RefutedError(f"[{self.lo}, {self.hi}] in {self.count} cells is not a grid.")
-
-    def edge(self, i: int) -> float:
-        """Rounded as float64 rounds it: the published knots define the curve."""
-        return self.hi if i == self.count else self.lo + (self.hi - self.lo) / self.count * i
-
-    def support(self, a: float, b: float) -> range:
-        """The coefficients whose open support meets [a, b]."""
-        edges = range(self.count + 1)
-        first = bisect_right(edges, a, key=self.edge) - 1
-        return range(first, bisect_left(edges, b, key=self.edge) + 3)
-
-    def meeting(self, a: float, b: float) -> range:
-        """The fewest cells that cover [a, b]."""
-        support = self.support(a, b)
-        first = min(support.start, self.count - 1)
-        return range(first, max(support.stop - 3, first + 1))
-
-    def width(self, cell: int) -> Fraction:
-        width = Fraction(self.edge(cell + 1)) - Fraction(self.edge(cell))
-        if width <= 0:
-            raise RefutedError(f"Cell {cell} is empty: the domain is too narrow for its cells.")
-        return width
-
-    def place(self, cell: int, x: float) -> Fraction | int:
-        """From 0 to 1 across the cell, and the nearer of those outside it."""
-        if x <= self.edge(cell):
-            return 0
-        if x >= self.edge(cell + 1):
-            return 1
-        return (Fraction(x) - Fraction(self.edge(cell))) / self.width(cell)
 
 
 @dataclass(frozen=True)
@@ -64,12 +18,11 @@ class Cubic:
     denominator: int
 
     @classmethod
-    def of_spline(cls, coefficients: Sequence[Fraction]) -> Self:
-        common = math.lcm(*(c.denominator for c in coefficients))
-        a, b, c, d = (c.numerator * (common // c.denominator) for c in coefficients)
-        return cls(
-            (a + 4 * b + c, 3 * (c - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)), 6 * common
-        )
+    def of(cls, powers: Sequence[Fraction], divisor: int = 1) -> Self:
+        """Return the cubic with these four `powers`, divided by `divisor`."""
+        common = math.lcm(*(p.denominator for p in powers))
+        p0, p1, p2, p3 = (p.numerator * (common // p.denominator) for p in powers)
+        return cls((p0, p1, p2, p3), divisor * common)
 
     def size_at(self, u: Fraction | int) -> Fraction:
         p0, p1, p2, p3 = self.powers

@@ -1,8 +1,9 @@
 """The closed lists of fields of spline requests, answers and exports."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from retcert.verify import decisions, kind
+from retcert.verify.refutation import require
 from retcert.verify.schema import (
     Closed,
     Indices,
@@ -18,9 +19,11 @@ from retcert.verify.schema import (
     Whole,
 )
 
+Direction: TypeAlias = Literal["increasing", "decreasing"]
+
 _OF_UPDATES = {
     *("retained", "scaled", "projected"),
-    *("over_budget", "touches_protected", "no_free_coefficients", "no_gain"),
+    *("over_budget", "touches_protected", "no_free_coefficients", "no_gain", "not_monotone"),
 }
 _OF_FITS = {
     *("confirmed", "ebic_not_negative", "too_little_data", "error_too_large", "outliers"),
@@ -37,13 +40,34 @@ class Protect(Promise):
     tolerance: NonNegative = 0.0
 
 
+class Labels(Closed):
+    x: Name
+    y: Name
+
+
+class GivenPoints(Closed):
+    x: Vector
+    y: Vector
+
+
+class Carrier(Closed):
+    """A carrier as a request gives it."""
+
+    polynomial: Vector | None = None
+    table: GivenPoints | None = None
+    formula: str | None = None
+
+
 class Request(Closed):
     """What was sent to `certify`; or a session's definition, and what was sent to it."""
 
     domain: Interval
-    cells: Whole
+    cells: Whole | None = None
+    knots: Vector | None = None
     coefficients: Vector | None = None
     carrier: Unused = None
+    monotone: Direction | None = None
+    labels: Unused = None
     name: Name | None = None
     protected: ListOf[Protect] = []  # noqa: RUF012
     indices: Indices | None = None
@@ -82,6 +106,12 @@ class Update(Closed):
     values: Vector
 
 
+class Refinement(Closed):
+    knots: Vector
+    indices: Indices
+    coefficients: Vector
+
+
 class Decision(decisions.Decision):
     reasons: ClassVar[Any] = {
         "update": _OF_UPDATES,
@@ -90,6 +120,7 @@ class Decision(decisions.Decision):
         "fork": {"forked"},
     }
 
+    refinement: Refinement | None = None
     update: Update
     certificate: Certificate
     protected: Promise | None
@@ -102,9 +133,16 @@ class Decision(decisions.Decision):
     def changes_nothing(self) -> bool:
         return not self.update.values.any()
 
+    def require_consistent(self, action: decisions.Action | None = None) -> None:
+        super().require_consistent(action)
+        require(
+            self.method is not None or self.refinement is None,
+            "Only a fit inserts knots.",
+        )
+
 
 class Entry(Decision, decisions.Entry):
-    pass
+    labels: Labels | None = None
 
 
 class Polynomial(Closed):
@@ -128,13 +166,16 @@ class Retained(Closed):
     """What an attestation says is retained."""
 
     domain: Interval
+    monotone: Direction | None = None
     protected: ListOf[Promise]
 
 
 class Definition(Closed):
     domain: Interval
-    cells: Whole
+    cells: Whole | None
     carrier: Polynomial | Table | Formula | None
+    earlier_domains: ListOf[Interval] = []  # noqa: RUF012
+    monotone: Direction | None = None
 
 
 class KeptPromise(Promise):
@@ -145,6 +186,8 @@ class KeptPromise(Promise):
 class Snapshot(Closed):
     coefficients: Stored
     protected: ListOf[KeptPromise]
+    knots: Stored | None = None
+    labels: Labels | None = None
 
 
 class Statistics(Closed):

@@ -3,12 +3,13 @@
 import math
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
 from retcert.verify.refutation import RefutedError
-from retcert.verify.spline.curve import Cells, Cubic
+from retcert.verify.spline.cells import Cells
+from retcert.verify.spline.curve import Cubic
 
 SLACK = Fraction(1, 2**40)
 """`at` and `l2_squared` are estimates, good to this share of the largest coefficient change."""
@@ -25,7 +26,11 @@ class OnCell(NamedTuple):
 
 @dataclass
 class Drift:
-    """How the curve on [a, b] differs from the one that was protected."""
+    """How the curve on [a, b] differs from the one that was protected.
+
+    The keys of `differences` and `on_cell` count from the start of `support`, so that knots which
+    are inserted elsewhere leave them as they are.
+    """
 
     cells: Cells
     a: float
@@ -48,21 +53,26 @@ class Drift:
     def __str__(self) -> str:
         return f"[{self.a}, {self.b}]"
 
+    def on(self, finer: Cells) -> Self:
+        """Return the same drift on a grid with more knots, none of them under its B-splines."""
+        return replace(self, cells=finer, support=finer.support(self.a, self.b))
+
     def after(self, steps: Mapping[int, Fraction]) -> Self:
         """The drift once these coefficients of the support have moved further by these steps."""
         if not steps:
             return self
+        first = self.support.start
         differences = self.differences | {
-            j: self.differences.get(j, 0) + step for j, step in steps.items()
+            j - first: self.differences.get(j - first, 0) + step for j, step in steps.items()
         }
         moved = type(self)(
             self.cells, self.a, self.b, self.tolerance, self.support, differences, {**self.on_cell}
         )
         integral = self.whole.squared_integral
         for cell in self._cells_reached_by(steps):
-            moved.on_cell[cell] = moved._measure(cell)
-            integral += moved.on_cell[cell].squared_integral
-            integral -= self.on_cell[cell].squared_integral if cell in self.on_cell else 0
+            moved.on_cell[cell - first] = measured = moved._measure(cell)
+            integral += measured.squared_integral
+            integral -= self.on_cell.get(cell - first, OnCell()).squared_integral
         suprema, largest, _ = zip(*moved.on_cell.values(), strict=True)
         moved.whole = OnCell(max(suprema), max(largest), integral)
         return moved
@@ -125,10 +135,11 @@ class Drift:
         return {cell for j in coefficients for cell in range(j - 3, j + 1) if cell in meeting}
 
     def _coefficients(self, cell: int) -> list[Fraction]:
-        return [self.differences.get(j, Fraction(0)) for j in range(cell, cell + 4)]
+        first = cell - self.support.start
+        return [self.differences.get(j, Fraction(0)) for j in range(first, first + 4)]
 
     def _cubic(self, cell: int) -> Cubic:
-        return Cubic.of_spline(self._coefficients(cell))
+        return self.cells.cubic(cell, self._coefficients(cell))
 
     def _measure(self, cell: int) -> OnCell:
         cubic = self._cubic(cell)

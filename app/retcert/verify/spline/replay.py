@@ -1,13 +1,15 @@
 """Follows a spline session's coefficients and protected intervals through its decisions."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from retcert.verify.kind import Facts, Reissue, digests, same_bits
-from retcert.verify.refutation import require
+from retcert.verify.refutation import RefutedError, require
 from retcert.verify.schema import Floats
 from retcert.verify.spline.audit import SplineAudit
+from retcert.verify.spline.cells import Cells, EvenCells, UnevenCells, starting_knots
 from retcert.verify.spline.documents import (
     Decision,
     Definition,
@@ -16,8 +18,9 @@ from retcert.verify.spline.documents import (
     KeptPromise,
     Manifest,
     Promise,
-    Request,
+    Snapshot,
 )
+from retcert.verify.spline.monotone import Monotone
 
 
 class SplineReplay:
@@ -31,12 +34,18 @@ class SplineReplay:
                 f"The interval {promise.interval} cannot have this reference.",
             )
         require(start.coefficients.ndim == 1, "The coefficients are not a vector.")
+        monotone = None
+        if grid.monotone is not None:
+            monotone = Monotone(grid.monotone, grid.model_dump()["carrier"], grid.domain)
         self._audit = SplineAudit(
-            grid.domain, grid.cells, start.coefficients, map(dict, start.protected)
+            _cells_of(grid, start), start.coefficients, map(dict, start.protected), monotone
         )
+        self._labels = start.labels
         self._promises = list(start.protected)
         self._changes: Sequence[IntervalChange] = []
-        self.starts_fresh = not start.protected
+        self.starts_fresh = not (start.protected or grid.earlier_domains) and (
+            start.knots is None or start.knots.tolist() == starting_knots(grid.domain)
+        )
 
     def follow(self, entry: Entry) -> None:
         if entry.origin is None:
@@ -51,6 +60,10 @@ class SplineReplay:
             )
         if entry.accepted:
             self._changes = entry.certificate.intervals
+        if entry.labels is not None:
+            is_fit = entry.accepted and entry.action == "observations"
+            require(is_fit and self._labels is None, "It cannot set the labels.")
+            self._labels = entry.labels
         if (made := entry.protected) is not None:
             reference = np.array(self._audit.reaching(made.interval)) if made.tolerance else None
             self._promises.append(
@@ -58,7 +71,13 @@ class SplineReplay:
             )
 
     def conclude(self) -> None:
-        present = self._manifest.present
+        present, cells = self._manifest.present, self._audit.cells
+        knots = None if present.knots is None else present.knots.tolist()
+        require(
+            knots == (cells.knots if isinstance(cells, UnevenCells) else None),
+            "The history does not lead to the present knots.",
+        )
+        require(present.labels == self._labels, "The history does not lead to the present labels.")
         require(
             same_bits(np.array(self._audit.coefficients), present.coefficients),
             "The history does not lead to the present coefficients.",
@@ -71,15 +90,15 @@ class SplineReplay:
     def describe(self) -> Facts:
         # An interval that the last version protected has not moved yet.
         promises = [*self._changes, *self._promises[len(self._changes) :]]
-        coefficients = np.array(self._audit.coefficients)
-        return describe(self._manifest.definition, promises, coefficients=coefficients)
+        cells, monotone = self._audit.cells, self._manifest.definition.monotone
+        arrays = {"coefficients": np.array(self._audit.coefficients)}
+        arrays |= {"knots": np.array(cells.knots)} if isinstance(cells, UnevenCells) else {}
+        return describe(cells, monotone, promises, **arrays)
 
     def model(self) -> tuple[Facts, Facts]:
-        definition = self._manifest.definition
-        (lo, hi), cells = definition.domain, definition.cells
-        knots = lo + (hi - lo) / cells * np.arange(-3.0, cells + 4)
-        tensors = {"knots": knots, "coefficients": np.array(self._audit.coefficients)}
-        return tensors, definition.model_dump(include={"domain", "carrier"})
+        knots, coefficients = np.array(self._audit.cells.knots), np.array(self._audit.coefficients)
+        settings = self._manifest.definition.model_dump(include={"domain", "carrier"})
+        return {"knots": knots, "coefficients": coefficients}, settings
 
 
 def confirm_decision(audit: SplineAudit, decision: Decision) -> None:
@@ -93,11 +112,11 @@ def confirm_decision(audit: SplineAudit, decision: Decision) -> None:
         "Its reason is touches_protected, but it touches no frozen coefficient.",
     )
     audit.confirm(decision.model_dump(exclude={"version"}))
-    if not decision.certificate.certified and decision.scale > 0:
-        audit.confirm_scale(dict(decision.update), decision.scale)
 
 
-def describe(grid: Definition | Request, promises: Sequence[Promise], **arrays: Floats) -> Facts:
+def describe(
+    cells: Cells, monotone: str | None, promises: Sequence[Promise], **arrays: Floats
+) -> Facts:
     """Return the grid, each promise with the bound on its change, and the arrays' digests."""
     protected = [
         {
@@ -108,8 +127,22 @@ def describe(grid: Definition | Request, promises: Sequence[Promise], **arrays: 
         for promise in promises
     ]
     bound = max((p.max_change for p in promises if isinstance(p, IntervalChange)), default=0.0)
-    terms = {"domain": grid.domain, "cells": grid.cells, "protected": protected, "bound": bound}
-    return terms | digests(**arrays)
+    terms: Facts = {"domain": [cells.lo, cells.hi], "cells": cells.count}
+    terms |= {"monotone": monotone} if monotone else {}
+    return terms | {"protected": protected, "bound": bound} | digests(**arrays)
+
+
+def _cells_of(grid: Definition, start: Snapshot) -> Cells:
+    domains = [*grid.earlier_domains, grid.domain]
+    require(
+        all(lo <= a and b <= hi for (a, b), (lo, hi) in pairwise(domains)),
+        "The domain does not hold the earlier ones.",
+    )
+    if grid.cells is not None and start.knots is None:
+        return EvenCells(domains[0], grid.cells, grid.domain)
+    if grid.cells is None and start.knots is not None and start.knots.ndim == 1:
+        return UnevenCells(start.knots.tolist(), grid.domain)
+    raise RefutedError("The grid is not given by exactly one of `cells` and a vector of `knots`.")
 
 
 def _comparable(promise: KeptPromise) -> tuple[object, ...]:
