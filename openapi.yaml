@@ -2101,6 +2101,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '428':
+          description: The request means something only against a known version, and has no If-Match.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
@@ -4597,6 +4603,25 @@ components:
       - items
       - next
       title: JobPage
+    Labels:
+      additionalProperties: false
+      description: The names of the two axes, with their units, for pages and tables.
+      properties:
+        x:
+          maxLength: 500
+          pattern: ^[^\x00]*$
+          title: X
+          type: string
+        y:
+          maxLength: 500
+          pattern: ^[^\x00]*$
+          title: Y
+          type: string
+      required:
+      - x
+      - y
+      title: Labels
+      type: object
     LinearCertificate:
       properties:
         certified:
@@ -5421,6 +5446,7 @@ components:
       - forked
       - over_budget
       - touches_protected
+      - not_monotone
       - no_freedom
       - no_free_coefficients
       - no_gain
@@ -5432,6 +5458,36 @@ components:
       - protect_unobserved
       title: Reason
       description: Why a change was accepted or rejected. The first seven accept it.
+    Refinement:
+      properties:
+        knots:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Knots
+          description: The inserted knots.
+        indices:
+          items:
+            type: integer
+            minimum: 0.0
+          type: array
+          title: Indices
+          description: On the knots that result, the coefficients that changed. The rest keep values and
+            order.
+        coefficients:
+          items:
+            type: number
+          type: array
+          minItems: 1
+          title: Coefficients
+          description: Their values, which leave the curve as it was, to rounding.
+      type: object
+      required:
+      - knots
+      - indices
+      - coefficients
+      title: Refinement
     Remedy:
       type: string
       enum:
@@ -5805,6 +5861,11 @@ components:
           title: Skipped Lines
           description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
             nor empty.'
+        refinement:
+          anyOf:
+          - $ref: '#/components/schemas/Refinement'
+          - type: 'null'
+          description: The knots that a fit inserted before `update`, whose indices count them in.
         update:
           $ref: '#/components/schemas/SparseUpdate'
           description: What was added to the coefficients, or would have been.
@@ -5923,6 +5984,11 @@ components:
           title: Skipped Lines
           description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
             nor empty.'
+        refinement:
+          anyOf:
+          - $ref: '#/components/schemas/Refinement'
+          - type: 'null'
+          description: The knots that a fit inserted before `update`, whose indices count them in.
         update:
           $ref: '#/components/schemas/SparseUpdate'
           description: What was added to the coefficients, or would have been.
@@ -6000,6 +6066,11 @@ components:
           - type: 'null'
           title: Sha256
           description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
+        labels:
+          anyOf:
+          - $ref: '#/components/schemas/Labels'
+          - type: 'null'
+          description: The labels that the session took from this CSV.
       type: object
       required:
       - accepted
@@ -6071,6 +6142,17 @@ components:
             type: array
           title: Release
           type: array
+        domain:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: A wider domain, which the carrier must cover.
+          title: Domain
       title: SplineFork
       type: object
     SplineHistory:
@@ -6126,9 +6208,26 @@ components:
         cells:
           type: integer
           title: Cells
+        refining:
+          type: boolean
+          title: Refining
+          description: Whether fits may insert knots.
+          default: false
         carrier:
           anyOf:
           - $ref: '#/components/schemas/Carrier'
+          - type: 'null'
+        monotone:
+          anyOf:
+          - type: string
+            enum:
+            - increasing
+            - decreasing
+          - type: 'null'
+          title: Monotone
+        labels:
+          anyOf:
+          - $ref: '#/components/schemas/Labels'
           - type: 'null'
         coefficients:
           items:
@@ -6160,7 +6259,10 @@ components:
       - updated_at
       - domain
       - cells
+      - refining
       - carrier
+      - monotone
+      - labels
       - coefficients
       - knots
       - protected_mask
@@ -6634,11 +6736,24 @@ components:
           title: Domain
           type: array
         cells:
-          ge: 1
-          maximum: 9007199254740992
-          minimum: 0
+          anyOf:
+          - ge: 1
+            maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
           title: Cells
-          type: integer
+        knots:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: 'In place of `cells`: the knots of a self-refining session.'
+          title: Knots
         indices:
           items:
             minimum: 0
@@ -6658,7 +6773,6 @@ components:
           type: array
       required:
       - domain
-      - cells
       - indices
       - values
       - protected
@@ -6684,12 +6798,16 @@ components:
           title: Domain
           type: array
         cells:
-          default: 1024
-          ge: 1
-          maximum: 9007199254740992
-          minimum: 0
+          anyOf:
+          - ge: 1
+            maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Fixes an even grid of so many cells. Without it and `coefficients`, fits insert
+            knots.
           title: Cells
-          type: integer
         coefficients:
           anyOf:
           - items:
@@ -6698,13 +6816,29 @@ components:
             type: array
           - type: 'null'
           default: null
-          description: '`cells` + 3 of them; by default zeros.'
+          description: Three more than the cells, which are 1,024 unless given; by default zeros.
           title: Coefficients
         carrier:
           anyOf:
           - $ref: '#/components/schemas/Carrier'
           - type: 'null'
           default: null
+        monotone:
+          anyOf:
+          - enum:
+            - increasing
+            - decreasing
+            type: string
+          - type: 'null'
+          default: null
+          description: No accepted change lets the whole curve, carrier included, go the other way.
+          title: Monotone
+        labels:
+          anyOf:
+          - $ref: '#/components/schemas/Labels'
+          - type: 'null'
+          default: null
+          description: By default the headings of the first CSV that is accepted.
         name:
           anyOf:
           - maxLength: 500

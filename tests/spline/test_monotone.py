@@ -38,7 +38,7 @@ def test_both_proofs_turn_at_the_same_float_which_is_where_the_slope_vanishes(se
     length, sign = grid.hi - grid.lo, rng.choice([-1, 1])
     direction = "increasing" if sign > 0 else "decreasing"
     points = np.append([grid.lo, grid.hi], rng.uniform(grid.lo, grid.hi, 3))
-    terms = rng.normal(size=6 if 1e-9 < length < 1e9 else 2) / 99
+    terms = rng.normal(size=6 if 1e-9 < length < 1e9 else 2) / (9 * length)
     carrier = [None, Table(points, rng.normal(size=5)), Polynomial(terms)][seed % 3]
     wiggle = rng.normal(size=grid.size) - sign * np.arange(grid.size)
 

@@ -41,7 +41,9 @@ def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
         row_fields={"outliers": "outlier_lines"},
     )
 )
-def submit_observations(state: SplineState, request: wire.Observe, origin: Origin | None = None) -> Outcome:
+def submit_observations(
+    state: SplineState, request: wire.Observe, origin: Origin | None = None
+) -> Outcome:
     """Fits the free coefficients. The fit, `protect` and the statistics are committed together."""
     decision, following = decide_observations(
         state,

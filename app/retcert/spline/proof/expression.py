@@ -52,7 +52,7 @@ Expression: TypeAlias = Variable | np.float64 | Call | Binary
 
 
 def parse(text: str) -> Expression:
-    """The tree of `text`, with every part that does not depend on x worked out to a number."""
+    """Return the tree of `text`, with each part that does not depend on x worked out."""
     if len(text) > MAX_LENGTH:
         raise _refusal(f"{len(text)} characters", f"at most {MAX_LENGTH}")
     line = re.sub(r"\s", " ", text)
@@ -74,7 +74,7 @@ def parse(text: str) -> Expression:
 
 
 def _require_known_tokens(line: str) -> None:
-    """Keeps keywords, strings and the like from Python's parser, which would warn about some."""
+    """Refuse keywords, strings and the like, about some of which Python's parser would warn."""
     known = {"x", *CONSTANTS, *FUNCTIONS, *SYNONYMS}
     for token in _TOKEN.finditer(line):
         found = f"{_excerpt(token[0])} at character {token.start() + 1}"

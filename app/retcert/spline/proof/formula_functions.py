@@ -34,7 +34,7 @@ class Range(NamedTuple):
 
     @classmethod
     def spanning(cls, *values: Values, unless: np.typing.ArrayLike = False) -> Self:
-        """A little more than the hull of `values`; the whole line if one is NaN, or `unless`."""
+        """Return a range just around `values`: the whole line where one is NaN, or `unless`."""
         stack = np.array(np.broadcast_arrays(*values))
         low, high = stack.min(axis=0), stack.max(axis=0)
         low, high = low - np.abs(low) * LIBRARY_ERROR, high + np.abs(high) * LIBRARY_ERROR

@@ -55,7 +55,9 @@ def confirm_terms(retained: Fields, claimed: Fields) -> Facts:
         and all(change.max_change <= change.tolerance for change in changes),
         "Its certificate does not keep its protected intervals.",
     )
-    return {"bound": max((c.max_change for c in changes), default=0.0)} | terms.model_dump(exclude_none=True)
+    return {"bound": max((c.max_change for c in changes), default=0.0)} | terms.model_dump(
+        exclude_none=True
+    )
 
 
 def _confirm_decision(request: Request, sent: Update | None, decision: Decision) -> Confirmation:
