@@ -51,8 +51,8 @@ def test_a_later_table_gives_the_decision_of_its_rows_in_the_first_order(api, na
 @pytest.mark.parametrize(
     ("header", "query", "cause"),
     [
-        ("a (K),b,d,y", "", 'one named "Top_c"'),
-        ("a (°C),b,Top_c,y", "", 'one named "a (K)"'),
+        ("a (K),b,d,y", "", 'numbers named "Top_c"'),
+        ("a (°C),b,Top_c,y", "", 'numbers named "a (K)"'),
         ("a (°C),b,Top_c,y", "column.x=a,b,Top_c", "in another unit"),
         ("a (K),b,Top_c,y", "column.x=b,a,Top_c", "in another place"),
         ("b,a (K),Top_c,y", "column.x=column1,column2,column3", "in another place"),

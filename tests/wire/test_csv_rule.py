@@ -33,6 +33,9 @@ FILES = {
     "overloads first": ("x,y\nOL,OL\nOL,OL\nOL,OL\n" + rows(), "", [2, 3, 4]),
     "an overload first, and no header": ("OL,OL\n" + rows(), FIRST_TWO, [1]),
     "a gap in another column": (rows("{x},{y},1").replace(",1\n", ",\n", 1), FIRST_TWO, []),
+    "a gap in the first column": (rows("1,{x},{y}").removeprefix("1"), NEXT_TWO, []),
+    "pandas' names by position": (",0,1\n" + rows("{i},{x},{y}"), NEXT_TWO, [1]),
+    "all quoted, and a spare cell": ('"x","y","z"\n' + rows('"{x}","{y}","9",'), "", []),
     "results under an empty row": ("x,y\n" + rows() + ",\nSlope,0.04\nR2,0.99\n", "", [8, 9]),
     "R with an empty note": ('"x" "y" "note"\n' + rows('"{n}" {x} {y} ""'), "", []),
     "R with commas": ('"x","y","note"\n' + rows('"{n}",{x},{y},""'), "", []),
@@ -116,3 +119,8 @@ def test_a_time_is_a_feature_only_if_it_is_asked_for():
 def test_the_headings_come_back_as_written():
     _, origin = read("t (s),,U\n1,2,3\n", "column.x=T&column.y=column2")
     assert origin.headings == {"x": ["t (s)"], "y": ["column2"]}
+
+
+def test_endless_lines_without_a_row_are_refused():
+    with pytest.raises(InvalidInputError, match="too many lines"):
+        read("x,y\n1,2\n" + "\n" * 2**20 + "3,4\n")

@@ -30,7 +30,7 @@ def in_known_order(field: str, values: Floats, known: ColumnNames, origin: Origi
     for name in known[field]:
         found = [column for column in _matches(header, name) if column not in order]
         if len(found) != 1:
-            count = "only one" if found else "one"
+            count = "only one column" if found else "a column of numbers"
             raise _mismatch(field, known, f"expected {count} named {describe(name)}")
         order += found
     return values[:, order] if values.ndim == 2 else values

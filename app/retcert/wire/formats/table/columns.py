@@ -63,7 +63,8 @@ class Header:
                 )
                 raise InvalidInputError.at(("query", field.name), problem)
             if field.required and not chosen[field.name]:
-                raise refusal(self.line, self.names, _lacking(field.name, field.name))
+                what = f'one named "{field.name}"' if 1 in field.axes else "more columns of numbers"
+                raise refusal(self.line, self.names, _lacking(field.name, what))
         if len(used := [c for own in chosen.values() for c in own]) > len(set(used)):
             raise refusal(self.line, self.names, "one of them asked for twice")
         return {name: own for name, own in chosen.items() if own}
@@ -94,14 +95,11 @@ class Header:
             columns = sorted({place, *columns})
         if len(columns) != 1:
             found = [self.names[column] for column in columns] or self.names
-            raise refusal(
-                self.line, found, _lacking(field, name, "only one column" * bool(columns))
-            )
+            what = f'{"only one column" if columns else "one"} named "{name}"'
+            raise refusal(self.line, found, _lacking(field, what))
         return columns[0]
 
 
-def _lacking(field: str, name: str, what: str = "") -> str:
-    fix = (
-        f"say which holds {field} with column.{field}=NAME, or by position, as in column.y=column2"
-    )
-    return f'expected {what or "one"} named "{name}"; {fix}'
+def _lacking(field: str, what: str) -> str:
+    fix = f"with column.{field}=NAME, or by position, as in column.y=column2"
+    return f"expected {what}; say which holds {field} {fix}"

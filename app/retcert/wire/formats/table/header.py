@@ -9,6 +9,7 @@ from retcert.wire.formats.table.form import Query
 from retcert.wire.formats.table.origin import listed, refusal
 from retcert.wire.formats.table.rows import is_comment, is_reading, shape
 from retcert.wire.formats.table.sheet import Line, Sheet
+from retcert.wire.formats.table.values import is_number
 
 _BY_POSITION = "choose the columns by position, as in column.y=column2"
 _NOTE = re.compile("(?i)^$|note|comment|mark|event|status|flag").search
@@ -20,25 +21,34 @@ def find_header(sheet: Sheet, query: Query) -> tuple[Header, list[str]]:
     line, row = _typical(sheet.top, least)
     if len(row) < least:
         fix = "if each line is one quoted cell, remove the quotes; or else give delimiter="
+        fix += ". Of a workbook, only the first sheet is read"
         raise refusal(line, row, f"expected a name for each column and a cell under it; {fix}")
     header, columns = _named(sheet, query, row, least)
     if header is None:
         return _nearest(sheet, query, line, row), row
     line, row = _typical([one for one in sheet.top if one[0] > header.line] or sheet.top, least)
-    # R's write.table starts each row with a name, for which the header has no cell.
-    text = sheet.raw[line - 1].rstrip("\n")
-    is_quoted = sheet.raw[header.line - 1][0] == text[0] == '"'
-    ends_empty = bool(re.search(f"[{sheet.delimiter}] *$", text))
-    if len(row) + (is_quoted and ends_empty and sheet.delimiter == " ") == len(header.names) + 1:
-        is_named = is_quoted or row[0] == "1" or (header.names[-1] and _NOTE(header.names[-1]))
-        if is_quoted and not ends_empty:
-            header = Header(header.line, ["", *header.names])
-        elif ends_empty and is_named and all(column + 1 in shape(row)[0] for column in columns):
-            raise refusal(line, row, f"which may or may not start with a row name; {_BY_POSITION}")
+    if _has_row_names(sheet, header, columns, line, row):
+        header = Header(header.line, ["", *header.names])
     if line > header.line and not _lines_up(sheet, header, row):
         found = f"{len(row)} cells under the names {listed(header.names)}"
         raise refusal(line, row, f"{found}; quote what holds the delimiter, or {_BY_POSITION}")
     return header, row
+
+
+def _has_row_names(sheet: Sheet, header: Header, used: set[int], line: int, row: list[str]) -> bool:
+    """R's write.table starts each row with a quoted name, for which the header has no cell."""
+    text, width = sheet.raw[line - 1], len(header.names)
+    is_quoted = sheet.raw[header.line - 1][0] == text[0] == '"'
+    if not re.search(f"[{sheet.delimiter}] *$", text):
+        return is_quoted and len(row) == width + 1
+    # The row ends in a spare delimiter, or else in an empty cell that the name has pushed out.
+    filled = len(row) - (sheet.delimiter != " ")
+    may_be_name = text.count('"') < 2 * filled if is_quoted else row[0] == "1" and not row[-1]
+    has_number_as_note = not row[-1] and _NOTE(header.names[-1] or "-") and is_number(row[-2])
+    reads_shifted = all(column + 1 < filled and is_number(row[column + 1]) for column in used)
+    if filled == width and (may_be_name or has_number_as_note) and reads_shifted:
+        raise refusal(line, row, f"which may or may not start with a row name; {_BY_POSITION}")
+    return False
 
 
 def _typical(lines: list[Line], least: int) -> Line:
@@ -72,19 +82,19 @@ def _named(
 def _nearest(sheet: Sheet, query: Query, line: int, row: list[str]) -> Header:
     """Return the likeliest of the lines of text above the rows, or else column1, column2, ..."""
     numbers, asked = shape(row)[0], [position(name) for own in query.asked.values() for name in own]
-    # A line with numbers is text all the same if it has a label where the rows have an index.
-    judged = [0] if 0 in numbers and 0 not in asked else numbers
 
     def is_text(cells: list[str]) -> bool:
-        own = [cells[column] for column in judged if column < len(cells)] or [""]
+        # Where the rows have an index, a label makes a line of numbers text, as do pandas' names.
+        has_label = 0 in numbers and 0 not in asked and (cells[0] or cells[1:3] == ["0", "1"])
+        own = [cells[c] for c in ([0] if has_label else numbers) if c < len(cells)] or [""]
         return not (is_comment(cells) or shape(own)[0] or all(map(is_reading, own)))
 
     above = [one for one in sheet.top if one[0] < line]
     start = max((at for at, cells in above if is_text(cells)), default=0)
     texts = [one for one in above if (one[0] <= start if start else is_comment(one[1]))]
     nearest = (_as_header(sheet, *one, row) for one in texts[:-6:-1])
-    fitting = takewhile(lambda one: _lines_up(sheet, one, row), nearest)
-    header = max((one for one in fitting if not shape(one.names)[0]), key=_worth, default=None)
+    fitting = takewhile(lambda one: _lines_up(sheet, one, row) and not shape(one.names)[0], nearest)
+    header = max(fitting, key=_worth, default=None)
     if header and _worth(header)[0] > 1:
         return header
     if not asked and row[:2] == ["0", "1"]:

@@ -11,6 +11,7 @@ from retcert.wire.formats.table.sheet import Batch, Sheet
 from retcert.wire.formats.table.values import CORRECT_IT, is_number, is_time
 
 _FOOTER_LINES = 100
+_MOST_OTHER_LINES = 2**20  # a worksheet's worth, beyond two for each row
 _DIGITS = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _SUMMARY = re.compile(
     r"(?i)\W*+((grand |sub)?totals?|summ?e?|mean|average|avg|median|mittelwert|moyenne"
@@ -39,12 +40,13 @@ class Rows:
 
     def __init__(self, sheet: Sheet, header: Header, typical: list[str], used: list[int]) -> None:
         self._sheet, self._header, self._typical, self._used = sheet, header, typical, set(used)
-        self._last_number = max([*used, *shape(typical)[0]])
+        self._shape = shape(typical)
+        self._last_number = max([*used, *self._shape[0]])
         self.skipped = array("q")
 
     def batches(self) -> Iterator[Batch]:
         """Yield the rows, holding the last lines back until it is known where the footer starts."""
-        held_lines, held = list[int](), list[list[str]]()
+        held_lines, held, count = list[int](), list[list[str]](), 0
         for lines, rows in self._sheet.batches():
             if held and self._are_plain(rows):
                 held_lines += lines
@@ -55,6 +57,9 @@ class Rows:
                         held_lines.append(line)
                         held.append(cells)
             yield self._aligned(held_lines[:-_FOOTER_LINES], held[:-_FOOTER_LINES])
+            count += max(len(held) - _FOOTER_LINES, 0)
+            if lines and lines[-1] > _MOST_OTHER_LINES + 3 * count:
+                raise refusal(lines[-1], rows[-1] or [""], "after too many lines that are not rows")
             del held_lines[:-_FOOTER_LINES], held[:-_FOOTER_LINES]
         if not held:
             raise refusal(self._header.line, self._header.names, "and no numbers under them")
@@ -99,7 +104,11 @@ class Rows:
             return True
         if line > start and re.match(r"#+[^\s#]", cells[0]) and self._is_full(cells):
             raise refusal(line, cells, f'which may be a row labelled with a "#"; {CORRECT_IT}')
-        if line < start and self._is_full(cells) and shape(cells)[1:] == shape(self._typical)[1:]:
+        if (
+            line < start
+            and self._is_full(cells)
+            and (0 in shape(cells)[0] or shape(cells) == self._shape)
+        ):
             raise refusal(line, cells, f"which is like a row but above the header; {CORRECT_IT}")
         self.skipped.append(line)
         return False

@@ -96,8 +96,9 @@ def _decoded(body: bytes, charset: str) -> str:
 
 def _delimiter(text: str) -> str:
     """Ask CleverCSV, showing it only the longest run of rows near the end of the file."""
-    end = text.rstrip("".join(DELIMITERS.values()) + "\r\n")[-(2**18) :].splitlines()
-    lines = [_outline(line) for line in end[-200:] if line.strip() and line[0] != "#"]
+    end = len(text.rstrip("".join(DELIMITERS.values()) + "\r\n"))
+    last = text[max(end - 2**18, 0) : end + 50].splitlines()[-250:]
+    lines = [_outline(line) for line in last if line.strip() and line[0] != "#"]
     runs = [list(run) for is_row, run in groupby(lines, lambda one: one.count("1") > 1) if is_row]
     sample = "\n".join(max(reversed(runs), key=len, default=lines)[:50])
     with _DETECTING:
