@@ -13,7 +13,8 @@ ENV PATH=/opt/retcert/bin:$PATH \
 USER 10001
 VOLUME /data
 EXPOSE 8000
+# http.client, unlike urllib, ignores the proxy variables that Docker may pass to a container.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+    CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1:8000'); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]
 # Beyond loopback the service needs RETCERT_API_KEYS, and says so if they are missing.
 CMD ["retcert", "serve", "--host", "0.0.0.0"]

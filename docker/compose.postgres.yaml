@@ -1,5 +1,6 @@
 # Two API replicas, on ports 8000 and 8001, and two job workers, all on one PostgreSQL:
-#   RETCERT_API_KEYS=... POSTGRES_PASSWORD=... docker compose -f docker/compose.postgres.yaml up --build
+#   docker compose -f docker/compose.postgres.yaml up --build
+# The secrets come from docker/.env, which docs/deployment.md shows how to make.
 name: retcert-postgres
 
 x-settings: &settings

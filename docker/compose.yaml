@@ -1,5 +1,6 @@
 # One container, with its state in SQLite on a volume:
-#   RETCERT_API_KEYS=... docker compose -f docker/compose.yaml up --build
+#   docker compose -f docker/compose.yaml up --build
+# The secrets come from docker/.env, which docs/deployment.md shows how to make.
 name: retcert
 
 services:

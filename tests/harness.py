@@ -151,9 +151,9 @@ class Postgres:
     def __init__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="retcert-postgres-"))
         # PostgreSQL will not run as root.
-        self._user = "nobody" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(self.folder, self._user)
+        self.user = "nobody" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.run("initdb", "-D", "data", "-U", "retcert", "-A", "trust", "-E", "UTF8", "--no-sync")
@@ -161,7 +161,7 @@ class Postgres:
 
     def run(self, program, *arguments):
         command = [self.programs() / program, *arguments]
-        subprocess.run(command, cwd=self.folder, user=self._user, check=True, capture_output=True)
+        subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"

@@ -36,6 +36,8 @@ class _Handler(BaseHTTPRequestHandler):
         if status := script.pop(0) if script else 204:
             self.send_response(status)
             self.send_header("Location", f"{self.path}/moved")
+            if retry_after := self.server.retry_afters.get(self.path):
+                self.send_header("Retry-After", retry_after)
             self.end_headers()
 
     def log_message(self, *_):
@@ -47,16 +49,18 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.messages, self.scripts, self.connections = [], {}, 0
+        self.retry_afters = {}
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
     def verify_request(self, *_):
         self.connections += 1
         return True
 
-    def url(self, *statuses):
+    def url(self, *statuses, retry_after=None):
         """A new address that gives these answers in turn, and then 204. None hangs up."""
         path = f"/hook-{len(self.scripts)}-"
         self.scripts[path] = list(statuses)
+        self.retry_afters[path] = retry_after
         return f"http://{self.host}{path}"
 
     def sent_to(self, url):

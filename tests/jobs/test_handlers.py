@@ -55,6 +55,25 @@ def test_a_piece_counts_once_and_is_redone_if_another_release_made_it(parts, dat
     assert {int(row["seed"]) for row in rows} == {0, 1, 2, 3, 1000}
 
 
+def test_a_permanent_database_error_fails_the_job(parts, database_url):
+    for chunk in range(2):
+        parts.perform(Task(parts.job, "chunk", chunk))
+    sql(database_url, "DROP TABLE job_files")
+    parts.perform(Task(parts.job, "conclusion"))
+    job = parts.jobs.read(parts.job)
+    assert job.status == "failed"
+    assert "job_files" in job.error
+
+
+def test_a_task_that_dbos_gave_up_fails_its_job_unless_its_piece_is_stored(parts, database_url):
+    give_up = "UPDATE dbos.workflow_status SET status = 'ERROR' WHERE workflow_uuid = :task"
+    parts.perform(Task(parts.job, "chunk", 0))
+    for chunk, status in enumerate(["running", "failed"]):
+        sql(database_url, give_up, task=Task(parts.job, "chunk", chunk).id)
+        parts.check()
+        assert parts.jobs.read(parts.job).status == status
+
+
 def test_only_silence_loses_a_task_and_three_deaths_fail_its_job(parts, database_url):
     task = Task(parts.job, "chunk", 1).id
     take = "UPDATE dbos.workflow_status SET status = 'PENDING', executor_id = :worker"

@@ -1,4 +1,5 @@
 import time
+from email.utils import formatdate
 
 import pytest
 from pydantic import ValidationError
@@ -8,8 +9,19 @@ from retcert.jobs.webhooks import require_allowed, send
 from retcert.settings import Settings
 from retcert.wire.jobs import Job
 from tests.harness import ok
-from tests.jobs.fleet import HUGE, once, start
+from tests.jobs.fleet import HUGE, id_of, once, sql, start
 from tests.jobs.receiver import SECRET
+
+JOB = Job(
+    status="succeeded",
+    progress={"done": 1, "total": 1},
+    **dict.fromkeys(["created_at", "started_at", "finished_at"], 0),
+    id="1",
+    study="s",
+    parameters={},
+    error=None,
+    callback=None,
+)
 
 
 def settled(api, path):
@@ -38,13 +50,33 @@ def test_a_callback_is_signed_and_retried_and_follows_no_redirect(site, receiver
     assert "/hook-" not in site.supervisor.log.read_text() + api.get("/v1/jobs").text
 
 
+def test_410_ends_the_attempts_and_retry_after_delays_the_next(site, receiver):
+    api = site.api
+    gone = start(api, HUGE, callback_url=receiver.url(410))
+    busy = start(api, HUGE, callback_url=receiver.url(429, retry_after="600"))
+    for path in (busy, gone):
+        ok(api.post(f"{path}/cancel"))
+
+    assert settled(api, gone)["callback"] == {"status": "abandoned", "attempts": 1}
+    once(api, busy, lambda job: job["callback"]["attempts"])
+    [(due_at,)] = sql(site.database_url, "SELECT due_at FROM jobs WHERE id = :id", id=id_of(busy))
+    assert due_at - time.time() == pytest.approx(600, abs=60)
+    assert ok(api.get(busy))["callback"] == {"status": "pending", "attempts": 1}
+    assert api.delete(busy).status_code == 204
+
+
+def test_retry_after_is_seconds_or_a_date_and_at_most_a_day(receiver):
+    settings = Settings(webhook_hosts=receiver.host, webhook_secret=SECRET)
+    in_an_hour = formatdate(time.time() + 3600, usegmt=True)
+    for header, seconds in {in_an_hour: 3600, "9" * 400: 86_400, "soon": 0, "nan": 0}.items():
+        failure = send(JOB, receiver.url(503, retry_after=header), settings)
+        assert (failure.final, failure.retry_after) == (False, pytest.approx(seconds, abs=60))
+
+
 def test_a_host_that_has_left_the_list_gets_no_message(receiver):
-    times = dict.fromkeys(["created_at", "started_at", "finished_at"], 0)
-    fields = {"id": "1", "study": "s", "parameters": {}, "error": None, "callback": None}
-    job = Job(status="succeeded", progress={"done": 1, "total": 1}, **times, **fields)
     url = receiver.url()
-    assert "RETCERT_WEBHOOK_HOSTS" in send(job, url, Settings(webhook_hosts=""))
-    assert send(job, url, Settings(webhook_hosts=receiver.host, webhook_secret=SECRET)) is None
+    assert "RETCERT_WEBHOOK_HOSTS" in send(JOB, url, Settings(webhook_hosts="")).reason
+    assert send(JOB, url, Settings(webhook_hosts=receiver.host, webhook_secret=SECRET)) is None
     assert len(receiver.sent_to(url)) == 1
 
 

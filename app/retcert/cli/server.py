@@ -5,7 +5,7 @@ import math
 import os
 import signal
 import sqlite3
-import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -19,6 +19,8 @@ from retcert.cli.exits import fail
 if TYPE_CHECKING:
     from retcert.settings import Settings
     from retcert.store.database import Database
+
+_INSUFFICIENT_PRIVILEGE = "42501"
 
 
 def serve(
@@ -73,13 +75,14 @@ def worker(
     settings = _read_settings()
     _prepare(settings)
     with _job_workers(processes or settings.job_workers or 1):
-        threading.Event().wait()
+        while True:
+            time.sleep(3600)  # On Windows, Ctrl-C would not interrupt a wait for a lock.
 
 
 def backup(file: Annotated[Path, typer.Argument(help="Must not exist yet.")]) -> None:
     """Copy the SQLite database to FILE. The service may be running."""
     with _database(_read_settings()) as database:
-        database.copy_to(file)
+        database.backend.copy_to(file)
 
 
 def openapi() -> None:
@@ -103,12 +106,16 @@ def _read_settings() -> "Settings":
 
 def _prepare(settings: "Settings") -> None:
     from retcert import logs
+    from retcert.errors import UnavailableError
     from retcert.rounding import require_standard_arithmetic
+    from retcert.store.purging import purge
     from retcert.store.schema import migrate
 
     require_standard_arithmetic()
     with _database(settings) as database:
         migrate(database)
+        with suppress(UnavailableError):
+            purge(database)
         typer.echo(f"State is kept in {database.url.set(query={})}", err=True)
     logging.config.dictConfig(logs.configuration(settings.log_level))
 
@@ -138,4 +145,8 @@ def _database(settings: "Settings") -> Iterator["Database"]:
         fail(str(error))
     except (UnavailableError, DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.__cause__ or error
-        fail(f"Cannot use the database: {getattr(cause, 'orig', cause)}")
+        cause = getattr(cause, "orig", cause)
+        message = f"Cannot use the database: {' '.join(str(cause).partition('LINE')[0].split())}"
+        if getattr(cause, "sqlstate", None) == _INSUFFICIENT_PRIVILEGE:
+            message += ". The role needs CREATE on the database, and on its schema public."
+        fail(message)

@@ -25,8 +25,9 @@ log = logging.getLogger(__name__)
 
 
 class Executor:
-    def __init__(self, database: Database, settings: Settings) -> None:
+    def __init__(self, database: Database, settings: Settings, stopping: threading.Event) -> None:
         self._database = database
+        self._stopping = stopping
         self._idle_limit_seconds = settings.takeover_seconds
         self._beat_seconds = settings.takeover_seconds / SILENT_CHECKS
         self._queue = TaskQueue(database)
@@ -40,6 +41,7 @@ class Executor:
 
         This returns even with jobs waiting, and each run registers under a new name. So a task that
         an outage has left stuck under the old name is taken over, like any stopped worker's.
+        Once `stopping` is set, `SystemExit` ends the calling thread.
         """
         name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(4)}"
         try:
@@ -51,7 +53,8 @@ class Executor:
                     with suppress(UnavailableError):
                         self._beat(name)
                         self._recovery.check()
-                    time.sleep(self._beat_seconds)
+                    if self._stopping.wait(self._beat_seconds):
+                        raise SystemExit
         finally:
             with suppress(UnavailableError), self._database.writing() as connection:
                 workers.unregister(connection, name)

@@ -6,14 +6,20 @@ its job and stores the outcome only if that is still wanted.
 
 import logging
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy.exc import DBAPIError
-
 from retcert.errors import RetcertError, UnavailableError
 from retcert.jobs import webhooks
-from retcert.jobs.lifecycle import FileName, describe, end, lock_if_unfinished
+from retcert.jobs.lifecycle import (
+    FileName,
+    describe,
+    end,
+    give_up,
+    is_next_callback,
+    lock_if_unfinished,
+)
 from retcert.jobs.queue import TaskQueue
 from retcert.jobs.task import Task
 from retcert.rounding import require_standard_arithmetic
@@ -43,18 +49,16 @@ class Handlers:
         self._provenance: Record = {"source": provenance.source_hash(), **provenance.versions()}
 
     def perform(self, task: Task) -> None:
-        """Handle the task, and try again until its outcome is stored.
+        """Handle the task. An outage is waited out, and any other error gives the task up.
 
         DBOS's own retries would keep every error, and the piece in its traceback, in memory.
         """
-        while True:
-            try:
-                return self._attempt(task)
-            except UnavailableError:
-                pass
-            except Exception:
-                log.exception("Cannot record a task", extra={"fields": {"task": task.id}})
-            time.sleep(_RETRY_SECONDS)
+        try:
+            _outlast_outages(lambda: self._attempt(task))
+        except Exception as error:
+            log.exception("A task failed", extra={"fields": {"task": task.id}})
+            why = _explained(task, error)
+            _outlast_outages(lambda: give_up(self._database, self._queue, task, why))
 
     def _attempt(self, task: Task) -> None:
         with self._database.reading() as connection:
@@ -63,20 +67,10 @@ class Handlers:
             return
         if task.kind == "callback":
             self._call_back(job, task.number)
+        elif job.unfinished and task.kind == "chunk":
+            self._run_chunk(job, task.number)
         elif job.unfinished:
-            self._run_study_task(job, task)
-
-    def _run_study_task(self, job: Job, task: Task) -> None:
-        try:
-            if task.kind == "chunk":
-                self._run_chunk(job, task.number)
-            else:
-                self._conclude(job)
-        except (UnavailableError, DBAPIError):
-            raise  # Not the job's fault.
-        except Exception as error:
-            log.exception("A task failed", extra={"fields": {"task": task.id}})
-            self._fail(task, error)
+            self._conclude(job)
 
     def _run_chunk(self, job: Job, chunk: int) -> None:
         if job.status == "queued":
@@ -116,39 +110,43 @@ class Handlers:
                 jobs.add_files(connection, locked, files.items())
                 end(connection, self._queue, locked, "succeeded")
 
-    def _fail(self, task: Task, error: Exception) -> None:
-        # PostgreSQL stores no NUL, and neither database a lone surrogate.
-        text = "".join(c if c.isprintable() else " " for c in str(error)[:_MOST_ERROR_CHARACTERS])
-        with self._database.writing() as connection:
-            if job := lock_if_unfinished(connection, task.job):
-                message = f"{type(error).__name__} in {task.label}: {text}"
-                end(connection, self._queue, job, "failed", message)
-        self._queue.cancel_chunks(task.job)
-
     def _call_back(self, job: Job, attempt: int) -> None:
-        if job.callback_url is None or not _is_next_attempt(job, attempt):
+        if job.callback_url is None or not is_next_callback(job, attempt):
             return
-        trouble = webhooks.send(describe(job), job.callback_url, self._settings)
-        if trouble is not None:
-            fields = {"job": job.id, "attempt": attempt + 1, "trouble": trouble}
+        failure = webhooks.send(describe(job), job.callback_url, self._settings)
+        if failure is not None:
+            fields = {"job": job.id, "attempt": attempt + 1, "trouble": failure.reason}
             log.warning("A callback failed", extra={"fields": fields})
         pauses = self._settings.webhook_retry_seconds
         with self._database.writing() as connection:
             locked = jobs.find(connection, job.id, lock=True)
-            if locked is None or not _is_next_attempt(locked, attempt):
+            if locked is None or not is_next_callback(locked, attempt):
                 return
             locked = jobs.change(connection, locked, callback_attempts=attempt + 1)
-            if trouble is not None and attempt < len(pauses):
+            if failure is not None and not failure.final and attempt < len(pauses):
+                pause = max(pauses[attempt], failure.retry_after)
                 retry = Task(job.id, "callback", attempt + 1)
-                self._queue.enqueue(connection, retry, pauses[attempt])
-                jobs.change(connection, locked, due_at=time.time() + pauses[attempt])
+                self._queue.enqueue(connection, retry, pause)
+                jobs.change(connection, locked, due_at=time.time() + pause)
             else:
-                status = "delivered" if trouble is None else "abandoned"
+                status = "delivered" if failure is None else "abandoned"
                 jobs.change(connection, locked, callback_status=status, due_at=None)
 
 
-def _is_next_attempt(job: Job, attempt: int) -> bool:
-    return job.callback_status == "pending" and job.callback_attempts == attempt
+def _outlast_outages(action: Callable[[], None]) -> None:
+    while True:
+        try:
+            return action()
+        except UnavailableError:
+            time.sleep(_RETRY_SECONDS)
+
+
+def _explained(task: Task, error: BaseException) -> str:
+    # The driver's own error, without the statement.
+    error = getattr(error, "orig", None) or error
+    # PostgreSQL stores no NUL, and neither database a lone surrogate.
+    text = "".join(c if c.isprintable() else " " for c in str(error)[:_MOST_ERROR_CHARACTERS])
+    return f"{type(error).__name__} in {task.label}: {text}"
 
 
 def _load_study(job: Job) -> tuple[Study[Any], Request]:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from retcert.jobs.task import Task
 from retcert.store import jobs
+from retcert.store.database import Database
 from retcert.store.jobs import Job
 from retcert.wire import jobs as wire
 
@@ -27,6 +28,23 @@ def describe(job: Job) -> wire.Job:
 def lock_if_unfinished(connection: Connection, job_id: str) -> Job | None:
     job = jobs.find(connection, job_id, lock=True)
     return job if job and job.unfinished else None
+
+
+def is_next_callback(job: Job, attempt: int) -> bool:
+    return job.callback_status == "pending" and job.callback_attempts == attempt
+
+
+def give_up(database: Database, queue: "TaskQueue", task: Task, why: str) -> None:
+    """Fail the job of a task that cannot be done, or abandon its callback if that is the task."""
+    with database.writing() as connection:
+        job = jobs.find(connection, task.job, lock=True)
+        if job is None or (task.kind == "chunk" and jobs.has_piece(connection, job, task.number)):
+            return
+        if job.unfinished:
+            end(connection, queue, job, "failed", why)
+        elif task.kind == "callback" and is_next_callback(job, task.number):
+            jobs.change(connection, job, callback_status="abandoned", due_at=None)
+    queue.cancel_chunks(task.job)
 
 
 def end(

@@ -40,11 +40,11 @@ class TaskQueue:
     def __init__(self, database: Database) -> None:
         logging.getLogger("dbos").addFilter(_is_worth_logging)
         try:
-            with outages_translated():
+            with outages_translated(), database.backend.library_migration():
                 DBOS.migrate(database.url.render_as_string(hide_password=False))
         except error.DBOSInitializationError as cause:
             raise UnavailableError("The job queue is being set up. Try again shortly.") from cause
-        self._engine = database.library_engine
+        self._engine = database.backend.library_engine
         self._client = DBOSClient(
             system_database_engine=self._engine,
             serializer=DBOSPortableJSONSerializer(),
@@ -87,6 +87,11 @@ class TaskQueue:
         ]
 
     @outages_translated()
+    def failed_tasks(self) -> set[Task]:
+        """Return the tasks that DBOS has given up, and will not run again."""
+        return set(map(Task.from_id, self._ids("", "ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED")))
+
+    @outages_translated()
     def resume(self, task: Task) -> None:
         """Requeue a task, unless its job has just been deleted, and reset its attempts."""
         with suppress(error.DBOSNonExistentWorkflowError):
@@ -127,15 +132,21 @@ class TaskQueue:
             "run_migrations": False,
             "enable_otlp": False,
             "log_level": "WARNING",
+            # LISTEN would need a connection of its own, and no pooler in between.
+            "use_listen_notify": False,
             # Nothing is sent, but halting waits for the listener's next look.
             "notification_listener_polling_interval_sec": 0.1,
         }
         DBOS(config=config)
         DBOS.launch()
 
-    def _ids(self, prefix: str, status: str | None = None) -> list[str]:
+    def _ids(self, prefix: str, *statuses: str) -> list[str]:
         workflows = self._client.list_workflows(
-            workflow_id_prefix=prefix, status=status, load_input=False, load_output=False
+            name=_WORKFLOW,
+            workflow_id_prefix=prefix or None,
+            status=list(statuses) or None,
+            load_input=False,
+            load_output=False,
         )
         return [workflow.workflow_id for workflow in workflows]
 

@@ -1,4 +1,4 @@
-"""Finds workers that have stopped or died, and puts their tasks back on the queue.
+"""Finds workers that have stopped or died, requeues their tasks, and ends jobs that cannot go on.
 
 DBOS can recover a dead worker's tasks, but does not notice that it has died. Silence is counted in
 checks, not by a clock. So machines need not agree on the time, and no worker is taken for dead
@@ -8,7 +8,9 @@ during an outage, which stops the checks as well.
 import logging
 from collections import Counter
 
-from retcert.jobs.lifecycle import end, lock_if_unfinished
+from sqlalchemy.exc import DBAPIError
+
+from retcert.jobs.lifecycle import give_up
 from retcert.jobs.queue import TaskQueue
 from retcert.jobs.task import Task
 from retcert.store import workers
@@ -26,6 +28,7 @@ class Recovery:
         self._queue = queue
         self._checks: Counter[tuple[str, int]] = Counter()
         """For each (worker, heartbeat count), how many checks in a row have found it."""
+        self._given_up: set[Task] = set()
 
     def check(self) -> None:
         """Requeue the tasks of every worker that has unregistered, or been silent for too long."""
@@ -41,15 +44,20 @@ class Recovery:
             if worker not in beats:
                 self._queue.resume(task)
             elif worker in dead and attempts >= MOST_DEATHS:
-                self._fail(task)
+                cause = "It may need more memory than they have."
+                self._give_up(task, f"{MOST_DEATHS} workers died in {task.label}. {cause}")
         for worker in dead:
             log.warning("A worker has gone silent", extra={"fields": {"worker": worker}})
             self._queue.recover(worker)
             with self._database.writing() as connection:
                 workers.unregister(connection, worker)
+        for task in self._queue.failed_tasks() - self._given_up:
+            self._give_up(task, f"The queue could not run {task.label}. The log has the cause.")
 
-    def _fail(self, task: Task) -> None:
-        why = f"{MOST_DEATHS} workers died in {task.label}. It may need more memory than they have."
-        with self._database.writing() as connection:
-            if job := lock_if_unfinished(connection, task.job):
-                end(connection, self._queue, job, "failed", why)
+    def _give_up(self, task: Task, why: str) -> None:
+        try:
+            give_up(self._database, self._queue, task, why)
+        except DBAPIError:
+            # It is no outage, so trying again would fail again, and keep other jobs waiting.
+            log.exception("Cannot record that a task failed", extra={"fields": {"task": task.id}})
+        self._given_up.add(task)

@@ -16,6 +16,7 @@ from retcert.store import idempotency, jobs
 from retcert.store.database import Database
 from retcert.store.idempotency import IdempotencyKey
 from retcert.store.jobs import Job
+from retcert.store.purging import purge
 from retcert.wire import jobs as wire
 from retcert.wire.models import Request
 
@@ -102,7 +103,7 @@ class Jobs:
     def delete(self, job_id: str) -> None:
         """Delete the job's tasks and then its row, so that a deletion cut short can be repeated."""
         queue = self._queue
-        with self._database.writing() as connection:
+        with self._database.writing(use_reserve=True) as connection:
             job = _require_job(connection, job_id, lock=True)
             # Ended and with no callback to make, it gets no more tasks.
             if job.callback_status == "pending":
@@ -110,9 +111,10 @@ class Jobs:
             if job.unfinished:
                 end(connection, queue, job, "cancelled")
         queue.delete_tasks(job.id)
-        with self._database.writing() as connection:
+        with self._database.writing(use_reserve=True) as connection:
             jobs.remove(connection, job.id)
             idempotency.discard(connection, job.id)
+        purge(self._database)
 
     def queue_depth(self) -> dict[str, int]:
         """Count the unfinished jobs of all replicas, by status."""

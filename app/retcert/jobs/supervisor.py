@@ -6,10 +6,8 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-# Not more: a worker that starves while it holds SQLite's lock holds up the API too.
-_NICENESS = 5
 _RESTART_SECONDS = 1
 _ONE_BLAS_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -52,15 +50,16 @@ def _start() -> "subprocess.Popen[bytes]":
     # DBOS's own variables could point it at another database, or turn on its telemetry.
     foreign = ("DBOS_", "PROMETHEUS_")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
-    worker = subprocess.Popen(
+    flags = 0
+    if sys.platform == "win32":
+        # Elsewhere `process_group` does the first, and the worker lowers its own priority.
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    return subprocess.Popen(
         # -P keeps the working directory off the import path.
         [sys.executable, "-P", "-m", "retcert.jobs.worker"],
         stdin=subprocess.PIPE,
         env=inherited | _ONE_BLAS_THREAD,
         # Ctrl-C is for the supervisor alone.
         process_group=0,
+        creationflags=flags,
     )
-    with suppress(ProcessLookupError):
-        niceness = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
-        os.setpriority(os.PRIO_PROCESS, worker.pid, niceness)
-    return worker

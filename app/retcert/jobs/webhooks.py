@@ -2,6 +2,8 @@
 
 import ssl
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
 import httpx
 from standardwebhooks import Webhook
@@ -12,7 +14,17 @@ from retcert.wire.formats import json
 from retcert.wire.jobs import Job
 
 _TIMEOUT_SECONDS = 15
+_LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+class Failure(NamedTuple):
+    reason: str
+    """It leaves out the URL, which may hold a secret."""
+    final: bool = False
+    """Whether the receiver wants no more attempts."""
+    retry_after: float = 0
+    """The seconds that the receiver asks to wait before the next."""
 
 
 def require_allowed(url: str, settings: Settings) -> httpx.URL:
@@ -36,13 +48,13 @@ def require_allowed(url: str, settings: Settings) -> httpx.URL:
     return parsed
 
 
-def send(job: Job, url: str, settings: Settings) -> str | None:
-    """Make one attempt. Return what went wrong, without the URL, which may hold a secret."""
+def send(job: Job, url: str, settings: Settings) -> Failure | None:
+    """Make one attempt, and return what went wrong, if anything."""
     try:
         # The list may have changed since the job was taken.
         target = require_allowed(url, settings)
     except InvalidInputError as error:
-        return str(error)
+        return Failure(str(error))
     data = job.model_dump(exclude={"callback"})
     body = json.encode({"type": f"job.{job.status}", "timestamp": job.finished_at, "data": data})
     headers = _signed_headers(f"msg_{job.id}", body, settings.webhook_secret.get_secret_value())
@@ -57,9 +69,29 @@ def send(job: Job, url: str, settings: Settings) -> str | None:
             # As a stream, so that the answer's body is never read.
             client.stream("POST", target, content=body, headers=headers) as response,
         ):
-            return None if response.is_success else f"answered {response.status_code}"
+            return None if response.is_success else _failure(response)
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        return type(error).__name__
+        return Failure(type(error).__name__)
+
+
+def _failure(response: httpx.Response) -> Failure:
+    asked = _seconds_until(response.headers.get("retry-after", ""))
+    return Failure(
+        f"answered {response.status_code}",
+        final=response.status_code == httpx.codes.GONE,
+        retry_after=min(asked, _LONGEST_RETRY_AFTER_SECONDS),
+    )
+
+
+def _seconds_until(retry_after: str) -> float:
+    """Read a number of seconds or an HTTP date. Anything else asks for no wait."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        moment = parsedate_to_datetime(retry_after)
+    except (ValueError, OverflowError):
+        return 0
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
 
 
 def _signed_headers(message_id: str, body: bytes, secret: str) -> dict[str, str]:

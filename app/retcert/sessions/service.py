@@ -25,6 +25,7 @@ from retcert.sessions.states import StateCache, States
 from retcert.store import history, idempotency, sessions
 from retcert.store.database import Database, WriteRaceError
 from retcert.store.idempotency import IdempotencyKey
+from retcert.store.purging import purge
 from retcert.store.records import Record, pack
 from retcert.store.sessions import SessionRow
 from retcert.wire import sessions as wire
@@ -131,12 +132,12 @@ class Sessions(Generic[State]):
         return turn.retry(attempt)
 
     def delete(self, session_id: str, options: WriteOptions) -> None:
-        with self.database.writing() as connection:
+        with self.database.writing(use_reserve=True) as connection:
             sessions.lock(connection, session_id)
             row = self._row(connection, session_id)
             options.require_fresh(row)
             self.states.remove(connection, row)
-            idempotency.discard(connection, row.id)
+        purge(self.database)
 
     def create(self, definition: Record, options: WriteOptions, quota: Quota) -> Record:
         quota.charge(self.kind.creation_cost(definition))

@@ -7,6 +7,7 @@ from alembic.script import ScriptDirectory
 
 from retcert.errors import StartupError
 from retcert.store.database import Database
+from retcert.store.sqlite import adapt_column_defaults
 from retcert.store.tables import metadata
 
 VERSION_TABLE = "retcert_version"
@@ -25,6 +26,7 @@ def migrate(database: Database) -> None:
                 f"The database was written by a newer release of retcert (schema {found}; this"
                 f" release knows up to {max(known)}). Upgrade retcert; the database is untouched."
             )
+        adapt_column_defaults(connection)
         config.attributes["connection"] = connection
         if found is None:
             metadata.create_all(connection, checkfirst=False)

@@ -4,10 +4,13 @@ import secrets
 import time
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from retcert.store.database import WriteRaceError
 from retcert.store.tables import sessions
+
+DELETED = "deleted"
+"""The kind of a session that is deleted, until `purging` has removed its rows."""
 
 
 class SessionRow(NamedTuple):
@@ -64,6 +67,7 @@ def search(
     """Return sessions of any kind, past `number`, that have `text` in their name or as their id."""
     order = sessions.c.number
     query = select(sessions).where(order < number if newest_first else order > number)
+    query = query.where(sessions.c.kind != DELETED)
     if text:
         query = query.where(
             sessions.c.name.icontains(text, autoescape=True) | (sessions.c.id == text)
@@ -116,8 +120,9 @@ def pass_turn(
 
 
 def remove(connection: Connection, head: SessionRow) -> None:
-    """Delete the session, and with it all that belongs to it."""
-    connection.execute(delete(sessions).where(sessions.c.number == head.number))
+    """Mark the session as deleted, for `purge`. The new stamp fails any write that is under way."""
+    marked = {"kind": DELETED, "stamp": secrets.token_hex(8)}
+    connection.execute(update(sessions).filter_by(number=head.number).values(marked))
 
 
 def _advance(connection: Connection, seen: SessionRow, changes: dict[str, object]) -> SessionRow:
