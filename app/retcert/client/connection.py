@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from time import sleep
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -38,6 +38,7 @@ PAGE_SIZE = 200
 # A timeout is not among them: the caller has waited as long as it meant to.
 _BROKEN = (httpx.NetworkError, httpx.RemoteProtocolError)
 _GATEWAY_FAILED = (502, 504)
+_PROXY_VARIABLES = "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY, NO_PROXY"
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 
@@ -51,20 +52,21 @@ class Connection:
         transport: httpx.BaseTransport | None,
     ) -> None:
         base = service_url(url)
-        if transport is None and is_loopback(base.host):
-            # Given a transport, httpx ignores HTTP_PROXY. Plain HTTP needs no certificates loaded.
-            transport = httpx.HTTPTransport(verify=base.scheme == "https")
         headers = {"Accept": f"{npz.MEDIA_TYPE}, {json.MEDIA_TYPE};q=0.9"}
         if api_key:
             headers["Authorization"] = f"Bearer {_for_header(api_key, 'API key')}"
         self.url = str(base.copy_with(userinfo=b"")).rstrip("/")
         self._retries = retries
-        self._http = httpx.Client(
-            base_url=base,
-            headers=headers,
-            timeout=httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
-            transport=transport,
-        )
+        with _environment_faults_reported():
+            if transport is None and is_loopback(base.host):
+                # Given a transport, httpx ignores HTTP_PROXY. Plain HTTP needs no certificates.
+                transport = httpx.HTTPTransport(verify=base.scheme == "https")
+            self._http = httpx.Client(
+                base_url=base,
+                headers=headers,
+                timeout=httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
+                transport=transport,
+            )
 
     def close(self) -> None:
         self._http.close()
@@ -168,7 +170,13 @@ class Connection:
             request = self._http.build_request(
                 method, path, content=content, params=given(**query or {}) or None, headers=headers
             )
-            return self._http.send(request, stream=True)
+            try:
+                return self._http.send(request, stream=True)
+            except (UnicodeError, OverflowError):
+                # The socket refuses a name or a port that httpx lets through.
+                raise UnreachableError(
+                    f"{self.url} or its proxy ({_PROXY_VARIABLES}) is not a valid address."
+                ) from None
 
     def _answer(self, model: type[Model], response: httpx.Response) -> Model:
         try:
@@ -184,6 +192,27 @@ class Connection:
         unreachable = UnreachableError(f"No answer from {self.url} ({cause}).{hint}")
         unreachable.__cause__ = error
         return unreachable
+
+
+@contextmanager
+def _environment_faults_reported() -> Iterator[None]:
+    """Word what httpx finds wrong with the environment. Its own words may quote a password."""
+    try:
+        yield
+    except ImportError:
+        raise RetcertError(
+            f"A proxy variable ({_PROXY_VARIABLES}) names a SOCKS proxy."
+            " Unset it, or install httpx[socks]."
+        ) from None
+    except (ValueError, httpx.InvalidURL):
+        raise RetcertError(
+            f"A proxy variable ({_PROXY_VARIABLES}) cannot be read. Expected a proxy such as"
+            " http://HOST:PORT, and in NO_PROXY hosts separated by commas."
+        ) from None
+    except OSError as error:
+        raise RetcertError(
+            f"The certificates of SSL_CERT_FILE or SSL_CERT_DIR cannot be loaded: {error}"
+        ) from None
 
 
 def _error_in(response: httpx.Response) -> ProblemError:
