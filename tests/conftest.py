@@ -11,6 +11,7 @@ from hypothesis import settings
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness import Postgres, Server, missing  # noqa: E402
+from tests.signing import KeyPair  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -65,6 +66,16 @@ def server(tmp_path_factory):
     """One server with default settings, shared by all tests that leave it running."""
     folder = tmp_path_factory.mktemp("server")
     shared = Server(folder, f"sqlite:///{folder / 'retcert.sqlite3'}")
+    yield shared.ready()
+    shared.stop()
+
+
+@pytest.fixture(scope="session")
+def full_server(tmp_path_factory):
+    """A shared server on which every route can succeed, as it has a signing key and a worker."""
+    folder = tmp_path_factory.mktemp("server")
+    settings = {"signing_key_file": KeyPair(folder).private, "job_workers": 1}
+    shared = Server(folder, f"sqlite:///{folder / 'retcert.sqlite3'}", **settings)
     yield shared.ready()
     shared.stop()
 

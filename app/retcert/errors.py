@@ -8,7 +8,7 @@
             BusyError                QueueFull, Unavailable
             NotFoundError, StalledError
         UnreachableError, JobError, OccupiedError      only the client raises these
-        StartupError
+        AbandonedError, StartupError
 
 A rejected update is none of these: it is a `Decision`.
 """
@@ -147,9 +147,13 @@ class TooLargeError(InvalidRequestError):
 
 
 class UnsupportedMediaError(InvalidRequestError):
-    """The body is of a media type that the route does not take."""
+    """The body is of a media type or an encoding that the route does not take."""
 
     status = 415
+
+
+class UnsupportedEncodingError(UnsupportedMediaError):
+    """The body is compressed in another way than gzip."""
 
 
 class AccessError(ProblemError):
@@ -187,7 +191,7 @@ class ConflictError(ProblemError):
 
 
 class StaleVersionError(ConflictError):
-    """If-Match does not name the present version."""
+    """If-Match or If-None-Match rules out the present version."""
 
     status = 412
 
@@ -212,6 +216,10 @@ class UnavailableError(BusyError):
     """The service is overloaded or its database is away. Retry after `Retry-After` seconds."""
 
     status = 503
+
+
+class AbandonedError(RetcertError):
+    """The caller hung up before the work began, so there is nobody to answer."""
 
 
 class UnreachableError(RetcertError):

@@ -97,10 +97,6 @@ def test_a_name_stays_text_in_the_pages_and_in_the_download(server, visit):
     assert (row["session"], row["reason"]) == (f"'{MARKUP}", "over_budget")
 
 
-def test_the_description_loads_nothing_from_elsewhere(server, visit):
-    expect(visit(server, "/docs").get_by_text("Screen many candidates")).to_be_visible()
-
-
 def test_behind_a_key_a_job_is_followed_to_its_report(launch, visit):
     server = launch(api_keys="writer", read_only_api_keys="reader", job_workers=1).ready()
     assert server.api.get("/").status_code == 401

@@ -41,6 +41,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         description=_DESCRIPTION,
         lifespan=_lifespan,
         redoc_url=None,
+        # Each operation shows its own schemas. A list of them all slows every keystroke.
+        swagger_ui_parameters={"defaultModelsExpandDepth": -1},
         static_url="/docs/assets",
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )

@@ -19,7 +19,7 @@ from retcert.wire.models import invalid_input
 MEDIA_TYPE = "application/problem+json"
 MOST_BYTES = 4000
 
-_HEADERS = {
+HEADERS = {
     401: {"WWW-Authenticate": 'Basic realm="retcert", Bearer realm="retcert"'},
     408: {"Connection": "close"},
     429: {"Retry-After": "5"},
@@ -52,7 +52,9 @@ def translate(error: Exception) -> Response:
         error = errors.ProblemError(
             "The service failed. Its log has the cause, under this X-Request-ID."
         )
-    return _response(error.problem, _HEADERS.get(error.problem.status))
+    if isinstance(error, errors.UnsupportedEncodingError):
+        return _response(error.problem, {"Accept-Encoding": "gzip"})
+    return _response(error.problem, HEADERS.get(error.problem.status))
 
 
 def _allowed(request: Request) -> dict[str, str]:

@@ -5,11 +5,23 @@ from dataclasses import is_dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
 from retcert.wire.arrays import describe
 
 _MOST_FIELDS = 100
+
+
+class SchemaGenerator(GenerateJsonSchema):
+    """Writes every bound as JSON Schema does. After a validator, pydantic would write `ge: 1`."""
+
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        described = super().generate_inner(schema)
+        keywords = self.ValidationsMapping.numeric
+        for name in described.keys() & keywords.keys():
+            described[keywords[name]] = described.pop(name)
+        return described
 
 
 class Request(BaseModel):
@@ -23,6 +35,11 @@ class Request(BaseModel):
             expected = ", ".join(cls.model_fields)
             raise InvalidInputError.at((), f"found {len(fields)} fields, expected only: {expected}")
         return fields
+
+    @classmethod
+    def model_json_schema(cls, *arguments: Any, **options: Any) -> dict[str, Any]:
+        options.setdefault("schema_generator", SchemaGenerator)
+        return super().model_json_schema(*arguments, **options)
 
     @classmethod
     def parse(cls, fields: Any) -> Self:

@@ -1,11 +1,9 @@
 """The models of each study's parameters, with the papers' defaults, and of its result."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
-from annotated_types import GroupedMetadata
-from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from retcert.errors import InvalidInputError, Place
 from retcert.wire.arrays import Flag, NonNegative, Whole
@@ -23,17 +21,6 @@ LEAST_SIZE = 1e-9
 """A positive rho or tau far below this would measure nothing but rounding."""
 LEAST_RIDGE = 1e-12
 """Slopes leave the level of a curve open, so without a ridge the Gram matrix is singular."""
-
-
-class _Between(GroupedMetadata):
-    """Bounds on a `Whole`. Pydantic's own, coming after a validator, would miss the schema."""
-
-    def __init__(self, least: int, most: int) -> None:
-        self.least, self.most = least, most
-
-    def __iter__(self) -> Iterator[object]:
-        yield Field(ge=self.least, le=self.most)
-        yield WithJsonSchema({"type": "integer", "minimum": self.least, "maximum": self.most})
 
 
 def _zero_or_measurable(size: float) -> float:
@@ -99,13 +86,13 @@ class StructuredShift(Request):
     """One task for each seed and each combination of p, n, r and m."""
 
     seeds: Axis[Whole] = Field(default=list(range(16)))
-    p: Axis[Annotated[Whole, _Between(1, 256)]] = Field(default=[64, 128])
+    p: Axis[Annotated[Whole, Field(ge=1, le=256)]] = Field(default=[64, 128])
     """Features."""
-    n: Axis[Annotated[Whole, _Between(1, 4096)]] = Field(default=[96, 256])
+    n: Axis[Annotated[Whole, Field(ge=1, le=4096)]] = Field(default=[96, 256])
     """Training rows."""
-    r: Axis[Annotated[Whole, _Between(1, 16)]] = Field(default=[2, 4])
+    r: Axis[Annotated[Whole, Field(ge=1, le=16)]] = Field(default=[2, 4])
     """Retained responses; at most p."""
-    m: Axis[Annotated[Whole, _Between(0, 16)]] = Field(default=[2, 4])
+    m: Axis[Annotated[Whole, Field(ge=0, le=16)]] = Field(default=[2, 4])
     """Shift operators."""
     rho: Size = 0.25
     """The radius of the ball of shifts: 0, or from 1e-9."""
@@ -170,7 +157,7 @@ class SplineMismatch(SplineStream):
     seeds: Axis[Whole] = Field(default=list(range(20261011, 20261019)))
     families: Axis[Family] = Field(default=["aligned", "bump", "off_grid", "three_atoms"])
     """The shapes of the defects. The paper's are `aligned`."""
-    cells: Annotated[Whole, _Between(118, 2048)] = 944
+    cells: Annotated[Whole, Field(ge=118, le=2048)] = 944
     """The grid of `auto`. `one_atom` keeps the paper's 118 cells."""
 
 
