@@ -23,60 +23,89 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ScaledLinearCertificate'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__linear__Certify'
+              $ref: '#/components/schemas/LinearCertify'
             example:
               operators:
               - - - 1
@@ -113,61 +142,90 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Analysis'
+                $ref: '#/components/schemas/LinearAnalysis'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Analyze'
+              $ref: '#/components/schemas/LinearAnalyze'
             example:
               basis: true
               operators:
@@ -198,61 +256,90 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Closure'
+                $ref: '#/components/schemas/LinearClosure'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Close'
+              $ref: '#/components/schemas/LinearClose'
             example:
               baseline:
               - - 1
@@ -346,72 +433,109 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearDecision'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: false
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__linear__Update'
+              $ref: '#/components/schemas/LinearUpdate'
             example:
               on_excess: scale
               update:
@@ -486,9 +610,8 @@ paths:
         explode: false
       - name: method
         in: query
-        description: With a table only.
+        description: With a table only. By default `"optimal"`.
         schema:
-          default: optimal
           enum:
           - optimal
           - scalar_budget
@@ -553,72 +676,108 @@ paths:
                 as `3-10,12-240`.'
               schema:
                 type: string
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__linear__Observe'
+              $ref: '#/components/schemas/LinearObserve'
             example:
               x:
               - - 1
@@ -696,71 +855,105 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Screening'
+                $ref: '#/components/schemas/LinearScreening'
             application/x-npz:
               schema:
                 type: string
                 format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Screen'
+              $ref: '#/components/schemas/LinearScreen'
             example:
               updates:
               - - 0.01
@@ -807,60 +1000,93 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__linear__Create'
+              $ref: '#/components/schemas/LinearCreate'
             example:
               name: ranking head
               operators:
@@ -915,30 +1141,47 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SessionPage'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions"
@@ -989,66 +1232,105 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: false
         content:
@@ -1093,54 +1375,87 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
@@ -1183,42 +1498,65 @@ paths:
       responses:
         '204':
           description: Successful Response
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X DELETE "$RETCERT_URL/v1/linear/sessions/$ID"
@@ -1251,6 +1589,16 @@ paths:
           description: By default the present one.
           title: Version
         description: By default the present one.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
       responses:
         '200':
           description: Successful Response
@@ -1258,36 +1606,65 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID"
@@ -1337,36 +1714,56 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/LinearHistory'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/history"
@@ -1400,6 +1797,16 @@ paths:
           description: By default the present one.
           title: Version
         description: By default the present one.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
       responses:
         '200':
           description: Successful Response
@@ -1408,36 +1815,65 @@ paths:
               schema:
                 type: string
                 format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/model.safetensors"
@@ -1478,42 +1914,65 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Envelope'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '409':
           description: The service has no signing key.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/attestation"
@@ -1543,36 +2002,56 @@ paths:
               schema:
                 type: string
                 format: binary
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/linear/sessions/$ID/export" -o session.zip
@@ -1590,60 +2069,89 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ScaledSplineCertificate'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__spline__Certify'
+              $ref: '#/components/schemas/SplineCertify'
             example:
               cells: 20
               domain:
@@ -1755,8 +2263,8 @@ paths:
       - name: min_gain
         in: query
         description: With a table only. The share of the mean square error that the candidate must remove.
+          By default `0.05`.
         schema:
-          default: 0.05
           maximum: 1
           minimum: 0
           title: Min Gain
@@ -1774,9 +2282,8 @@ paths:
         explode: false
       - name: method
         in: query
-        description: With a table only.
+        description: With a table only. By default `"auto"`.
         schema:
-          default: auto
           enum:
           - auto
           - one_atom
@@ -1862,72 +2369,108 @@ paths:
                 as `3-10,12-240`.'
               schema:
                 type: string
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__spline__Observe'
+              $ref: '#/components/schemas/SplineObserve'
             example:
               protect:
               - 4
@@ -2047,78 +2590,118 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineDecision'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '428':
           description: The request means something only against a known version, and has no If-Match.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__spline__Update'
+              $ref: '#/components/schemas/SplineUpdate'
             example:
               indices:
               - 20
@@ -2152,43 +2735,82 @@ paths:
           - 3f2a9c41d07b5e68a1c4f90d
           title: Id
         description: The session's `id`.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Protection'
+                $ref: '#/components/schemas/SplineProtection'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/protection"
@@ -2246,73 +2868,110 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Protection'
+                $ref: '#/components/schemas/SplineProtection'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/AddProtection'
+              $ref: '#/components/schemas/SplineAddProtection'
             example:
               interval:
               - 0
@@ -2349,71 +3008,105 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Prediction'
+                $ref: '#/components/schemas/SplinePrediction'
             application/x-npz:
               schema:
                 type: string
                 format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Predict'
+              $ref: '#/components/schemas/SplinePredict'
             example:
               x:
               - 1
@@ -2445,43 +3138,82 @@ paths:
           - 3f2a9c41d07b5e68a1c4f90d
           title: Id
         description: The session's `id`.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Statistics'
+                $ref: '#/components/schemas/SplineStatistics'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/statistics"
@@ -2512,60 +3244,93 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/retcert__wire__spline__Create'
+              $ref: '#/components/schemas/SplineCreate'
             example:
               carrier:
                 formula: x/2
@@ -2617,30 +3382,47 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SessionPage'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions"
@@ -2691,66 +3473,105 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: false
         content:
@@ -2795,54 +3616,87 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
@@ -2885,42 +3739,65 @@ paths:
       responses:
         '204':
           description: Successful Response
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
-          description: If-Match does not name the present version.
+          description: If-Match or If-None-Match rules out the present version.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X DELETE "$RETCERT_URL/v1/spline/sessions/$ID"
@@ -2953,6 +3830,16 @@ paths:
           description: By default the present one.
           title: Version
         description: By default the present one.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
       responses:
         '200':
           description: Successful Response
@@ -2960,36 +3847,65 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID"
@@ -3039,36 +3955,56 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SplineHistory'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/history"
@@ -3102,6 +4038,16 @@ paths:
           description: By default the present one.
           title: Version
         description: By default the present one.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
       responses:
         '200':
           description: Successful Response
@@ -3110,36 +4056,65 @@ paths:
               schema:
                 type: string
                 format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/model.safetensors"
@@ -3180,42 +4155,65 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Envelope'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '409':
           description: The service has no signing key.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/attestation"
@@ -3245,36 +4243,56 @@ paths:
               schema:
                 type: string
                 format: binary
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/export" -o session.zip
@@ -3292,30 +4310,47 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/StudyList'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/studies"
@@ -3346,60 +4381,96 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '400':
           description: The body is not what its media type says.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '408':
           description: The body stopped arriving.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '413':
           description: The request is past a limit on size or memory.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '415':
-          description: The body is of a media type that the route does not take.
+          description: The body is of a media type or an encoding that the route does not take.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '429':
           description: The queue is full.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       requestBody:
         required: true
         content:
@@ -3483,30 +4554,47 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobPage'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/jobs"
@@ -3535,36 +4623,56 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/jobs/$ID"
@@ -3588,36 +4696,56 @@ paths:
       responses:
         '204':
           description: Successful Response
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X DELETE "$RETCERT_URL/v1/jobs/$ID"
@@ -3646,36 +4774,56 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X POST "$RETCERT_URL/v1/jobs/$ID/cancel"
@@ -3704,42 +4852,65 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Result'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '409':
           description: The job has not succeeded.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/result"
@@ -3768,42 +4939,65 @@ paths:
             text/csv:
               schema:
                 type: string
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '409':
           description: The job has not succeeded.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/rows.csv"
@@ -3833,42 +5027,65 @@ paths:
               schema:
                 type: string
                 format: binary
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '409':
           description: The job has not succeeded.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/arrays.npz"
@@ -3897,42 +5114,65 @@ paths:
             text/html:
               schema:
                 type: string
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '404':
           description: There is no such session, version or job.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '409':
           description: The job has not succeeded.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/jobs/$ID/report"
@@ -3950,24 +5190,38 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/healthz"
@@ -3986,30 +5240,47 @@ paths:
             text/plain:
               schema:
                 type: string
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '401':
           description: The request carries no key that the service knows.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/metrics"
@@ -4027,36 +5298,136 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '403':
           description: The key is read-only, or the Host or Origin is foreign.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '422':
           description: A field or a parameter is wrong. The problem's `errors` say which and why.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '503':
           description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/readyz"
       security: []
 components:
   schemas:
-    AddProtection:
+    Callback:
+      description: The URL is not given back, as it may hold a secret.
+      properties:
+        status:
+          enum:
+          - pending
+          - delivered
+          - abandoned
+          type: string
+        attempts:
+          type: integer
+      required:
+      - status
+      - attempts
+      title: Callback
+      type: object
+    Check:
+      properties:
+        name:
+          type: string
+        passed:
+          description: Whether `value` stands in `relation` to `threshold`.
+          type: boolean
+        value:
+          type: number
+        relation:
+          enum:
+          - <=
+          - '>='
+          - '>'
+          type: string
+        threshold:
+          type: number
+        description:
+          type: string
+        required:
+          description: 'Whether a failure is a fault. It is not where the paper reports the same failure,
+            nor for
+
+            an empirical finding tried with other parameters than those it was made with. By default `true`.'
+          type: boolean
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Why this failure is no fault.
+      required:
+      - name
+      - passed
+      - value
+      - relation
+      - threshold
+      - description
+      - required
+      title: Check
+      type: object
+    Envelope:
+      description: A DSSE envelope. Its payload is an in-toto statement, in base64.
+      properties:
+        payload:
+          type: string
+        payloadType:
+          type: string
+        signatures:
+          items:
+            $ref: '#/components/schemas/Signature'
+          type: array
+      required:
+      - payload
+      - payloadType
+      - signatures
+      title: Envelope
+      type: object
+    Fault:
+      description: One thing wrong with a request.
+      properties:
+        pointer:
+          description: A JSON pointer into the body, or `/query/NAME` or `/header/NAME`.
+          type: string
+        detail:
+          description: What was found there, and what was expected.
+          type: string
+      required:
+      - pointer
+      - detail
+      title: Fault
+      type: object
+    Fork:
       additionalProperties: false
       examples:
-      - interval:
-        - 0
-        - 2
+      - name: second attempt
+        version: 0
       properties:
         note:
           anyOf:
@@ -4064,65 +5435,138 @@ components:
             pattern: ^[^\x00]*$
             type: string
           - type: 'null'
-          default: null
           description: 'A short text for history to keep: a release''s name, an operator, a reference
             standard.'
-          title: Note
-        interval:
-          items:
-            type: number
-          maxItems: 2
-          minItems: 2
-          title: Interval
-          type: array
-        tolerance:
-          default: 0.0
-          description: How far the curve may yet move there, in all. With 0 it stays the same bit for
-            bit.
-          minimum: 0
-          title: Tolerance
-          type: number
-      required:
-      - interval
-      title: AddProtection
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: The version to start from; by default the present one.
+        forget:
+          description: Start without the statistics of the observations accepted so far. By default `false`.
+          type: boolean
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: By default the name of the original.
+      title: Fork
       type: object
-    Analysis:
+    Health:
+      properties:
+        status:
+          const: ok
+          description: By default `"ok"`.
+          type: string
+      required:
+      - status
+      title: Health
+      type: object
+    Job:
+      properties:
+        id:
+          type: string
+        study:
+          type: string
+        parameters:
+          additionalProperties: true
+          description: With the defaults filled in.
+          type: object
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          type: string
+        progress:
+          $ref: '#/components/schemas/Progress'
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Why the job failed.
+        created_at:
+          format: date-time
+          type: string
+        started_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+        finished_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+        callback:
+          anyOf:
+          - $ref: '#/components/schemas/Callback'
+          - type: 'null'
+      required:
+      - id
+      - study
+      - parameters
+      - status
+      - progress
+      - error
+      - created_at
+      - started_at
+      - finished_at
+      - callback
+      title: Job
+      type: object
+    JobPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Job'
+          type: array
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      required:
+      - items
+      - next
+      title: JobPage
+      type: object
+    LinearAnalysis:
       properties:
         rank:
           type: integer
-          title: Rank
         nullity:
           type: integer
-          title: Nullity
         exhausted:
-          type: boolean
-          title: Exhausted
           description: Whether no update but zero leaves every operator unmoved.
+          type: boolean
         singular_values:
           items:
             type: number
-          type: array
           minItems: 0
-          title: Singular Values
+          type: array
         tolerance:
           type: number
-          title: Tolerance
         circuit:
           anyOf:
-          - $ref: '#/components/schemas/Circuit'
+          - $ref: '#/components/schemas/LinearCircuit'
           - type: 'null'
         kernel:
           anyOf:
           - items:
               items:
                 type: number
-              type: array
               minItems: 0
-            type: array
+              type: array
             minItems: 0
+            type: array
           - type: 'null'
-          title: Kernel
-      type: object
       required:
       - rank
       - nullity
@@ -4131,8 +5575,9 @@ components:
       - tolerance
       - circuit
       - kernel
-      title: Analysis
-    Analyze:
+      title: LinearAnalysis
+      type: object
+    LinearAnalyze:
       additionalProperties: false
       examples:
       - basis: true
@@ -4154,135 +5599,152 @@ components:
             minItems: 1
             type: array
           minItems: 1
-          title: Operators
           type: array
         basis:
-          default: false
-          description: Also give a basis of the kernel.
-          title: Basis
+          description: Also give a basis of the kernel. By default `false`.
           type: boolean
       required:
       - operators
-      title: Analyze
+      title: LinearAnalyze
       type: object
-    Callback:
+    LinearCertificate:
+      description: The worst case lies in [`attained`, `bound`].
       properties:
-        status:
-          type: string
-          enum:
-          - pending
-          - delivered
-          - abandoned
-          title: Status
-        attempts:
-          type: integer
-          title: Attempts
-      type: object
+        certified:
+          description: Whether `bound` is at most tau.
+          type: boolean
+        bound:
+          description: Never below the true worst case, the float64 inputs read as exact reals.
+          type: number
+        attained:
+          description: The change that the adversary causes, the eta term included.
+          type: number
+        adversary:
+          description: A shift inside the ball, [m].
+          items:
+            type: number
+          minItems: 0
+          type: array
+        nominal:
+          type: number
+        structured:
+          type: number
+        residual:
+          type: number
+        triangle_bound:
+          description: The sum of the three terms before it.
+          type: number
+        proof:
+          $ref: '#/components/schemas/LinearProof'
       required:
-      - status
-      - attempts
-      title: Callback
-      description: The URL is not given back, as it may hold a secret.
-    Carrier:
+      - certified
+      - bound
+      - attained
+      - adversary
+      - nominal
+      - structured
+      - residual
+      - triangle_bound
+      - proof
+      title: LinearCertificate
+      type: object
+    LinearCertify:
       additionalProperties: false
-      description: 'The known part of the curve: exactly one of these.'
-      minProperties: 1
+      examples:
+      - operators:
+        - - - 1
+            - 0
+            - 0
+        - - - 0
+            - 1
+            - 0
+        rho: 0.25
+        tau: 0.03
+        update:
+        - 0.01
+        - 0.04
+        - 5
       properties:
-        polynomial:
+        operators:
+          description: B0..Bm, stacked [m + 1, r, p]. B0 gives the retained responses; the rest are its
+            shifts.
+          items:
+            items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        rho:
+          description: The radius of the ball of shifts.
+          minimum: 0
+          type: number
+        tau:
+          description: 'The budget: how far the retained responses may move.'
+          minimum: 0
+          type: number
+        eta:
+          description: The norm of an operator that is not modelled. By default `0.0`.
+          minimum: 0
+          type: number
+        update:
           anyOf:
           - items:
               type: number
             minItems: 1
             type: array
-          - type: 'null'
-          default: null
-          description: '[c0, c1, ...] for c0 + c1 x + ...'
-          title: Polynomial
-        table:
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          description: '[p], or [p, k] for k outputs.'
+        baseline:
           anyOf:
-          - $ref: '#/components/schemas/Table'
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
           - type: 'null'
-          default: null
-        formula:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: Numbers, `x`, `pi`, `+ - * / **` and elementary functions. Parsed, never run as
-            code.
-          title: Formula
-      title: Carrier
-      type: object
-    Check:
-      properties:
-        name:
-          type: string
-          title: Name
-        passed:
-          type: boolean
-          title: Passed
-          description: Whether `value` stands in `relation` to `threshold`.
-        value:
-          type: number
-          title: Value
-        relation:
-          type: string
-          enum:
-          - <=
-          - '>='
-          - '>'
-          title: Relation
-        threshold:
-          type: number
-          title: Threshold
-        description:
-          type: string
-          title: Description
-        required:
-          type: boolean
-          title: Required
-          description: 'Whether a failure is a fault. It is not where the paper reports the same failure,
-            nor for
-
-            an empirical finding tried with other parameters than those it was made with.'
-          default: true
-        note:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Note
-          description: Why this failure is no fault.
-      type: object
+          description: The old weights. `update` is then the new ones, and their exact difference is certified.
       required:
-      - name
-      - passed
-      - value
-      - relation
-      - threshold
-      - description
-      - required
-      title: Check
-    Circuit:
+      - operators
+      - rho
+      - tau
+      - update
+      title: LinearCertify
+      type: object
+    LinearCircuit:
+      description: An update in the kernel with no coordinate to spare.
       properties:
         support:
           items:
+            minimum: 0
             type: integer
-            minimum: 0.0
           type: array
-          title: Support
         update:
           items:
             type: number
-          type: array
           minItems: 1
-          title: Update
-      type: object
+          type: array
       required:
       - support
       - update
-      title: Circuit
-      description: An update in the kernel with no coordinate to spare.
-    Close:
+      title: LinearCircuit
+      type: object
+    LinearClose:
       additionalProperties: false
       examples:
       - baseline:
@@ -4320,7 +5782,6 @@ components:
             minItems: 1
             type: array
           minItems: 1
-          title: Baseline
           type: array
         transitions:
           items:
@@ -4332,7 +5793,6 @@ components:
             minItems: 1
             type: array
           minItems: 1
-          title: Transitions
           type: array
         update:
           anyOf:
@@ -4348,346 +5808,134 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: An update to test against every composition of the transitions.
-          title: Update
       required:
       - baseline
       - transitions
-      title: Close
+      title: LinearClose
       type: object
-    Closure:
+    LinearClosure:
       properties:
         ranks:
+          description: The rank of the observation space at each depth of composition.
           items:
             type: integer
           type: array
-          title: Ranks
-          description: The rank of the observation space at each depth of composition.
         rank:
           type: integer
-          title: Rank
         nullity:
           type: integer
-          title: Nullity
         violation:
           anyOf:
-          - $ref: '#/components/schemas/Violation'
+          - $ref: '#/components/schemas/LinearViolation'
           - type: 'null'
-      type: object
       required:
       - ranks
       - rank
       - nullity
       - violation
-      title: Closure
-    ColumnNames:
+      title: LinearClosure
+      type: object
+    LinearColumnNames:
+      description: The headings of the first table that a session accepted. Later ones are matched to
+        them.
       properties:
         x:
-          items:
-            type: string
-          type: array
-          title: X
           description: Of the features, in the order of the coefficients.
-        y:
           items:
             type: string
           type: array
-          title: Y
+        y:
           description: Of the outputs.
-      type: object
+          items:
+            type: string
+          type: array
       required:
       - x
       - y
-      title: ColumnNames
-      description: The headings of the first table that a session accepted. Later ones are matched to
-        them.
-    Envelope:
-      properties:
-        payload:
-          type: string
-          title: Payload
-        payloadType:
-          type: string
-          title: Payloadtype
-        signatures:
-          items:
-            $ref: '#/components/schemas/Signature'
-          type: array
-          title: Signatures
+      title: LinearColumnNames
       type: object
-      required:
-      - payload
-      - payloadType
-      - signatures
-      title: Envelope
-      description: A DSSE envelope. Its payload is an in-toto statement, in base64.
-    Fault:
-      description: One thing wrong with a request.
-      properties:
-        pointer:
-          description: A JSON pointer into the body, or `/query/NAME` or `/header/NAME`.
-          title: Pointer
-          type: string
-        detail:
-          description: What was found there, and what was expected.
-          title: Detail
-          type: string
-      required:
-      - pointer
-      - detail
-      title: Fault
-      type: object
-    Fork:
+    LinearCreate:
       additionalProperties: false
+      description: Starts a budget, against which all later change is counted together.
       examples:
-      - name: second attempt
-        version: 0
+      - name: ranking head
+        operators:
+        - - - 1
+            - 0
+            - 0
+        - - - 0
+            - 1
+            - 0
+        rho: 0.25
+        tau: 0.03
       properties:
-        note:
+        operators:
+          description: B0..Bm, stacked [m + 1, r, p]. B0 gives the retained responses; the rest are its
+            shifts.
+          items:
+            items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        rho:
+          description: The radius of the ball of shifts.
+          minimum: 0
+          type: number
+        tau:
+          description: 'The budget: how far the retained responses may move.'
+          minimum: 0
+          type: number
+        eta:
+          description: The norm of an operator that is not modelled. By default `0.0`.
+          minimum: 0
+          type: number
+        coefficients:
           anyOf:
-          - maxLength: 500
-            pattern: ^[^\x00]*$
-            type: string
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
           - type: 'null'
-          default: null
-          description: 'A short text for history to keep: a release''s name, an operator, a reference
-            standard.'
-          title: Note
-        version:
-          anyOf:
-          - maximum: 9007199254740992
-            minimum: 0
-            type: integer
-          - type: 'null'
-          default: null
-          description: The version to start from; by default the present one.
-          title: Version
-        forget:
-          default: false
-          description: Start without the statistics of the observations accepted so far.
-          title: Forget
-          type: boolean
+          description: The baseline, [p] or [p, k]; by default zeros [p].
         name:
           anyOf:
           - maxLength: 500
             pattern: ^[^\x00]*$
             type: string
           - type: 'null'
-          default: null
-          description: By default the name of the original.
-          title: Name
-      title: Fork
-      type: object
-    Health:
-      properties:
-        status:
-          type: string
-          const: ok
-          title: Status
-          default: ok
-      type: object
       required:
-      - status
-      title: Health
-    IntervalChange:
-      properties:
-        interval:
-          items:
-            type: number
-          type: array
-          maxItems: 2
-          minItems: 2
-          title: Interval
-        tolerance:
-          type: number
-          title: Tolerance
-        max_change:
-          type: number
-          title: Max Change
-          description: Never below the largest change on the interval since it was protected.
-        at:
-          type: number
-          title: At
-          description: An x where the change is largest.
-        l2_squared:
-          type: number
-          title: L2 Squared
-          description: The integral of the squared change.
+      - operators
+      - rho
+      - tau
+      title: LinearCreate
       type: object
-      required:
-      - interval
-      - tolerance
-      - max_change
-      - at
-      - l2_squared
-      title: IntervalChange
-    Job:
-      properties:
-        id:
-          type: string
-          title: Id
-        study:
-          type: string
-          title: Study
-        parameters:
-          additionalProperties: true
-          type: object
-          title: Parameters
-          description: With the defaults filled in.
-        status:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - cancelled
-          title: Status
-        progress:
-          $ref: '#/components/schemas/Progress'
-        error:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Error
-          description: Why the job failed.
-        created_at:
-          type: string
-          format: date-time
-          title: Created At
-        started_at:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: Started At
-        finished_at:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: Finished At
-        callback:
-          anyOf:
-          - $ref: '#/components/schemas/Callback'
-          - type: 'null'
-      type: object
-      required:
-      - id
-      - study
-      - parameters
-      - status
-      - progress
-      - error
-      - created_at
-      - started_at
-      - finished_at
-      - callback
-      title: Job
-    JobPage:
-      properties:
-        items:
-          items:
-            $ref: '#/components/schemas/Job'
-          type: array
-          title: Items
-        next:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Next
-          description: Pass this as `cursor` for the items that follow; null at the end.
-      type: object
-      required:
-      - items
-      - next
-      title: JobPage
-    Labels:
-      additionalProperties: false
-      description: The names of the two axes, with their units, for pages and tables.
-      properties:
-        x:
-          maxLength: 500
-          pattern: ^[^\x00]*$
-          title: X
-          type: string
-        y:
-          maxLength: 500
-          pattern: ^[^\x00]*$
-          title: Y
-          type: string
-      required:
-      - x
-      - y
-      title: Labels
-      type: object
-    LinearCertificate:
-      properties:
-        certified:
-          type: boolean
-          title: Certified
-          description: Whether `bound` is at most tau.
-        bound:
-          type: number
-          title: Bound
-          description: Never below the true worst case, the float64 inputs read as exact reals.
-        attained:
-          type: number
-          title: Attained
-          description: The change that the adversary causes, the eta term included.
-        adversary:
-          items:
-            type: number
-          type: array
-          minItems: 0
-          title: Adversary
-          description: A shift inside the ball, [m].
-        nominal:
-          type: number
-          title: Nominal
-        structured:
-          type: number
-          title: Structured
-        residual:
-          type: number
-          title: Residual
-        triangle_bound:
-          type: number
-          title: Triangle Bound
-          description: The sum of the three terms before it.
-        proof:
-          $ref: '#/components/schemas/Proof'
-      type: object
-      required:
-      - certified
-      - bound
-      - attained
-      - adversary
-      - nominal
-      - structured
-      - residual
-      - triangle_bound
-      - proof
-      title: LinearCertificate
-      description: The worst case lies in [`attained`, `bound`].
     LinearDecision:
       properties:
         accepted:
           type: boolean
-          title: Accepted
         reason:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          type: string
-          title: Message
           description: The same for people, with what to try next.
+          type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          title: Finding
           description: 'With `remedies`: the message without its advice, for an interface that words its
             own.'
         remedies:
@@ -4696,56 +5944,48 @@ components:
               $ref: '#/components/schemas/Remedy'
             type: array
           - type: 'null'
-          title: Remedies
           description: What to try next, as codes.
         version:
-          type: integer
-          title: Version
           description: The session's version after this decision.
+          type: integer
         scale:
-          type: number
-          title: Scale
           description: The factor by which the candidate was multiplied.
+          type: number
         method:
           anyOf:
           - type: string
           - type: 'null'
-          title: Method
           description: The fit that made the candidate, if one did.
         error_before:
           anyOf:
           - type: number
           - type: 'null'
-          title: Error Before
           description: The root mean square error on the rows that judged the candidate.
         error_after:
           anyOf:
           - type: number
           - type: 'null'
-          title: Error After
         skipped_lines:
           anyOf:
           - items:
               type: integer
             type: array
           - type: 'null'
-          title: Skipped Lines
           description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
             nor empty.'
         update:
           anyOf:
           - items:
               type: number
-            type: array
             minItems: 1
+            type: array
           - items:
               items:
                 type: number
-              type: array
               minItems: 1
-            type: array
+              type: array
             minItems: 1
-          title: Update
+            type: array
           description: What was added to the coefficients, or would have been.
         certificate:
           $ref: '#/components/schemas/LinearCertificate'
@@ -4754,25 +5994,23 @@ components:
           anyOf:
           - items:
               type: number
-            type: array
             minItems: 1
+            type: array
           - items:
               items:
                 type: number
-              type: array
               minItems: 1
-            type: array
+              type: array
             minItems: 1
+            type: array
           - type: 'null'
-          title: Coefficients
           description: The weights sent as `new`, where adding `update` in float64 would not give their
             bits.
         columns:
           anyOf:
-          - $ref: '#/components/schemas/ColumnNames'
+          - $ref: '#/components/schemas/LinearColumnNames'
           - type: 'null'
           description: 'Only in history: the names that the session has from this decision on.'
-      type: object
       required:
       - accepted
       - reason
@@ -4785,23 +6023,21 @@ components:
       - update
       - certificate
       title: LinearDecision
+      type: object
     LinearEntry:
       properties:
         accepted:
           type: boolean
-          title: Accepted
         reason:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          type: string
-          title: Message
           description: The same for people, with what to try next.
+          type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          title: Finding
           description: 'With `remedies`: the message without its advice, for an interface that words its
             own.'
         remedies:
@@ -4810,56 +6046,48 @@ components:
               $ref: '#/components/schemas/Remedy'
             type: array
           - type: 'null'
-          title: Remedies
           description: What to try next, as codes.
         version:
-          type: integer
-          title: Version
           description: The session's version after this decision.
+          type: integer
         scale:
-          type: number
-          title: Scale
           description: The factor by which the candidate was multiplied.
+          type: number
         method:
           anyOf:
           - type: string
           - type: 'null'
-          title: Method
           description: The fit that made the candidate, if one did.
         error_before:
           anyOf:
           - type: number
           - type: 'null'
-          title: Error Before
           description: The root mean square error on the rows that judged the candidate.
         error_after:
           anyOf:
           - type: number
           - type: 'null'
-          title: Error After
         skipped_lines:
           anyOf:
           - items:
               type: integer
             type: array
           - type: 'null'
-          title: Skipped Lines
           description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
             nor empty.'
         update:
           anyOf:
           - items:
               type: number
-            type: array
             minItems: 1
+            type: array
           - items:
               items:
                 type: number
-              type: array
               minItems: 1
-            type: array
+              type: array
             minItems: 1
-          title: Update
+            type: array
           description: What was added to the coefficients, or would have been.
         certificate:
           $ref: '#/components/schemas/LinearCertificate'
@@ -4868,45 +6096,40 @@ components:
           anyOf:
           - items:
               type: number
-            type: array
             minItems: 1
+            type: array
           - items:
               items:
                 type: number
-              type: array
               minItems: 1
-            type: array
+              type: array
             minItems: 1
+            type: array
           - type: 'null'
-          title: Coefficients
           description: The weights sent as `new`, where adding `update` in float64 would not give their
             bits.
         columns:
           anyOf:
-          - $ref: '#/components/schemas/ColumnNames'
+          - $ref: '#/components/schemas/LinearColumnNames'
           - type: 'null'
           description: 'Only in history: the names that the session has from this decision on.'
         number:
-          type: integer
-          title: Number
           description: The place in the session's history, from 1.
+          type: integer
         action:
-          type: string
           enum:
           - update
           - observations
           - protection
           - fork
-          title: Action
-        at:
           type: string
+        at:
           format: date-time
-          title: At
+          type: string
         caller:
           anyOf:
           - type: string
           - type: 'null'
-          title: Caller
           description: The fingerprint of the API key that asked, when the service has keys.
         origin:
           anyOf:
@@ -4916,14 +6139,11 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          title: Note
         sha256:
           anyOf:
           - type: string
           - type: 'null'
-          title: Sha256
           description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
-      type: object
       required:
       - accepted
       - reason
@@ -4941,690 +6161,117 @@ components:
       - caller
       - origin
       title: LinearEntry
+      type: object
     LinearHistory:
       properties:
         items:
           items:
             $ref: '#/components/schemas/LinearEntry'
           type: array
-          title: Items
         next:
           anyOf:
           - type: string
           - type: 'null'
-          title: Next
           description: Pass this as `cursor` for the items that follow; null at the end.
-      type: object
       required:
       - items
       - next
       title: LinearHistory
-    LinearSession:
-      properties:
-        id:
-          type: string
-          title: Id
-        kind:
-          type: string
-          title: Kind
-        name:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Name
-        version:
-          type: integer
-          title: Version
-        created_at:
-          type: string
-          format: date-time
-          title: Created At
-        updated_at:
-          type: string
-          format: date-time
-          title: Updated At
-          description: When the session's state last changed.
-        shape:
-          items:
-            type: integer
-          type: array
-          title: Shape
-          description: 'Of the operators: [m + 1, r, p].'
-        rho:
-          type: number
-          title: Rho
-        tau:
-          type: number
-          title: Tau
-        eta:
-          type: number
-          title: Eta
-        coefficients:
-          anyOf:
-          - items:
-              type: number
-            type: array
-            minItems: 1
-          - items:
-              items:
-                type: number
-              type: array
-              minItems: 1
-            type: array
-            minItems: 1
-          title: Coefficients
-        baseline:
-          anyOf:
-          - items:
-              type: number
-            type: array
-            minItems: 1
-          - items:
-              items:
-                type: number
-              type: array
-              minItems: 1
-            type: array
-            minItems: 1
-          title: Baseline
-        drift:
-          $ref: '#/components/schemas/LinearCertificate'
-          description: The certificate of the coefficients minus the baseline.
-        columns:
-          anyOf:
-          - $ref: '#/components/schemas/ColumnNames'
-          - type: 'null'
-          description: Null until a table with a header is accepted.
       type: object
-      required:
-      - id
-      - kind
-      - name
-      - version
-      - created_at
-      - updated_at
-      - shape
-      - rho
-      - tau
-      - eta
-      - coefficients
-      - baseline
-      - drift
-      - columns
-      title: LinearSession
-    Measure:
-      properties:
-        value:
-          type: number
-          title: Value
-        low:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Low
-          description: With `high`, a 95% bootstrap interval.
-        high:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: High
-        published:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Published
-          description: The paper's figure, given only when the parameters are the paper's.
-        published_low:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Published Low
-        published_high:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Published High
-        agrees:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          title: Agrees
-          description: Whether `value` agrees with `published`. Timings are not judged.
-        criterion:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Criterion
-          description: What agreement means for this figure.
-        note:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Note
-          description: Why the figures differ, where they do not agree, or agree only roughly.
-      type: object
-      required:
-      - value
-      title: Measure
-    NewJob:
-      additionalProperties: false
-      examples:
-      - parameters:
-          exhaustion: false
-          p:
-          - 64
-          seeds:
-          - 0
-          - 1
-        study: structured_shift
-      properties:
-        study:
-          description: One of the names that `GET /v1/studies` lists.
-          title: Study
-          type: string
-        parameters:
-          additionalProperties: true
-          description: Those left out keep the paper's values.
-          title: Parameters
-          type: object
-        callback_url:
-          anyOf:
-          - maxLength: 2000
-            type: string
-          - type: 'null'
-          default: null
-          description: Gets a signed message when the job ends. Its host must be one that the operator
-            lists.
-          title: Callback Url
-      required:
-      - study
-      title: NewJob
-      type: object
-    Origin:
-      properties:
-        session:
-          type: string
-          title: Session
-        version:
-          type: integer
-          title: Version
-        statistics_kept:
-          type: boolean
-          title: Statistics Kept
-        released:
-          items:
-            items:
-              type: number
-            type: array
-            maxItems: 2
-            minItems: 2
-          type: array
-          title: Released
-      type: object
-      required:
-      - session
-      - version
-      - statistics_kept
-      - released
-      title: Origin
-      description: Where a fork came from, and what it left behind.
-    Predict:
+    LinearObserve:
       additionalProperties: false
       examples:
       - x:
-        - 1
-        - 5
-        - 9.5
+        - - 1
+          - 0
+          - 1
+        - - 0
+          - 1
+          - 2
+        - - 1
+          - 1
+          - 3
+        - - 0
+          - 0
+          - -1
+        - - 1
+          - 0
+          - -2
+        y:
+        - 2
+        - 4
+        - 6
+        - -2
+        - -4
       properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
         x:
           items:
-            type: number
-          minItems: 1
-          title: X
-          type: array
-        derivative:
-          anyOf:
-          - enum:
-            - 0
-            - 1
-            type: integer
-          - items:
-              enum:
-              - 0
-              - 1
-              type: integer
+            items:
+              type: number
             minItems: 1
             type: array
+          minItems: 1
+          type: array
+        y:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - items:
+              items:
+                type: number
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          description: 'What the whole model should give: y = x @ coefficients + noise.'
+        method:
+          description: By default `"optimal"`.
+          enum:
+          - optimal
+          - scalar_budget
+          - robust_null
+          - nominal_null
+          type: string
+        ridge:
+          anyOf:
+          - minimum: 0
+            type: number
           - type: 'null'
-          default: null
-          description: 1 for the slope, 0 (the default) for the value.
-          title: Derivative
+          description: 'The penalty on the update, added to the mean loss. By default 0.01, or from the
+            data for
+
+            `optimal`.'
       required:
       - x
-      title: Predict
-      type: object
-    Prediction:
-      properties:
-        y:
-          items:
-            type: number
-          type: array
-          minItems: 1
-          title: Y
-        protected:
-          items:
-            type: boolean
-          type: array
-          minItems: 1
-          title: Protected
-          description: Whether each x lies in a protected interval.
-        version:
-          type: integer
-          title: Version
-      type: object
-      required:
       - y
-      - protected
-      - version
-      title: Prediction
-    Problem:
-      description: Why a request got no answer, as RFC 9457 words it. Nothing was changed.
-      properties:
-        type:
-          default: about:blank
-          title: Type
-          type: string
-        title:
-          title: Title
-          type: string
-        status:
-          title: Status
-          type: integer
-        detail:
-          title: Detail
-          type: string
-        errors:
-          description: The first few faults in the request.
-          items:
-            $ref: '#/components/schemas/Fault'
-          title: Errors
-          type: array
-        error_count:
-          default: 0
-          description: How many faults were found in all.
-          title: Error Count
-          type: integer
-      required:
-      - title
-      - status
-      - detail
-      title: Problem
+      title: LinearObserve
       type: object
-    Progress:
-      properties:
-        done:
-          type: integer
-          title: Done
-        total:
-          type: integer
-          title: Total
-          description: The independent pieces of the study. The report is drawn after the last.
-      type: object
-      required:
-      - done
-      - total
-      title: Progress
-    Promise:
-      properties:
-        interval:
-          items:
-            type: number
-          type: array
-          maxItems: 2
-          minItems: 2
-          title: Interval
-        tolerance:
-          type: number
-          title: Tolerance
-      type: object
-      required:
-      - interval
-      - tolerance
-      title: Promise
-    Proof:
-      properties:
-        nominal_share:
-          type: number
-          title: Nominal Share
-        shift_share:
-          type: number
-          title: Shift Share
-      type: object
-      required:
-      - nominal_share
-      - shift_share
-      title: Proof
+    LinearProof:
       description: 'Numbers a and s for which (a + s) diag(a, s I) - N''N is positive semidefinite, where
         N is
 
         the exact [B0 d, rho B1 d, ..., rho Bm d]. No shift then moves the responses by over a + s.'
-    Protect:
-      additionalProperties: false
       properties:
-        interval:
-          items:
-            type: number
-          maxItems: 2
-          minItems: 2
-          title: Interval
-          type: array
-        tolerance:
-          default: 0.0
-          description: How far the curve may yet move there, in all. With 0 it stays the same bit for
-            bit.
-          minimum: 0
-          title: Tolerance
+        nominal_share:
+          type: number
+        shift_share:
           type: number
       required:
-      - interval
-      title: Protect
+      - nominal_share
+      - shift_share
+      title: LinearProof
       type: object
-    ProtectedInterval:
-      properties:
-        interval:
-          items:
-            type: number
-          type: array
-          maxItems: 2
-          minItems: 2
-          title: Interval
-        tolerance:
-          type: number
-          title: Tolerance
-        version:
-          type: integer
-          title: Version
-          description: The version that protected it; 0 if a fork inherited it.
-        drift:
-          type: number
-          title: Drift
-          description: Never below the largest change on the interval since then.
-      type: object
-      required:
-      - interval
-      - tolerance
-      - version
-      - drift
-      title: ProtectedInterval
-    Protection:
-      properties:
-        intervals:
-          items:
-            $ref: '#/components/schemas/ProtectedInterval'
-          type: array
-          title: Intervals
-        mask:
-          items:
-            type: boolean
-          type: array
-          minItems: 1
-          title: Mask
-        frozen:
-          type: integer
-          title: Frozen
-        free:
-          type: integer
-          title: Free
-        open:
-          items:
-            items:
-              type: number
-            type: array
-            maxItems: 2
-            minItems: 2
-          type: array
-          title: Open
-          description: The ranges of x that can still change.
-        version:
-          type: integer
-          title: Version
-      type: object
-      required:
-      - intervals
-      - mask
-      - frozen
-      - free
-      - open
-      - version
-      title: Protection
-    Protocol:
-      properties:
-        study:
-          type: string
-          title: Study
-        parameters:
-          additionalProperties: true
-          type: object
-          title: Parameters
-        as_published:
-          type: boolean
-          title: As Published
-          description: Whether the parameters are the paper's, so that the figures are compared with it.
-        choices:
-          additionalProperties:
-            type: string
-          type: object
-          title: Choices
-          description: What the papers leave open, and how it is settled here.
-        source_hash:
-          type: string
-          title: Source Hash
-          description: SHA-256 of the package's Python source.
-        versions:
-          additionalProperties:
-            type: string
-          type: object
-          title: Versions
-      type: object
-      required:
-      - study
-      - parameters
-      - as_published
-      - choices
-      - source_hash
-      - versions
-      title: Protocol
-    Reason:
-      type: string
-      enum:
-      - within_budget
-      - retained
-      - scaled
-      - projected
-      - confirmed
-      - protected
-      - forked
-      - over_budget
-      - touches_protected
-      - not_monotone
-      - no_freedom
-      - no_free_coefficients
-      - no_gain
-      - ebic_not_negative
-      - too_little_data
-      - error_too_large
-      - outliers
-      - conflicts_with_history
-      - protect_unobserved
-      title: Reason
-      description: Why a change was accepted or rejected. The first seven accept it.
-    Refinement:
-      properties:
-        knots:
-          items:
-            type: number
-          type: array
-          minItems: 1
-          title: Knots
-          description: The inserted knots.
-        indices:
-          items:
-            type: integer
-            minimum: 0.0
-          type: array
-          title: Indices
-          description: On the knots that result, the coefficients that changed. The rest keep values and
-            order.
-        coefficients:
-          items:
-            type: number
-          type: array
-          minItems: 1
-          title: Coefficients
-          description: Their values, which leave the curve as it was, to rounding.
-      type: object
-      required:
-      - knots
-      - indices
-      - coefficients
-      title: Refinement
-    Remedy:
-      type: string
-      enum:
-      - scale
-      - project
-      - larger_budget
-      - release
-      - forget
-      - method_optimal
-      - method_auto
-      - more_rows
-      - open_rows
-      - more_cells
-      - cross_validate
-      - lower_min_gain
-      - raise_max_error
-      - correct_rows
-      - keep_outliers
-      - narrow_protect
-      - protect_unmeasured
-      title: Remedy
-      description: Something that the caller can try after a rejection.
-    Result:
-      properties:
-        protocol:
-          $ref: '#/components/schemas/Protocol'
-        summary:
-          additionalProperties:
-            additionalProperties:
-              $ref: '#/components/schemas/Measure'
-            type: object
-          type: object
-          title: Summary
-          description: '`summary[method][metric]`.'
-        tables:
-          additionalProperties:
-            $ref: '#/components/schemas/retcert__wire__studies__Table'
-          type: object
-          title: Tables
-        checks:
-          items:
-            $ref: '#/components/schemas/Check'
-          type: array
-          title: Checks
-          description: A check that no task of the grid bears on is left out.
-      type: object
-      required:
-      - protocol
-      - summary
-      - tables
-      - checks
-      title: Result
-    ScaledLinearCertificate:
-      properties:
-        certified:
-          type: boolean
-          title: Certified
-          description: Whether `bound` is at most tau.
-        bound:
-          type: number
-          title: Bound
-          description: Never below the true worst case, the float64 inputs read as exact reals.
-        attained:
-          type: number
-          title: Attained
-          description: The change that the adversary causes, the eta term included.
-        adversary:
-          items:
-            type: number
-          type: array
-          minItems: 0
-          title: Adversary
-          description: A shift inside the ball, [m].
-        nominal:
-          type: number
-          title: Nominal
-        structured:
-          type: number
-          title: Structured
-        residual:
-          type: number
-          title: Residual
-        triangle_bound:
-          type: number
-          title: Triangle Bound
-          description: The sum of the three terms before it.
-        proof:
-          $ref: '#/components/schemas/Proof'
-        scale:
-          type: number
-          title: Scale
-          description: 'The largest factor in [0, 1] whose float64 product with the update is certified.
-            With a
-
-            baseline, it is `baseline + scale * (update - baseline)` that is certified.'
-      type: object
-      required:
-      - certified
-      - bound
-      - attained
-      - adversary
-      - nominal
-      - structured
-      - residual
-      - triangle_bound
-      - proof
-      - scale
-      title: ScaledLinearCertificate
-    ScaledSplineCertificate:
-      properties:
-        certified:
-          type: boolean
-          title: Certified
-        blocked:
-          items:
-            type: integer
-            minimum: 0.0
-          type: array
-          title: Blocked
-          description: The frozen coefficients that the update touches.
-        intervals:
-          items:
-            $ref: '#/components/schemas/IntervalChange'
-          type: array
-          title: Intervals
-        scale:
-          type: number
-          title: Scale
-          description: The largest factor in [0, 1] whose float64 product with the values is certified.
-      type: object
-      required:
-      - certified
-      - blocked
-      - intervals
-      - scale
-      title: ScaledSplineCertificate
-    Screen:
+    LinearScreen:
       additionalProperties: false
       examples:
       - updates:
@@ -5657,773 +6304,68 @@ components:
               type: array
             minItems: 1
             type: array
-          title: Updates
       required:
       - updates
-      title: Screen
+      title: LinearScreen
       type: object
-    Screening:
+    LinearScreening:
+      description: One entry for each candidate, judged alone against the state at `version`.
       properties:
         certified:
           items:
             type: boolean
-          type: array
           minItems: 1
-          title: Certified
+          type: array
         bound:
           items:
             type: number
-          type: array
           minItems: 1
-          title: Bound
+          type: array
         scale:
           items:
             type: number
-          type: array
           minItems: 1
-          title: Scale
+          type: array
         version:
           type: integer
-          title: Version
-      type: object
       required:
       - certified
       - bound
       - scale
       - version
-      title: Screening
-      description: One entry for each candidate, judged alone against the state at `version`.
-    SessionPage:
-      properties:
-        items:
-          items:
-            $ref: '#/components/schemas/SessionSummary'
-          type: array
-          title: Items
-        next:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Next
-          description: Pass this as `cursor` for the items that follow; null at the end.
+      title: LinearScreening
       type: object
-      required:
-      - items
-      - next
-      title: SessionPage
-    SessionSummary:
+    LinearSession:
       properties:
         id:
           type: string
-          title: Id
         kind:
           type: string
-          title: Kind
         name:
           anyOf:
           - type: string
           - type: 'null'
-          title: Name
         version:
           type: integer
-          title: Version
         created_at:
-          type: string
           format: date-time
-          title: Created At
+          type: string
         updated_at:
-          type: string
-          format: date-time
-          title: Updated At
           description: When the session's state last changed.
-      type: object
-      required:
-      - id
-      - kind
-      - name
-      - version
-      - created_at
-      - updated_at
-      title: SessionSummary
-    Signature:
-      properties:
-        keyid:
-          type: string
-          title: Keyid
-        sig:
-          type: string
-          title: Sig
-      type: object
-      required:
-      - keyid
-      - sig
-      title: Signature
-    SparseUpdate:
-      properties:
-        indices:
-          items:
-            type: integer
-            minimum: 0.0
-          type: array
-          title: Indices
-        values:
-          items:
-            type: number
-          type: array
-          minItems: 0
-          title: Values
-      type: object
-      required:
-      - indices
-      - values
-      title: SparseUpdate
-    SplineCertificate:
-      properties:
-        certified:
-          type: boolean
-          title: Certified
-        blocked:
-          items:
-            type: integer
-            minimum: 0.0
-          type: array
-          title: Blocked
-          description: The frozen coefficients that the update touches.
-        intervals:
-          items:
-            $ref: '#/components/schemas/IntervalChange'
-          type: array
-          title: Intervals
-      type: object
-      required:
-      - certified
-      - blocked
-      - intervals
-      title: SplineCertificate
-    SplineDecision:
-      properties:
-        accepted:
-          type: boolean
-          title: Accepted
-        reason:
-          $ref: '#/components/schemas/Reason'
-          description: A code for programs to branch on.
-        message:
-          type: string
-          title: Message
-          description: The same for people, with what to try next.
-        finding:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Finding
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
-        remedies:
-          anyOf:
-          - items:
-              $ref: '#/components/schemas/Remedy'
-            type: array
-          - type: 'null'
-          title: Remedies
-          description: What to try next, as codes.
-        version:
-          type: integer
-          title: Version
-          description: The session's version after this decision.
-        scale:
-          type: number
-          title: Scale
-          description: The factor by which the candidate was multiplied.
-        method:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Method
-          description: The fit that made the candidate, if one did.
-        error_before:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Error Before
-          description: The root mean square error on the rows that judged the candidate.
-        error_after:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Error After
-        skipped_lines:
-          anyOf:
-          - items:
-              type: integer
-            type: array
-          - type: 'null'
-          title: Skipped Lines
-          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
-            nor empty.'
-        refinement:
-          anyOf:
-          - $ref: '#/components/schemas/Refinement'
-          - type: 'null'
-          description: The knots that a fit inserted before `update`, whose indices count them in.
-        update:
-          $ref: '#/components/schemas/SparseUpdate'
-          description: What was added to the coefficients, or would have been.
-        certificate:
-          $ref: '#/components/schemas/SplineCertificate'
-        protected:
-          anyOf:
-          - $ref: '#/components/schemas/Promise'
-          - type: 'null'
-          description: The interval that this decision protected.
-        ebic:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Ebic
-          description: The change in the extended BIC; a fit must make it negative.
-        gain:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Gain
-          description: One minus the weighted mean square error after, over that before.
-        outliers:
-          anyOf:
-          - items:
-              type: integer
-              minimum: 0.0
-            type: array
-          - type: 'null'
-          title: Outliers
-          description: The rows, from 0, that lie far outside the scatter of the rest.
-        outlier_lines:
-          anyOf:
-          - items:
-              type: integer
-              minimum: 0.0
-            type: array
-          - type: 'null'
-          title: Outlier Lines
-          description: The same as lines of the file, in the answer to a CSV.
-      type: object
-      required:
-      - accepted
-      - reason
-      - message
-      - version
-      - scale
-      - method
-      - error_before
-      - error_after
-      - update
-      - certificate
-      - protected
-      - ebic
-      - gain
-      - outliers
-      title: SplineDecision
-    SplineEntry:
-      properties:
-        accepted:
-          type: boolean
-          title: Accepted
-        reason:
-          $ref: '#/components/schemas/Reason'
-          description: A code for programs to branch on.
-        message:
-          type: string
-          title: Message
-          description: The same for people, with what to try next.
-        finding:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Finding
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
-        remedies:
-          anyOf:
-          - items:
-              $ref: '#/components/schemas/Remedy'
-            type: array
-          - type: 'null'
-          title: Remedies
-          description: What to try next, as codes.
-        version:
-          type: integer
-          title: Version
-          description: The session's version after this decision.
-        scale:
-          type: number
-          title: Scale
-          description: The factor by which the candidate was multiplied.
-        method:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Method
-          description: The fit that made the candidate, if one did.
-        error_before:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Error Before
-          description: The root mean square error on the rows that judged the candidate.
-        error_after:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Error After
-        skipped_lines:
-          anyOf:
-          - items:
-              type: integer
-            type: array
-          - type: 'null'
-          title: Skipped Lines
-          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
-            nor empty.'
-        refinement:
-          anyOf:
-          - $ref: '#/components/schemas/Refinement'
-          - type: 'null'
-          description: The knots that a fit inserted before `update`, whose indices count them in.
-        update:
-          $ref: '#/components/schemas/SparseUpdate'
-          description: What was added to the coefficients, or would have been.
-        certificate:
-          $ref: '#/components/schemas/SplineCertificate'
-        protected:
-          anyOf:
-          - $ref: '#/components/schemas/Promise'
-          - type: 'null'
-          description: The interval that this decision protected.
-        ebic:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Ebic
-          description: The change in the extended BIC; a fit must make it negative.
-        gain:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Gain
-          description: One minus the weighted mean square error after, over that before.
-        outliers:
-          anyOf:
-          - items:
-              type: integer
-              minimum: 0.0
-            type: array
-          - type: 'null'
-          title: Outliers
-          description: The rows, from 0, that lie far outside the scatter of the rest.
-        outlier_lines:
-          anyOf:
-          - items:
-              type: integer
-              minimum: 0.0
-            type: array
-          - type: 'null'
-          title: Outlier Lines
-          description: The same as lines of the file, in the answer to a CSV.
-        number:
-          type: integer
-          title: Number
-          description: The place in the session's history, from 1.
-        action:
-          type: string
-          enum:
-          - update
-          - observations
-          - protection
-          - fork
-          title: Action
-        at:
-          type: string
           format: date-time
-          title: At
-        caller:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Caller
-          description: The fingerprint of the API key that asked, when the service has keys.
-        origin:
-          anyOf:
-          - $ref: '#/components/schemas/Origin'
-          - type: 'null'
-        note:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Note
-        sha256:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Sha256
-          description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
-        labels:
-          anyOf:
-          - $ref: '#/components/schemas/Labels'
-          - type: 'null'
-          description: The labels that the session took from this CSV.
-      type: object
-      required:
-      - accepted
-      - reason
-      - message
-      - version
-      - scale
-      - method
-      - error_before
-      - error_after
-      - update
-      - certificate
-      - protected
-      - ebic
-      - gain
-      - outliers
-      - number
-      - action
-      - at
-      - caller
-      - origin
-      title: SplineEntry
-    SplineFork:
-      additionalProperties: false
-      examples:
-      - name: second attempt
-        version: 0
-      properties:
-        note:
-          anyOf:
-          - maxLength: 500
-            pattern: ^[^\x00]*$
-            type: string
-          - type: 'null'
-          default: null
-          description: 'A short text for history to keep: a release''s name, an operator, a reference
-            standard.'
-          title: Note
-        version:
-          anyOf:
-          - maximum: 9007199254740992
-            minimum: 0
-            type: integer
-          - type: 'null'
-          default: null
-          description: The version to start from; by default the present one.
-          title: Version
-        forget:
-          default: false
-          description: Start without the statistics of the observations accepted so far.
-          title: Forget
-          type: boolean
-        name:
-          anyOf:
-          - maxLength: 500
-            pattern: ^[^\x00]*$
-            type: string
-          - type: 'null'
-          default: null
-          description: By default the name of the original.
-          title: Name
-        release:
-          description: Protected intervals to leave behind, by their exact ends.
-          items:
-            items:
-              type: number
-            maxItems: 2
-            minItems: 2
-            type: array
-          title: Release
-          type: array
-        domain:
-          anyOf:
-          - items:
-              type: number
-            maxItems: 2
-            minItems: 2
-            type: array
-          - type: 'null'
-          default: null
-          description: A wider domain, which the carrier must cover.
-          title: Domain
-      title: SplineFork
-      type: object
-    SplineHistory:
-      properties:
-        items:
-          items:
-            $ref: '#/components/schemas/SplineEntry'
-          type: array
-          title: Items
-        next:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Next
-          description: Pass this as `cursor` for the items that follow; null at the end.
-      type: object
-      required:
-      - items
-      - next
-      title: SplineHistory
-    SplineSession:
-      properties:
-        id:
           type: string
-          title: Id
-        kind:
-          type: string
-          title: Kind
-        name:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Name
-        version:
-          type: integer
-          title: Version
-        created_at:
-          type: string
-          format: date-time
-          title: Created At
-        updated_at:
-          type: string
-          format: date-time
-          title: Updated At
-          description: When the session's state last changed.
-        domain:
-          items:
-            type: number
-          type: array
-          maxItems: 2
-          minItems: 2
-          title: Domain
-        cells:
-          type: integer
-          title: Cells
-        refining:
-          type: boolean
-          title: Refining
-          description: Whether fits may insert knots.
-          default: false
-        carrier:
-          anyOf:
-          - $ref: '#/components/schemas/Carrier'
-          - type: 'null'
-        monotone:
-          anyOf:
-          - type: string
-            enum:
-            - increasing
-            - decreasing
-          - type: 'null'
-          title: Monotone
-        labels:
-          anyOf:
-          - $ref: '#/components/schemas/Labels'
-          - type: 'null'
-        coefficients:
-          items:
-            type: number
-          type: array
-          minItems: 1
-          title: Coefficients
-        knots:
-          items:
-            type: number
-          type: array
-          minItems: 1
-          title: Knots
-          description: With the coefficients and degree 3, the arguments of SciPy's `BSpline`.
-        protected_mask:
-          items:
-            type: boolean
-          type: array
-          minItems: 1
-          title: Protected Mask
-          description: Which coefficients are frozen.
-      type: object
-      required:
-      - id
-      - kind
-      - name
-      - version
-      - created_at
-      - updated_at
-      - domain
-      - cells
-      - refining
-      - carrier
-      - monotone
-      - labels
-      - coefficients
-      - knots
-      - protected_mask
-      title: SplineSession
-    Statistics:
-      properties:
-        rows:
-          type: integer
-          title: Rows
-        band:
-          items:
-            items:
-              type: number
-            type: array
-            minItems: 1
-          type: array
-          minItems: 1
-          title: Band
-          description: In LAPACK's lower form.
-        rhs:
-          items:
-            type: number
-          type: array
-          minItems: 1
-          title: Rhs
-        yty:
-          type: number
-          title: Yty
-        version:
-          type: integer
-          title: Version
-      type: object
-      required:
-      - rows
-      - band
-      - rhs
-      - yty
-      - version
-      title: Statistics
-      description: The normal equations of the fitted rows, carrier subtracted, weighted by 1/sigma^2.
-    Study:
-      properties:
-        name:
-          type: string
-          title: Name
-        description:
-          type: string
-          title: Description
-        parameters:
-          additionalProperties: true
-          type: object
-          title: Parameters
-          description: The defaults, which are the paper's.
-        parameters_schema:
-          additionalProperties: true
-          type: object
-          title: Parameters Schema
-          description: Their meanings and limits, as JSON Schema.
-      type: object
-      required:
-      - name
-      - description
-      - parameters
-      - parameters_schema
-      title: Study
-    StudyList:
-      properties:
-        items:
-          items:
-            $ref: '#/components/schemas/Study'
-          type: array
-          title: Items
-      type: object
-      required:
-      - items
-      title: StudyList
-    Table:
-      additionalProperties: false
-      description: Straight lines through points with distinct x, in any order, that cover the domain.
-      properties:
-        x:
-          items:
-            type: number
-          minItems: 1
-          title: X
-          type: array
-        y:
-          items:
-            type: number
-          minItems: 1
-          title: Y
-          type: array
-      required:
-      - x
-      - y
-      title: Table
-      type: object
-    Violation:
-      properties:
-        word:
+        shape:
+          description: 'Of the operators: [m + 1, r, p].'
           items:
             type: integer
-          type: array
-          title: Word
-          description: 'A shortest composition that moves the update: transitions from 1, left to right.'
-        change:
-          type: number
-          title: Change
-      type: object
-      required:
-      - word
-      - change
-      title: Violation
-    retcert__wire__linear__Certify:
-      additionalProperties: false
-      examples:
-      - operators:
-        - - - 1
-            - 0
-            - 0
-        - - - 0
-            - 1
-            - 0
-        rho: 0.25
-        tau: 0.03
-        update:
-        - 0.01
-        - 0.04
-        - 5
-      properties:
-        operators:
-          description: B0..Bm, stacked [m + 1, r, p]. B0 gives the retained responses; the rest are its
-            shifts.
-          items:
-            items:
-              items:
-                type: number
-              minItems: 1
-              type: array
-            minItems: 1
-            type: array
-          minItems: 1
-          title: Operators
           type: array
         rho:
-          description: The radius of the ball of shifts.
-          minimum: 0
-          title: Rho
           type: number
         tau:
-          description: 'The budget: how far the retained responses may move.'
-          minimum: 0
-          title: Tau
           type: number
         eta:
-          default: 0.0
-          description: The norm of an operator that is not modelled.
-          minimum: 0
-          title: Eta
           type: number
-        update:
+        coefficients:
           anyOf:
           - items:
               type: number
@@ -6436,8 +6378,6 @@ components:
               type: array
             minItems: 1
             type: array
-          description: '[p], or [p, k] for k outputs.'
-          title: Update
         baseline:
           anyOf:
           - items:
@@ -6451,179 +6391,32 @@ components:
               type: array
             minItems: 1
             type: array
+        drift:
+          $ref: '#/components/schemas/LinearCertificate'
+          description: The certificate of the coefficients minus the baseline.
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/LinearColumnNames'
           - type: 'null'
-          default: null
-          description: The old weights. `update` is then the new ones, and their exact difference is certified.
-          title: Baseline
+          description: Null until a table with a header is accepted.
       required:
-      - operators
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      - shape
       - rho
       - tau
-      - update
-      title: Certify
+      - eta
+      - coefficients
+      - baseline
+      - drift
+      - columns
+      title: LinearSession
       type: object
-    retcert__wire__linear__Create:
-      additionalProperties: false
-      description: Starts a budget, against which all later change is counted together.
-      examples:
-      - name: ranking head
-        operators:
-        - - - 1
-            - 0
-            - 0
-        - - - 0
-            - 1
-            - 0
-        rho: 0.25
-        tau: 0.03
-      properties:
-        operators:
-          description: B0..Bm, stacked [m + 1, r, p]. B0 gives the retained responses; the rest are its
-            shifts.
-          items:
-            items:
-              items:
-                type: number
-              minItems: 1
-              type: array
-            minItems: 1
-            type: array
-          minItems: 1
-          title: Operators
-          type: array
-        rho:
-          description: The radius of the ball of shifts.
-          minimum: 0
-          title: Rho
-          type: number
-        tau:
-          description: 'The budget: how far the retained responses may move.'
-          minimum: 0
-          title: Tau
-          type: number
-        eta:
-          default: 0.0
-          description: The norm of an operator that is not modelled.
-          minimum: 0
-          title: Eta
-          type: number
-        coefficients:
-          anyOf:
-          - items:
-              type: number
-            minItems: 1
-            type: array
-          - items:
-              items:
-                type: number
-              minItems: 1
-              type: array
-            minItems: 1
-            type: array
-          - type: 'null'
-          default: null
-          description: The baseline, [p] or [p, k]; by default zeros [p].
-          title: Coefficients
-        name:
-          anyOf:
-          - maxLength: 500
-            pattern: ^[^\x00]*$
-            type: string
-          - type: 'null'
-          default: null
-          title: Name
-      required:
-      - operators
-      - rho
-      - tau
-      title: Create
-      type: object
-    retcert__wire__linear__Observe:
-      additionalProperties: false
-      examples:
-      - x:
-        - - 1
-          - 0
-          - 1
-        - - 0
-          - 1
-          - 2
-        - - 1
-          - 1
-          - 3
-        - - 0
-          - 0
-          - -1
-        - - 1
-          - 0
-          - -2
-        y:
-        - 2
-        - 4
-        - 6
-        - -2
-        - -4
-      properties:
-        note:
-          anyOf:
-          - maxLength: 500
-            pattern: ^[^\x00]*$
-            type: string
-          - type: 'null'
-          default: null
-          description: 'A short text for history to keep: a release''s name, an operator, a reference
-            standard.'
-          title: Note
-        x:
-          items:
-            items:
-              type: number
-            minItems: 1
-            type: array
-          minItems: 1
-          title: X
-          type: array
-        y:
-          anyOf:
-          - items:
-              type: number
-            minItems: 1
-            type: array
-          - items:
-              items:
-                type: number
-              minItems: 1
-              type: array
-            minItems: 1
-            type: array
-          description: 'What the whole model should give: y = x @ coefficients + noise.'
-          title: Y
-        method:
-          default: optimal
-          enum:
-          - optimal
-          - scalar_budget
-          - robust_null
-          - nominal_null
-          title: Method
-          type: string
-        ridge:
-          anyOf:
-          - minimum: 0
-            type: number
-          - type: 'null'
-          default: null
-          description: 'The penalty on the update, added to the mean loss. By default 0.01, or from the
-            data for
-
-            `optimal`.'
-          title: Ridge
-      required:
-      - x
-      - y
-      title: Observe
-      type: object
-    retcert__wire__linear__Update:
+    LinearUpdate:
       additionalProperties: false
       examples:
       - on_excess: scale
@@ -6638,10 +6431,8 @@ components:
             pattern: ^[^\x00]*$
             type: string
           - type: 'null'
-          default: null
           description: 'A short text for history to keep: a release''s name, an operator, a reference
             standard.'
-          title: Note
         update:
           anyOf:
           - items:
@@ -6656,9 +6447,7 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: An increment, shaped like the coefficients. Give this or `new`.
-          title: Update
         new:
           anyOf:
           - items:
@@ -6673,9 +6462,7 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: The whole new weights, which the session then holds bit for bit.
-          title: New
         old:
           anyOf:
           - items:
@@ -6690,23 +6477,480 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: 'The weights that `new` replaces. They must be the session''s, unless it started
             from zeros:
 
             such a session counts change alone, and takes the difference as an increment.'
-          title: Old
         on_excess:
-          default: reject
+          description: By default `"reject"`.
           enum:
           - reject
           - scale
           - project
-          title: On Excess
           type: string
-      title: Update
+      title: LinearUpdate
       type: object
-    retcert__wire__spline__Certify:
+    LinearViolation:
+      properties:
+        word:
+          description: 'A shortest composition that moves the update: transitions from 1, left to right.'
+          items:
+            type: integer
+          type: array
+        change:
+          type: number
+      required:
+      - word
+      - change
+      title: LinearViolation
+      type: object
+    Measure:
+      properties:
+        value:
+          type: number
+        low:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: With `high`, a 95% bootstrap interval.
+        high:
+          anyOf:
+          - type: number
+          - type: 'null'
+        published:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The paper's figure, given only when the parameters are the paper's.
+        published_low:
+          anyOf:
+          - type: number
+          - type: 'null'
+        published_high:
+          anyOf:
+          - type: number
+          - type: 'null'
+        agrees:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Whether `value` agrees with `published`. Timings are not judged.
+        criterion:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: What agreement means for this figure.
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Why the figures differ, where they do not agree, or agree only roughly.
+      required:
+      - value
+      title: Measure
+      type: object
+    NewJob:
+      additionalProperties: false
+      examples:
+      - parameters:
+          exhaustion: false
+          p:
+          - 64
+          seeds:
+          - 0
+          - 1
+        study: structured_shift
+      properties:
+        study:
+          description: One of the names that `GET /v1/studies` lists.
+          type: string
+        parameters:
+          additionalProperties: true
+          description: Those left out keep the paper's values.
+          type: object
+        callback_url:
+          anyOf:
+          - maxLength: 2000
+            type: string
+          - type: 'null'
+          description: Gets a signed message when the job ends. Its host must be one that the operator
+            lists.
+      required:
+      - study
+      title: NewJob
+      type: object
+    Origin:
+      description: Where a fork came from, and what it left behind.
+      properties:
+        session:
+          type: string
+        version:
+          type: integer
+        statistics_kept:
+          type: boolean
+        released:
+          items:
+            items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          type: array
+      required:
+      - session
+      - version
+      - statistics_kept
+      - released
+      title: Origin
+      type: object
+    Problem:
+      description: Why a request got no answer, as RFC 9457 words it. Nothing was changed.
+      properties:
+        type:
+          default: about:blank
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+        errors:
+          description: The first few faults in the request.
+          items:
+            $ref: '#/components/schemas/Fault'
+          type: array
+        error_count:
+          default: 0
+          description: How many faults were found in all.
+          type: integer
+      required:
+      - type
+      - title
+      - status
+      - detail
+      - errors
+      - error_count
+      title: Problem
+      type: object
+    Progress:
+      properties:
+        done:
+          type: integer
+        total:
+          description: The independent pieces of the study. The report is drawn after the last.
+          type: integer
+      required:
+      - done
+      - total
+      title: Progress
+      type: object
+    Protocol:
+      properties:
+        study:
+          type: string
+        parameters:
+          additionalProperties: true
+          type: object
+        as_published:
+          description: Whether the parameters are the paper's, so that the figures are compared with it.
+          type: boolean
+        choices:
+          additionalProperties:
+            type: string
+          description: What the papers leave open, and how it is settled here.
+          type: object
+        source_hash:
+          description: SHA-256 of the package's Python source.
+          type: string
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+      required:
+      - study
+      - parameters
+      - as_published
+      - choices
+      - source_hash
+      - versions
+      title: Protocol
+      type: object
+    Reason:
+      description: Why a change was accepted or rejected. The first seven accept it.
+      enum:
+      - within_budget
+      - retained
+      - scaled
+      - projected
+      - confirmed
+      - protected
+      - forked
+      - over_budget
+      - touches_protected
+      - not_monotone
+      - no_freedom
+      - no_free_coefficients
+      - no_gain
+      - ebic_not_negative
+      - too_little_data
+      - error_too_large
+      - outliers
+      - conflicts_with_history
+      - protect_unobserved
+      title: Reason
+      type: string
+    Remedy:
+      description: Something that the caller can try after a rejection.
+      enum:
+      - scale
+      - project
+      - larger_budget
+      - release
+      - forget
+      - method_optimal
+      - method_auto
+      - more_rows
+      - open_rows
+      - more_cells
+      - cross_validate
+      - lower_min_gain
+      - raise_max_error
+      - correct_rows
+      - keep_outliers
+      - narrow_protect
+      - protect_unmeasured
+      title: Remedy
+      type: string
+    Result:
+      properties:
+        protocol:
+          $ref: '#/components/schemas/Protocol'
+        summary:
+          additionalProperties:
+            additionalProperties:
+              $ref: '#/components/schemas/Measure'
+            type: object
+          description: '`summary[method][metric]`.'
+          type: object
+        tables:
+          additionalProperties:
+            $ref: '#/components/schemas/Table'
+          type: object
+        checks:
+          description: A check that no task of the grid bears on is left out.
+          items:
+            $ref: '#/components/schemas/Check'
+          type: array
+      required:
+      - protocol
+      - summary
+      - tables
+      - checks
+      title: Result
+      type: object
+    ScaledLinearCertificate:
+      properties:
+        certified:
+          description: Whether `bound` is at most tau.
+          type: boolean
+        bound:
+          description: Never below the true worst case, the float64 inputs read as exact reals.
+          type: number
+        attained:
+          description: The change that the adversary causes, the eta term included.
+          type: number
+        adversary:
+          description: A shift inside the ball, [m].
+          items:
+            type: number
+          minItems: 0
+          type: array
+        nominal:
+          type: number
+        structured:
+          type: number
+        residual:
+          type: number
+        triangle_bound:
+          description: The sum of the three terms before it.
+          type: number
+        proof:
+          $ref: '#/components/schemas/LinearProof'
+        scale:
+          description: 'The largest factor in [0, 1] whose float64 product with the update is certified.
+            With a
+
+            baseline, it is `baseline + scale * (update - baseline)` that is certified.'
+          type: number
+      required:
+      - certified
+      - bound
+      - attained
+      - adversary
+      - nominal
+      - structured
+      - residual
+      - triangle_bound
+      - proof
+      - scale
+      title: ScaledLinearCertificate
+      type: object
+    ScaledSplineCertificate:
+      properties:
+        certified:
+          type: boolean
+        blocked:
+          description: The frozen coefficients that the update touches.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        intervals:
+          items:
+            $ref: '#/components/schemas/SplineIntervalChange'
+          type: array
+        scale:
+          description: The largest factor in [0, 1] whose float64 product with the values is certified.
+          type: number
+      required:
+      - certified
+      - blocked
+      - intervals
+      - scale
+      title: ScaledSplineCertificate
+      type: object
+    SessionPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/SessionSummary'
+          type: array
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      required:
+      - items
+      - next
+      title: SessionPage
+      type: object
+    SessionSummary:
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          type: integer
+        created_at:
+          format: date-time
+          type: string
+        updated_at:
+          description: When the session's state last changed.
+          format: date-time
+          type: string
+      required:
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      title: SessionSummary
+      type: object
+    Signature:
+      properties:
+        keyid:
+          type: string
+        sig:
+          type: string
+      required:
+      - keyid
+      - sig
+      title: Signature
+      type: object
+    SplineAddProtection:
+      additionalProperties: false
+      examples:
+      - interval:
+        - 0
+        - 2
+      properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        tolerance:
+          description: How far the curve may yet move there, in all. With 0 it stays the same bit for
+            bit. By default `0.0`.
+          minimum: 0
+          type: number
+      required:
+      - interval
+      title: SplineAddProtection
+      type: object
+    SplineCarrier:
+      additionalProperties: false
+      description: 'The known part of the curve: exactly one of these.'
+      minProperties: 1
+      properties:
+        polynomial:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[c0, c1, ...] for c0 + c1 x + ...'
+        table:
+          anyOf:
+          - $ref: '#/components/schemas/SplineTable'
+          - type: 'null'
+        formula:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Numbers, `x`, `pi`, `+ - * / **` and elementary functions. Parsed, never run as
+            code.
+      title: SplineCarrier
+      type: object
+    SplineCertificate:
+      properties:
+        certified:
+          type: boolean
+        blocked:
+          description: The frozen coefficients that the update touches.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        intervals:
+          items:
+            $ref: '#/components/schemas/SplineIntervalChange'
+          type: array
+      required:
+      - certified
+      - blocked
+      - intervals
+      title: SplineCertificate
+      type: object
+    SplineCertify:
       additionalProperties: false
       examples:
       - cells: 20
@@ -6733,17 +6977,13 @@ components:
             type: number
           maxItems: 2
           minItems: 2
-          title: Domain
           type: array
         cells:
           anyOf:
-          - ge: 1
-            maximum: 9007199254740992
-            minimum: 0
+          - maximum: 9007199254740992
+            minimum: 1
             type: integer
           - type: 'null'
-          default: null
-          title: Cells
         knots:
           anyOf:
           - items:
@@ -6751,34 +6991,29 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: 'In place of `cells`: the knots of a self-refining session.'
-          title: Knots
         indices:
           items:
             minimum: 0
             type: integer
-          title: Indices
           type: array
         values:
           items:
             type: number
           minItems: 0
-          title: Values
           type: array
         protected:
           items:
-            $ref: '#/components/schemas/Protect'
-          title: Protected
+            $ref: '#/components/schemas/SplineProtect'
           type: array
       required:
       - domain
       - indices
       - values
       - protected
-      title: Certify
+      title: SplineCertify
       type: object
-    retcert__wire__spline__Create:
+    SplineCreate:
       additionalProperties: false
       description: 'A curve on a closed domain: a known carrier plus a cubic spline that learns.'
       examples:
@@ -6795,19 +7030,15 @@ components:
             type: number
           maxItems: 2
           minItems: 2
-          title: Domain
           type: array
         cells:
           anyOf:
-          - ge: 1
-            maximum: 9007199254740992
-            minimum: 0
+          - maximum: 9007199254740992
+            minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: Fixes an even grid of so many cells. Without it and `coefficients`, fits insert
             knots.
-          title: Cells
         coefficients:
           anyOf:
           - items:
@@ -6815,14 +7046,11 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: Three more than the cells, which are 1,024 unless given; by default zeros.
-          title: Coefficients
         carrier:
           anyOf:
-          - $ref: '#/components/schemas/Carrier'
+          - $ref: '#/components/schemas/SplineCarrier'
           - type: 'null'
-          default: null
         monotone:
           anyOf:
           - enum:
@@ -6830,14 +7058,11 @@ components:
             - decreasing
             type: string
           - type: 'null'
-          default: null
           description: No accepted change lets the whole curve, carrier included, go the other way.
-          title: Monotone
         labels:
           anyOf:
-          - $ref: '#/components/schemas/Labels'
+          - $ref: '#/components/schemas/SplineLabels'
           - type: 'null'
-          default: null
           description: By default the headings of the first CSV that is accepted.
         name:
           anyOf:
@@ -6845,13 +7070,381 @@ components:
             pattern: ^[^\x00]*$
             type: string
           - type: 'null'
-          default: null
-          title: Name
       required:
       - domain
-      title: Create
+      title: SplineCreate
       type: object
-    retcert__wire__spline__Observe:
+    SplineDecision:
+      properties:
+        accepted:
+          type: boolean
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: A code for programs to branch on.
+        message:
+          description: The same for people, with what to try next.
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          description: What to try next, as codes.
+        version:
+          description: The session's version after this decision.
+          type: integer
+        scale:
+          description: The factor by which the candidate was multiplied.
+          type: number
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
+        refinement:
+          anyOf:
+          - $ref: '#/components/schemas/SplineRefinement'
+          - type: 'null'
+          description: The knots that a fit inserted before `update`, whose indices count them in.
+        update:
+          $ref: '#/components/schemas/SplineSparseUpdate'
+          description: What was added to the coefficients, or would have been.
+        certificate:
+          $ref: '#/components/schemas/SplineCertificate'
+        protected:
+          anyOf:
+          - $ref: '#/components/schemas/SplinePromise'
+          - type: 'null'
+          description: The interval that this decision protected.
+        ebic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The change in the extended BIC; a fit must make it negative.
+        gain:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: One minus the weighted mean square error after, over that before.
+        outliers:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          description: The rows, from 0, that lie far outside the scatter of the rest.
+        outlier_lines:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          description: The same as lines of the file, in the answer to a CSV.
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - protected
+      - ebic
+      - gain
+      - outliers
+      title: SplineDecision
+      type: object
+    SplineEntry:
+      properties:
+        accepted:
+          type: boolean
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: A code for programs to branch on.
+        message:
+          description: The same for people, with what to try next.
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          description: What to try next, as codes.
+        version:
+          description: The session's version after this decision.
+          type: integer
+        scale:
+          description: The factor by which the candidate was multiplied.
+          type: number
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
+        refinement:
+          anyOf:
+          - $ref: '#/components/schemas/SplineRefinement'
+          - type: 'null'
+          description: The knots that a fit inserted before `update`, whose indices count them in.
+        update:
+          $ref: '#/components/schemas/SplineSparseUpdate'
+          description: What was added to the coefficients, or would have been.
+        certificate:
+          $ref: '#/components/schemas/SplineCertificate'
+        protected:
+          anyOf:
+          - $ref: '#/components/schemas/SplinePromise'
+          - type: 'null'
+          description: The interval that this decision protected.
+        ebic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The change in the extended BIC; a fit must make it negative.
+        gain:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: One minus the weighted mean square error after, over that before.
+        outliers:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          description: The rows, from 0, that lie far outside the scatter of the rest.
+        outlier_lines:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          description: The same as lines of the file, in the answer to a CSV.
+        number:
+          description: The place in the session's history, from 1.
+          type: integer
+        action:
+          enum:
+          - update
+          - observations
+          - protection
+          - fork
+          type: string
+        at:
+          format: date-time
+          type: string
+        caller:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fingerprint of the API key that asked, when the service has keys.
+        origin:
+          anyOf:
+          - $ref: '#/components/schemas/Origin'
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+        sha256:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
+        labels:
+          anyOf:
+          - $ref: '#/components/schemas/SplineLabels'
+          - type: 'null'
+          description: The labels that the session took from this CSV.
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - protected
+      - ebic
+      - gain
+      - outliers
+      - number
+      - action
+      - at
+      - caller
+      - origin
+      title: SplineEntry
+      type: object
+    SplineFork:
+      additionalProperties: false
+      examples:
+      - name: second attempt
+        version: 0
+      properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: The version to start from; by default the present one.
+        forget:
+          description: Start without the statistics of the observations accepted so far. By default `false`.
+          type: boolean
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: By default the name of the original.
+        release:
+          description: Protected intervals to leave behind, by their exact ends.
+          items:
+            items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          type: array
+        domain:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: A wider domain, which the carrier must cover.
+      title: SplineFork
+      type: object
+    SplineHistory:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/SplineEntry'
+          type: array
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      required:
+      - items
+      - next
+      title: SplineHistory
+      type: object
+    SplineIntervalChange:
+      properties:
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        tolerance:
+          type: number
+        max_change:
+          description: Never below the largest change on the interval since it was protected.
+          type: number
+        at:
+          description: An x where the change is largest.
+          type: number
+        l2_squared:
+          description: The integral of the squared change.
+          type: number
+      required:
+      - interval
+      - tolerance
+      - max_change
+      - at
+      - l2_squared
+      title: SplineIntervalChange
+      type: object
+    SplineLabels:
+      additionalProperties: false
+      description: The names of the two axes, with their units, for pages and tables.
+      properties:
+        x:
+          maxLength: 500
+          pattern: ^[^\x00]*$
+          type: string
+        y:
+          maxLength: 500
+          pattern: ^[^\x00]*$
+          type: string
+      required:
+      - x
+      - y
+      title: SplineLabels
+      type: object
+    SplineObserve:
       additionalProperties: false
       examples:
       - protect:
@@ -6884,21 +7477,17 @@ components:
             pattern: ^[^\x00]*$
             type: string
           - type: 'null'
-          default: null
           description: 'A short text for history to keep: a release''s name, an operator, a reference
             standard.'
-          title: Note
         x:
           items:
             type: number
           minItems: 1
-          title: X
           type: array
         y:
           items:
             type: number
           minItems: 1
-          title: Y
           type: array
         sigma:
           anyOf:
@@ -6908,9 +7497,7 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: A session's batches give it always or never.
-          title: Sigma
         factor:
           anyOf:
           - type: number
@@ -6919,8 +7506,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
-          title: Factor
         derivative:
           anyOf:
           - enum:
@@ -6935,9 +7520,7 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: 1 for a row about the slope, 0 (the default) for one about the value.
-          title: Derivative
         validation:
           anyOf:
           - items:
@@ -6945,15 +7528,11 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: Rows that judge the candidate and are not fitted. Without it, rows are cross-validated.
-          title: Validation
         min_gain:
-          default: 0.05
-          description: The share of the mean square error that the candidate must remove.
+          description: The share of the mean square error that the candidate must remove. By default `0.05`.
           maximum: 1
           minimum: 0
-          title: Min Gain
           type: number
         protect:
           anyOf:
@@ -6963,53 +7542,345 @@ components:
             minItems: 2
             type: array
           - type: 'null'
-          default: null
           description: An interval to protect if, and as, the change is accepted.
-          title: Protect
         method:
-          default: auto
+          description: By default `"auto"`.
           enum:
           - auto
           - one_atom
           - sparse
           - smooth
-          title: Method
           type: string
         max_error:
           anyOf:
           - minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: The largest root mean square error with which a fit may be accepted.
-          title: Max Error
       required:
       - x
       - y
-      title: Observe
+      title: SplineObserve
       type: object
-    retcert__wire__spline__Table:
+    SplinePredict:
+      additionalProperties: false
+      examples:
+      - x:
+        - 1
+        - 5
+        - 9.5
       properties:
         x:
           items:
             type: number
-          type: array
           minItems: 1
-          title: X
+          type: array
+        derivative:
+          anyOf:
+          - enum:
+            - 0
+            - 1
+            type: integer
+          - items:
+              enum:
+              - 0
+              - 1
+              type: integer
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: 1 for the slope, 0 (the default) for the value.
+      required:
+      - x
+      title: SplinePredict
+      type: object
+    SplinePrediction:
+      properties:
         y:
           items:
             type: number
-          type: array
           minItems: 1
-          title: Y
-      additionalProperties: false
+          type: array
+        protected:
+          description: Whether each x lies in a protected interval.
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+        version:
+          type: integer
+      required:
+      - y
+      - protected
+      - version
+      title: SplinePrediction
       type: object
+    SplinePromise:
+      properties:
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        tolerance:
+          type: number
+      required:
+      - interval
+      - tolerance
+      title: SplinePromise
+      type: object
+    SplineProtect:
+      additionalProperties: false
+      properties:
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        tolerance:
+          description: How far the curve may yet move there, in all. With 0 it stays the same bit for
+            bit. By default `0.0`.
+          minimum: 0
+          type: number
+      required:
+      - interval
+      title: SplineProtect
+      type: object
+    SplineProtectedInterval:
+      properties:
+        interval:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        tolerance:
+          type: number
+        version:
+          description: The version that protected it; 0 if a fork inherited it.
+          type: integer
+        drift:
+          description: Never below the largest change on the interval since then.
+          type: number
+      required:
+      - interval
+      - tolerance
+      - version
+      - drift
+      title: SplineProtectedInterval
+      type: object
+    SplineProtection:
+      properties:
+        intervals:
+          items:
+            $ref: '#/components/schemas/SplineProtectedInterval'
+          type: array
+        mask:
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+        frozen:
+          type: integer
+        free:
+          type: integer
+        open:
+          description: The ranges of x that can still change.
+          items:
+            items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          type: array
+        version:
+          type: integer
+      required:
+      - intervals
+      - mask
+      - frozen
+      - free
+      - open
+      - version
+      title: SplineProtection
+      type: object
+    SplineRefinement:
+      properties:
+        knots:
+          description: The inserted knots.
+          items:
+            type: number
+          minItems: 1
+          type: array
+        indices:
+          description: On the knots that result, the coefficients that changed. The rest keep values and
+            order.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        coefficients:
+          description: Their values, which leave the curve as it was, to rounding.
+          items:
+            type: number
+          minItems: 1
+          type: array
+      required:
+      - knots
+      - indices
+      - coefficients
+      title: SplineRefinement
+      type: object
+    SplineSession:
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          type: integer
+        created_at:
+          format: date-time
+          type: string
+        updated_at:
+          description: When the session's state last changed.
+          format: date-time
+          type: string
+        domain:
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        cells:
+          type: integer
+        refining:
+          description: Whether fits may insert knots. By default `false`.
+          type: boolean
+        carrier:
+          anyOf:
+          - $ref: '#/components/schemas/SplineCarrier'
+          - type: 'null'
+        monotone:
+          anyOf:
+          - enum:
+            - increasing
+            - decreasing
+            type: string
+          - type: 'null'
+        labels:
+          anyOf:
+          - $ref: '#/components/schemas/SplineLabels'
+          - type: 'null'
+        coefficients:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        knots:
+          description: With the coefficients and degree 3, the arguments of SciPy's `BSpline`.
+          items:
+            type: number
+          minItems: 1
+          type: array
+        protected_mask:
+          description: Which coefficients are frozen.
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+      required:
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      - domain
+      - cells
+      - refining
+      - carrier
+      - monotone
+      - labels
+      - coefficients
+      - knots
+      - protected_mask
+      title: SplineSession
+      type: object
+    SplineSparseUpdate:
+      properties:
+        indices:
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        values:
+          items:
+            type: number
+          minItems: 0
+          type: array
+      required:
+      - indices
+      - values
+      title: SplineSparseUpdate
+      type: object
+    SplineStatistics:
+      description: The normal equations of the fitted rows, carrier subtracted, weighted by 1/sigma^2.
+      properties:
+        rows:
+          type: integer
+        band:
+          description: In LAPACK's lower form.
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        rhs:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        yty:
+          type: number
+        version:
+          type: integer
+      required:
+      - rows
+      - band
+      - rhs
+      - yty
+      - version
+      title: SplineStatistics
+      type: object
+    SplineTable:
+      additionalProperties: false
+      description: Straight lines through points with distinct x, in any order, that cover the domain.
+      properties:
+        x:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        y:
+          items:
+            type: number
+          minItems: 1
+          type: array
       required:
       - x
       - y
-      title: Table
-      description: Straight lines through points with distinct x, in any order, that cover the domain.
-    retcert__wire__spline__Update:
+      title: SplineTable
+      type: object
+    SplineUpdate:
       additionalProperties: false
       examples:
       - indices:
@@ -7025,10 +7896,8 @@ components:
             pattern: ^[^\x00]*$
             type: string
           - type: 'null'
-          default: null
           description: 'A short text for history to keep: a release''s name, an operator, a reference
             standard.'
-          title: Note
         x:
           anyOf:
           - items:
@@ -7036,8 +7905,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
-          title: X
         y:
           anyOf:
           - items:
@@ -7045,8 +7912,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
-          title: Y
         sigma:
           anyOf:
           - type: number
@@ -7055,9 +7920,7 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: A session's batches give it always or never.
-          title: Sigma
         factor:
           anyOf:
           - type: number
@@ -7066,8 +7929,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
-          title: Factor
         derivative:
           anyOf:
           - enum:
@@ -7082,9 +7943,7 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: 1 for a row about the slope, 0 (the default) for one about the value.
-          title: Derivative
         validation:
           anyOf:
           - items:
@@ -7092,15 +7951,11 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: Rows that judge the candidate and are not fitted. Without it, rows are cross-validated.
-          title: Validation
         min_gain:
-          default: 0.05
-          description: The share of the mean square error that the candidate must remove.
+          description: The share of the mean square error that the candidate must remove. By default `0.05`.
           maximum: 1
           minimum: 0
-          title: Min Gain
           type: number
         protect:
           anyOf:
@@ -7110,56 +7965,100 @@ components:
             minItems: 2
             type: array
           - type: 'null'
-          default: null
           description: An interval to protect if, and as, the change is accepted.
-          title: Protect
         indices:
           items:
             minimum: 0
             type: integer
-          title: Indices
           type: array
         values:
           items:
             type: number
           minItems: 0
-          title: Values
           type: array
         on_excess:
-          default: reject
+          description: By default `"reject"`.
           enum:
           - reject
           - scale
           - project
-          title: On Excess
           type: string
       required:
       - indices
       - values
-      title: Update
+      title: SplineUpdate
       type: object
-    retcert__wire__studies__Table:
+    Study:
+      properties:
+        name:
+          type: string
+        description:
+          type: string
+        parameters:
+          additionalProperties: true
+          description: The defaults, which are the paper's.
+          type: object
+        parameters_schema:
+          additionalProperties: true
+          description: Their meanings and limits, as JSON Schema.
+          type: object
+      required:
+      - name
+      - description
+      - parameters
+      - parameters_schema
+      title: Study
+      type: object
+    StudyList:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Study'
+          type: array
+      required:
+      - items
+      title: StudyList
+      type: object
+    Table:
       properties:
         title:
           type: string
-          title: Title
         description:
           type: string
-          title: Description
         rows:
           additionalProperties:
             additionalProperties:
               $ref: '#/components/schemas/Measure'
             type: object
-          type: object
-          title: Rows
           description: '`rows[row][column]`, like the summary.'
-      type: object
+          type: object
       required:
       - title
       - description
       - rows
       title: Table
+      type: object
+  headers:
+    ETag:
+      description: The session's `version` in quotes, for `If-Match` and `If-None-Match`.
+      required: true
+      schema:
+        type: string
+    Location:
+      description: The path of what was created.
+      required: true
+      schema:
+        type: string
+    Retry-After:
+      description: The seconds to wait before the request is sent again.
+      required: true
+      schema:
+        type: string
+    X-Request-ID:
+      description: Finds the request in the log. It is the caller's own, if one was sent.
+      required: true
+      schema:
+        type: string
   securitySchemes:
     bearer:
       type: http

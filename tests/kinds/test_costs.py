@@ -78,8 +78,20 @@ def test_a_linear_fit(rng, shape, outputs, method):
     linear("submit_observations", state, x=x, y=y, method=method)
 
 
+@pytest.mark.parametrize(("features", "outputs"), [(1, 5000), (100_000, 1)])
+def test_a_fit_to_two_rows(rng, features, outputs):
+    state, x = linear_state(rng, (1, 1, features), outputs), rng.normal(size=(2, features))
+    linear("submit_observations", state, x=x, y=rng.normal(size=(2, outputs)))
+
+
 @pytest.mark.parametrize(
-    ("shape", "basis"), [((2, 2, 200_000), False), ((3, 4000, 60), True), ((2, 20, 1200), True)]
+    ("shape", "basis"),
+    [
+        ((1, 1, 200_000), False),
+        ((2, 2, 200_000), False),
+        ((3, 4000, 60), True),
+        ((2, 20, 1200), True),
+    ],
 )
 def test_an_analysis(rng, shape, basis):
     linear("analyze", operators=rng.normal(size=shape), basis=basis)

@@ -1,3 +1,4 @@
+import gzip
 import io
 from zipfile import ZIP_BZIP2, ZipFile
 
@@ -33,6 +34,16 @@ def test_a_body_is_measured_by_what_it_becomes(tight):
     problem(tight.api.post(CERTIFY, content=b"[" + b"[]," * 300_000 + b"[]]", headers=JSON), 413)
 
 
+def test_a_gzip_body_is_measured_by_what_it_becomes(tight):
+    headers = JSON | {"Content-Encoding": "gzip"}
+    blanks, lists = b" " * 2**24, b"[" + b"[]," * 300_000 + b"[]]"
+    for text, limit in ((blanks, "unzips to more"), (lists, "RETCERT_MEMORY_BYTES")):
+        refusal = problem(
+            tight.api.post(CERTIFY, content=gzip.compress(text), headers=headers), 413
+        )
+        assert limit in refusal["detail"]
+
+
 def test_an_npz_is_not_believed(api):
     overstated = npz(**SMALL)["content"].replace(b"(1,), }          ", b"(99999999999,), }")
     problem(api.post(CERTIFY, content=overstated, headers=NPZ), 400)
@@ -66,6 +77,16 @@ def test_a_small_request_cannot_ask_for_huge_work(api, path, fields):
     response = api.post(path, **npz(**fields))
     assert response.status_code in (413, 422)
     assert "RETCERT_" in problem(response, response.status_code)["detail"]
+
+
+def test_a_closure_pays_for_each_letter_that_its_word_may_have(api):
+    """A chain of shifts is seen only at depth p, and each step multiplies all the outputs."""
+    features, outputs = 1200, 1200
+    update = np.eye(features, outputs, 1 - features, np.int8)
+    chain = np.eye(features, k=1, dtype=np.int8)
+    fields = {"baseline": np.eye(1, features), "transitions": chain[None], "update": update}
+    refusal = problem(api.post("/v1/linear/closure", **npz(**fields)), 422)
+    assert "RETCERT_MAX_OPERATIONS" in refusal["detail"]
 
 
 @pytest.mark.parametrize(

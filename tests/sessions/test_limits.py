@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from retcert.errors import TooLargeError, UnavailableError
+from retcert.errors import InvalidInputError, TooLargeError, UnavailableError
 from retcert.sessions.limits import HEAVY_IN_FLIGHT, Capacity, Cost, Quota
 from retcert.settings import Settings
 
@@ -36,3 +36,13 @@ def test_heavy_work_queues_and_is_then_shed_while_light_work_passes():
         for future in itertools.chain(seated, answered):
             future.result()
             asked[future].release()
+
+
+def test_a_session_that_is_past_lowered_limits_may_change_but_not_grow():
+    quota = Quota(Settings(memory_bytes=800, max_operations=100), Capacity(800))
+    quota.require_upkeep(Cost(100, 100))
+    quota.require_upkeep(Cost(500, 500), before=Cost(500, 500))
+    with pytest.raises(TooLargeError):
+        quota.require_upkeep(Cost(501, 500), before=Cost(500, 500))
+    with pytest.raises(InvalidInputError):
+        quota.require_upkeep(Cost(100, 101), before=Cost(100, 100))

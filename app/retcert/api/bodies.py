@@ -1,9 +1,6 @@
 """Reads a request's body, within the limits, and decodes it into a validated model."""
 
-import asyncio
-import hashlib
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeVar
@@ -11,11 +8,9 @@ from typing import Annotated, Any, TypeVar
 from anyio import to_thread
 from fastapi import Depends, Request
 
+from retcert.api.uploads import chunks
 from retcert.errors import (
     InvalidInputError,
-    StalledError,
-    TooLargeError,
-    UnreadableError,
     UnsupportedMediaError,
 )
 from retcert.sessions.limits import Quota
@@ -126,34 +121,3 @@ async def _whole_body(request: Request, quota: Quota, *, hashed: bool) -> bytes:
         quota.reserve(2 * len(chunk))
         parts.append(chunk)
     return b"".join(parts)
-
-
-async def chunks(
-    request: Request, most_bytes: int, *, hashed: bool = False
-) -> AsyncIterator[bytes]:
-    """Yield the body as it arrives, and leave its digest in `request.state` if one is needed."""
-    patience: float = request.app.state.settings.stall_seconds
-    digest = hashlib.sha256() if hashed or "idempotency-key" in request.headers else None
-    declared, received = int(request.headers.get("content-length", 0)), 0
-    more = True
-    while max(declared, received) <= most_bytes:
-        if not more:
-            # Some servers drop the body of a request that offers an upgrade, chunked or not.
-            if received < declared or (
-                not received and all(h in request.headers for h in ("transfer-encoding", "upgrade"))
-            ):
-                raise UnreadableError("The body that the headers announce did not arrive whole")
-            request.state.body_digest = digest and digest.hexdigest()
-            return
-        message = None
-        with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
-                message = await request.receive()
-        if message is None or message["type"] == "http.disconnect":
-            raise StalledError(f"The body stopped arriving after {received} bytes")
-        chunk, more = message.get("body", b""), message.get("more_body", False)
-        received += len(chunk)
-        if digest:
-            digest.update(chunk)
-        yield chunk
-    raise TooLargeError(f"The body is larger than the limit of {most_bytes:d} bytes")

@@ -5,6 +5,7 @@ import logging
 import re
 import secrets
 import time
+from contextlib import suppress
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -12,11 +13,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from retcert import logs, metrics
 from retcert.api import problems
 from retcert.api.access import Authenticator
-from retcert.errors import NotFoundError, ProblemError
+from retcert.api.disconnects import DisconnectWatch
+from retcert.errors import AbandonedError, NotFoundError, ProblemError
 from retcert.sessions.limits import Capacity, Quota
 from retcert.settings import Settings
 
 _PLAIN_ID = re.compile(r"[\w.-]{1,128}", re.ASCII)
+_CALLER_LEFT = 499
+"""The status that is recorded for a request that got no answer, as nginx does."""
 
 log = logging.getLogger("retcert.requests")
 
@@ -41,11 +45,14 @@ class RequestMiddleware:
         state = scope.setdefault("state", {})
         state["quota"] = quota = Quota(self._settings, self._capacity)
 
+        watch = DisconnectWatch(receive, quota)
+
         async def send_with_id(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
+                watch.stop()
                 # The work is done, and a slow reader must not keep others from theirs.
                 quota.release()
             if message.get("more_body"):
@@ -59,7 +66,11 @@ class RequestMiddleware:
             if "\0" in path:
                 # PostgreSQL refuses such text, even to compare it.
                 raise NotFoundError("No path has a NUL character in it")
-            await self._app(scope, receive, send_with_id)
+            if scope["method"] != "POST":
+                # No such route reads a body, whose end would start the watch.
+                watch.start()
+            with watch.scope, suppress(AbandonedError):
+                await self._app(scope, watch.receive, send_with_id)
         except Exception as error:
             if status:
                 raise
@@ -67,8 +78,9 @@ class RequestMiddleware:
                 log.exception("The request failed")
             await problems.translate(error)(scope, receive, send_with_id)
         finally:
+            watch.stop()
             quota.release()
-            _record(scope, status, time.perf_counter() - started)
+            _record(scope, status or _CALLER_LEFT, time.perf_counter() - started)
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:

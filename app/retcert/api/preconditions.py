@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from fastapi import Depends, Header, Path, Query, Request
 
 from retcert.api.access import Caller
+from retcert.api.etags import tags_in
 from retcert.errors import ForbiddenError
 from retcert.sessions.service import WriteOptions
 from retcert.store.idempotency import IdempotencyKey
@@ -19,9 +20,14 @@ SessionId = Annotated[
     str,
     Path(alias="id", description="The session's `id`.", examples=["3f2a9c41d07b5e68a1c4f90d"]),
 ]
+# These two are parameters for the document's sake. etags.py reads all their lines.
 IfMatch = Annotated[
     str | None,
     Header(alias="If-Match", description="Write only if the session's `ETag` is still this."),
+]
+IfNoneMatch = Annotated[
+    str | None,
+    Header(alias="If-None-Match", description="Answer 304 if the `ETag` would be this."),
 ]
 KeyHeader = Annotated[
     str | None,
@@ -60,11 +66,10 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.encode(parts)).hexdigest()
 
 
-def _versions(if_match: str | None) -> frozenset[str] | None:
-    if if_match is None or if_match.strip() == "*":
-        return None
-    # A proxy that compresses an answer marks its tag as weak.
-    return frozenset(tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(","))
+def _conditional(options: WriteOptions, request: Request) -> WriteOptions:
+    wanted, unwanted = tags_in(request, "if-match"), tags_in(request, "if-none-match")
+    versions = wanted if wanted and "*" not in wanted else None
+    return replace(options, versions=versions, unwanted_versions=unwanted)
 
 
 async def _to_create(request: Request, key: KeyHeader = None) -> WriteOptions:
@@ -72,20 +77,20 @@ async def _to_create(request: Request, key: KeyHeader = None) -> WriteOptions:
 
 
 async def _to_delete(request: Request, if_match: IfMatch = None) -> WriteOptions:
-    return WriteOptions(writer(request), versions=_versions(if_match))
+    return _conditional(WriteOptions(writer(request)), request)
 
 
 async def _to_fork(
     request: Request, if_match: IfMatch = None, key: KeyHeader = None
 ) -> WriteOptions:
-    return replace(await _to_create(request, key), versions=_versions(if_match))
+    return _conditional(await _to_create(request, key), request)
 
 
 async def _to_decide(
     request: Request, dry_run: DryRun = False, if_match: IfMatch = None, key: KeyHeader = None
 ) -> AsyncIterator[WriteOptions]:
     if dry_run:
-        yield WriteOptions(dry_run=True, versions=_versions(if_match))
+        yield _conditional(WriteOptions(dry_run=True), request)
         return
     options = await _to_fork(request, if_match, key)
     # The store alone keeps writes in order. Queueing them here spares it the wasted attempts,

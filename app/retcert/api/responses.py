@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import Request, Response
 
+from retcert.api.etags import etag
 from retcert.store.records import Record
 from retcert.wire.formats import json, npz
 from retcert.wire.models import Answer
@@ -44,7 +45,7 @@ def attachment(filename: str) -> dict[str, str]:
 
 def respond_in_columns(answer: Answer, request: Request) -> Response:
     """Answer in npz if the caller prefers that."""
-    accept = request.headers.get("accept", "")
+    accept = ",".join(request.headers.getlist("accept"))
     wish = _quality(accept, npz.MEDIA_TYPE)
     if not wish or wish < _quality(accept, json.MEDIA_TYPE):
         return respond(answer)
@@ -53,7 +54,7 @@ def respond_in_columns(answer: Answer, request: Request) -> Response:
 
 
 def _tagged(record: Record) -> dict[str, str]:
-    return {"ETag": f'"{record["version"]}"'} if "version" in record else {}
+    return etag(record["version"]) if "version" in record else {}
 
 
 def _quality(accept: str, media_type: str) -> float:

@@ -113,6 +113,14 @@ class StoredKind(ABC, Generic[State]):
         """Return the cost of making this fork of the state."""
         return self.state_cost(state)
 
+    def reading_cost(self, state: State) -> Cost:
+        """Return the cost of describing the state in an answer."""
+        return Cost(self.footprint(state) / 8)
+
+    def upkeep(self, state: State) -> Cost:
+        """Return a cost that covers reading the state, forking it, and a plain update to it."""
+        return self.reading_cost(state).plus(self.state_cost(state))
+
     @abstractmethod
     def footprint(self, state: State) -> int:
         """Return about how many bytes the state takes in memory."""

@@ -1,9 +1,10 @@
 """Limits on each request's memory and work. Checked in advance, so overload kills no process."""
 
 import threading
+from collections.abc import Callable
 from typing import NamedTuple
 
-from retcert.errors import InvalidInputError, TooLargeError, UnavailableError
+from retcert.errors import AbandonedError, InvalidInputError, TooLargeError, UnavailableError
 from retcert.settings import MIB, Settings
 
 HEAVY_IN_FLIGHT = 128
@@ -38,8 +39,9 @@ class Capacity:
     def __init__(self, memory_bytes: int) -> None:
         self._free_bytes = memory_bytes
         self._lock = threading.Lock()
-        self._seats = threading.Semaphore(_HEAVY_AT_ONCE)
-        self._places = threading.Semaphore(HEAVY_IN_FLIGHT)
+        self._heavy: list[object] = []
+        """The requests with heavy work, in the order of their coming. The first few have seats."""
+        self._heavy_changed = threading.Condition()
 
     def take(self, size: int) -> None:
         with self._lock:
@@ -53,15 +55,28 @@ class Capacity:
         with self._lock:
             self._free_bytes += size
 
-    def wait_for_seat(self) -> None:
-        """Sleep until heavy work may start. Too much of it at once would slow light requests."""
-        if not self._places.acquire(blocking=False):
-            raise UnavailableError("Too much heavy work is waiting. Send this again soon.")
-        self._seats.acquire()
+    def wait_for_seat(self, request: object, has_left: Callable[[], bool]) -> None:
+        """Sleep until heavy work may start, or until the caller has left.
 
-    def leave_seat(self) -> None:
-        self._seats.release()
-        self._places.release()
+        Too much heavy work at once would slow light requests.
+        """
+        with self._heavy_changed:
+            if len(self._heavy) >= HEAVY_IN_FLIGHT:
+                raise UnavailableError("Too much heavy work is waiting. Send this again soon.")
+            self._heavy.append(request)
+            self._heavy_changed.wait_for(
+                lambda: request in self._heavy[:_HEAVY_AT_ONCE] or has_left()
+            )
+
+    def wake_waiting(self) -> None:
+        with self._heavy_changed:
+            self._heavy_changed.notify_all()
+
+    def leave_seat(self, request: object) -> None:
+        """Take the request out of the queue, whether or not it had reached a seat."""
+        with self._heavy_changed:
+            self._heavy.remove(request)
+            self._heavy_changed.notify_all()
 
 
 class Quota:
@@ -73,6 +88,7 @@ class Quota:
         self._reserved = 0
         self._for_work = 0
         self._seated = False
+        self._abandoned = False
 
     def reserve(self, size: int) -> None:
         if (total := self._reserved + size) > self.limits.memory_bytes:
@@ -108,11 +124,38 @@ class Quota:
                 f" most {self.limits.max_operations:.1e} (RETCERT_MAX_OPERATIONS)",
             )
         if cost.operations > _HEAVY_OPERATIONS and not self._seated:
-            self._capacity.wait_for_seat()
+            self._capacity.wait_for_seat(self, lambda: self._abandoned)
             self._seated = True
+        if self._abandoned:
+            raise AbandonedError
         if (size := int(8 * cost.floats)) > self._for_work:
             self.reserve(size - self._for_work)
             self._for_work = size
+
+    def require_upkeep(self, after: Cost, before: Cost | None = None) -> None:
+        """Refuse to make a session that these limits would not let be read, changed or forked.
+
+        One that is past them already, as they were lowered, may change in ways that add nothing.
+        """
+        limits, before = self.limits, before or Cost(0)
+        if after.floats > max(limits.memory_bytes / 8, before.floats):
+            raise TooLargeError(
+                f"The session would then need about {8 * after.floats // MIB:.0f} MiB of memory to"
+                " be read, changed or forked; the limit (RETCERT_MEMORY_BYTES) is"
+                f" {limits.memory_bytes // MIB} MiB."
+            )
+        if after.operations > max(limits.max_operations, before.operations):
+            raise InvalidInputError.at(
+                (),
+                f"found a session that would then ask for about {after.operations:.1e} operations"
+                f" to be read, changed or forked, expected at most {limits.max_operations:.1e}"
+                " (RETCERT_MAX_OPERATIONS)",
+            )
+
+    def abandon(self) -> None:
+        """Admit no more work, as the caller has gone. What is under way is left to finish."""
+        self._abandoned = True
+        self._capacity.wake_waiting()
 
     def keep_only(self, size: int) -> None:
         """Give back what a finished stage, such as decoding, no longer needs."""
@@ -125,4 +168,4 @@ class Quota:
         self.keep_only(0)
         if self._seated:
             self._seated = False
-            self._capacity.leave_seat()
+            self._capacity.leave_seat(self)

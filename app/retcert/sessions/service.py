@@ -42,6 +42,7 @@ class WriteOptions:
     dry_run: bool = False
     versions: frozenset[str] | None = None
     """The versions that the caller is content to write against; None for any."""
+    unwanted_versions: frozenset[str] = frozenset()
     idempotency_key: IdempotencyKey | None = None
     note: str | None = None
     sha256: str | None = None
@@ -53,6 +54,8 @@ class WriteOptions:
                 f"The session is at version {row.version}, which If-Match does not name."
                 " Read it again before writing."
             )
+        if self.unwanted_versions & {"*", str(row.version)}:
+            raise StaleVersionError(f"If-None-Match rules out the present version, {row.version}.")
 
 
 class Sessions(Generic[State]):
@@ -75,7 +78,7 @@ class Sessions(Generic[State]):
     def read(self, session_id: str, version: int | None, quota: Quota) -> Record:
         with self.reading(session_id) as session:
             state = session.state(version)
-        quota.reserve(self.kind.footprint(state))
+        quota.charge(self.kind.reading_cost(state))
         return self._answer(session.row, state, self.kind.describe(state))
 
     def listing(self, after: int, limit: int) -> Record:
@@ -142,6 +145,7 @@ class Sessions(Generic[State]):
     def create(self, definition: Record, options: WriteOptions, quota: Quota) -> Record:
         quota.charge(self.kind.creation_cost(definition))
         state, name = self.kind.create(definition), definition["name"]
+        quota.require_upkeep(self.kind.upkeep(state))
         return self.store_new(
             state, options, lambda connection: self.states.create(connection, state, name, 0)
         )
@@ -157,6 +161,7 @@ class Sessions(Generic[State]):
         options.require_fresh(source)
         quota.charge(self.kind.fork_cost(state, request))
         start, decision = self.kind.branch(state, request)
+        quota.require_upkeep(self.kind.upkeep(start), self.kind.upkeep(state))
         origin = request.origin(source.id, state.version, latest=state.version == source.version)
         decision = replace(decision, reason=Reason.FORKED, finding=origin.in_words())
         entry = _entry(

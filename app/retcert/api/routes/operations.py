@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from inspect import getdoc
 from typing import Annotated, Any, get_args, get_type_hints
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from retcert.api.bodies import RequestQuota, decoded, run
-from retcert.api.preconditions import SessionId, ToDecide
+from retcert.api.etags import not_modified
+from retcert.api.preconditions import IfNoneMatch, SessionId, ToDecide
 from retcert.api.responses import BINARY, download, respond, respond_in_columns
 from retcert.api.routing import sessions_of
 from retcert.errors import VersionRequiredError
@@ -58,8 +59,10 @@ class _Route:
             body: Annotated[Any, decoded(self._request_model, also_csv=query.takes_table)],
             quota: RequestQuota,
         ) -> Response:
-            version = getattr(body, "version", None)
-            state = sessions_of(request, self.kind.name).state(session_id, version)
+            sessions = sessions_of(request, self.kind.name)
+            if unchanged := not_modified(request, sessions, session_id):
+                return unchanged
+            state = sessions.state(session_id, getattr(body, "version", None))
             arguments = (state,) if body is None else (state, body)
             quota.charge(query.cost(*arguments))
             answer = self.function(*arguments)
@@ -71,7 +74,9 @@ class _Route:
 
         media_types = query.documents + (npz.MEDIA_TYPE,) * query.columnar
         also = {200: {"content": dict.fromkeys(media_types, BINARY)}}
-        self._add(ask, "/sessions/{id}", _answer_model(self.function), responses=also)
+        conditional = [] if self._request_model else [Depends(_takes_if_none_match)]
+        model = _answer_model(self.function)
+        self._add(ask, "/sessions/{id}", model, responses=also, dependencies=conditional)
 
     def add_change(self, change: Change) -> None:
         decoder = decoded(self._request_model, also_csv=change.takes_table, hashed=True)
@@ -88,7 +93,10 @@ class _Route:
                 if why and options.versions is None:
                     raise VersionRequiredError(f"{why} Read it, and send its version in If-Match.")
                 quota.charge(change.cost(state, body))
-                return self.function(state, body, **self._origin_argument(request))
+                decision, after = self.function(state, body, **self._origin_argument(request))
+                if decision.accepted:
+                    quota.require_upkeep(self.kind.upkeep(after), self.kind.upkeep(state))
+                return decision, after
 
             sessions = sessions_of(request, self.kind.name)
             options = replace(options, note=body.note, sha256=request.state.body_digest)
@@ -132,6 +140,10 @@ class _Route:
             response_model=model,
             **more,
         )
+
+
+async def _takes_if_none_match(if_none_match: IfNoneMatch = None) -> None:
+    """Put the header into the OpenAPI document."""
 
 
 def _answer_model(function: Callable[..., Any]) -> Any:

@@ -9,11 +9,13 @@ from typing import IO, Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from retcert.api.bodies import RequestQuota, chunks, decoded
-from retcert.api.preconditions import SessionId, ToCreate, ToDelete, ToFork, writer
+from retcert.api.bodies import RequestQuota, decoded
+from retcert.api.etags import etag, not_modified
+from retcert.api.preconditions import IfNoneMatch, SessionId, ToCreate, ToDelete, ToFork, writer
 from retcert.api.responses import BINARY, attachment, created, download, respond, serving
 from retcert.api.routes.operations import add_operations
 from retcert.api.routing import new_router, sessions_of
+from retcert.api.uploads import chunks
 from retcert.kinds.base import Kind
 from retcert.sessions import attestation, exporting, importing
 from retcert.verify.signatures import MODEL_FILE
@@ -92,10 +94,15 @@ def _add_reads(router: APIRouter, kind: Kind[Any]) -> None:
 
     @router.get("/sessions/{id}", summary="Read a session", response_model=schemas.session)
     def read_session(
-        request: Request, session_id: SessionId, quota: RequestQuota, version: Version = None
+        request: Request,
+        session_id: SessionId,
+        quota: RequestQuota,
+        version: Version = None,
+        if_none_match: IfNoneMatch = None,
     ) -> Response:
         """The state as it is now, or as it was at an earlier version."""
-        return respond(sessions(request).read(session_id, version, quota))
+        unchanged = not_modified(request, sessions(request), session_id, version)
+        return unchanged or respond(sessions(request).read(session_id, version, quota))
 
     @router.get("/sessions/{id}/history", summary="List decisions", response_model=schemas.history)
     def read_history(
@@ -112,12 +119,20 @@ def _add_downloads(router: APIRouter, kind: Kind[Any]) -> None:
         "/sessions/{id}/model.safetensors", summary="Download the model", **serving(_OCTETS)
     )
     def read_model(
-        request: Request, session_id: SessionId, quota: RequestQuota, version: Version = None
+        request: Request,
+        session_id: SessionId,
+        quota: RequestQuota,
+        version: Version = None,
+        if_none_match: IfNoneMatch = None,
     ) -> Response:
         """The model alone. Its bytes depend on nothing else, so their SHA-256 names it."""
+        if unchanged := not_modified(request, sessions(request), session_id, version):
+            return unchanged
         state = sessions(request).state(session_id, version)
         quota.reserve(kind.footprint(state))
-        return download(attestation.model_file(kind, state), _OCTETS, MODEL_FILE)
+        response = download(attestation.model_file(kind, state), _OCTETS, MODEL_FILE)
+        response.headers.update(etag(state.version))
+        return response
 
     @router.get(
         "/sessions/{id}/attestation",

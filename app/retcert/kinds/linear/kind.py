@@ -113,5 +113,11 @@ class Linear(Kind[LinearState]):
     def state_cost(self, state: LinearState) -> Cost:
         return costs.drift(state)
 
+    def reading_cost(self, state: LinearState) -> Cost:
+        return costs.upkeep(state)
+
+    def upkeep(self, state: LinearState) -> Cost:
+        return costs.upkeep(state)
+
     def footprint(self, state: LinearState) -> int:
         return costs.footprint(state)

@@ -1,0 +1,43 @@
+"""Drops the work that has not begun when a request's caller hangs up."""
+
+import asyncio
+
+from anyio import CancelScope
+from starlette.types import Message, Receive
+
+from retcert.sessions.limits import Quota
+
+
+class DisconnectWatch:
+    """Listens on a request's connection, from the end of its body to the start of its answer.
+
+    Cancelling `scope` takes the request out of the queues on the event loop: those for a thread
+    and for a session's writes. It leaves a running thread to finish, so no commit is cut short.
+    The queue for heavy work is waited on in a thread, and is left through the quota.
+    """
+
+    def __init__(self, receive: Receive, quota: Quota) -> None:
+        self.scope = CancelScope()
+        self._receive = receive
+        self._quota = quota
+        self._listening: asyncio.Task[None] | None = None
+
+    async def receive(self) -> Message:
+        """Pass the body on, and start to listen once it is whole."""
+        message = await self._receive()
+        if message["type"] == "http.request" and not message.get("more_body"):
+            self.start()
+        return message
+
+    def start(self) -> None:
+        self._listening = self._listening or asyncio.create_task(self._listen())
+
+    def stop(self) -> None:
+        if self._listening is not None:
+            self._listening.cancel()
+
+    async def _listen(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
+        self._quota.abandon()
+        self.scope.cancel()
