@@ -9,7 +9,7 @@ from numpy.lib import format as npy
 from retcert.sessions.kind import State
 from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions
-from retcert.store.records import without_arrays
+from retcert.store.records import Record, without_arrays
 from retcert.verify.export import FORMAT_VERSION, HISTORY, MANIFEST
 from retcert.verify.signatures import EXPORT, SIGNATURE, member_digests
 from retcert.wire.formats import json
@@ -28,12 +28,14 @@ def export_session(
     with sessions.reading(session_id) as session:
         head, start, state = session.row, session.state(0), session.state()
         statistics = kind.statistics(state)
-        parts = {
+        parts: Record = {
             "definition": kind.definition(state),
             "start": kind.snapshot(start),
             "present": kind.snapshot(state),
             "statistics": {} if statistics is None else attributes(statistics),
         }
+        if attachments := kind.attachments(state):
+            parts["attachments"] = list(attachments)
         fields, arrays = without_arrays(parts)
         manifest = {
             "format": "retcert-session",

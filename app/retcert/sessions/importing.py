@@ -118,7 +118,8 @@ def _read(archive: ZipFile, kind: StoredKind[Any], quota: Quota) -> Export:
 def _replay(kind: StoredKind[State], export: Export, entries: _Spool, checkpoints: _Spool) -> State:
     """Return the present state, which the service and the checker must both arrive at."""
     parts = export.fields
-    state = kind.restore(kind.define(parts["definition"]), parts["start"], 0)
+    base = kind.with_attachments(kind.define(parts["definition"]), parts.get("attachments", ()))
+    state = kind.restore(base, parts["start"], 0)
     checkpoints.add(0, pack(kind.snapshot(state)))
     audit = HistoryAudit(export, partial(kind.reissue, state))
     changes: list[Record] = []

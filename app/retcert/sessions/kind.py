@@ -1,7 +1,7 @@
 """What the write path needs from a kind of session in order to store, replay and fork it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from retcert.arrays import Floats
@@ -24,7 +24,8 @@ class StoredKind(ABC, Generic[State]):
 
     The definition never does, and is stored once. The snapshot is what decisions change: it is
     stored now and then, and replayed from history in between. Statistics cannot be replayed, so
-    only the latest are kept. The field names of all three are a storage format.
+    only the latest are kept. Beside them, a decision may attach a record that is too large for
+    history and checkpoints, which is stored once. All field names are a storage format.
     """
 
     schemas: KindSchemas[Any, Any, Any]
@@ -44,6 +45,14 @@ class StoredKind(ABC, Generic[State]):
     @abstractmethod
     def statistics(self, state: State) -> object | None:
         """Return a dataclass that stays the same object until it changes, or None if empty."""
+
+    def attachments(self, state: State) -> Sequence[Record]:
+        """Return what decisions have attached up to this version, oldest first. None changes."""
+        return ()
+
+    def with_attachments(self, base: State, attachments: Sequence[Record]) -> State:
+        """Return a base that knows all of a session's attachments, for `restore` and `replay`."""
+        return base
 
     @abstractmethod
     def define(self, definition: Record) -> State:

@@ -81,6 +81,7 @@ class States(Generic[State]):
         kind = self._kind
         row = sessions.create(connection, kind.name, name, version=state.version, entries=entries)
         paged_records.write(connection, row.number, "definition", kind.definition(state))
+        self._attach(connection, row, state, stored=0)
         self._save(connection, row, state, checkpoint=True, statistics=kind.statistics(state))
         return row
 
@@ -96,6 +97,7 @@ class States(Generic[State]):
         backlog = seen.backlog + entry_bytes
         checkpoint = checkpoint_due(backlog, self._kind, after)
         row = sessions.claim_version(connection, seen, backlog=0 if checkpoint else backlog)
+        self._attach(connection, row, after, stored=len(self._kind.attachments(before)))
         statistics = self._kind.statistics(after)
         changed = None if statistics is self._kind.statistics(before) else statistics
         self._save(connection, row, after, checkpoint=checkpoint, statistics=changed)
@@ -114,6 +116,8 @@ class States(Generic[State]):
             raise NotFoundError(f"Session {row.id} has versions 0 to {row.version}, not {version}")
         # A state that is out of date still has the right definition, which may be large.
         base = self._define(connection, row) if cached is None else cached.state
+        if cached is None or cached.stamp != row.stamp:
+            base = self._kind.with_attachments(base, self._attachments(connection, row))
         if version is not None and version < row.version:
             return self._replay(connection, row, base, version)
         state = self._replay(connection, row, base, row.version)
@@ -138,6 +142,16 @@ class States(Generic[State]):
             paged_records.write(connection, row.number, "statistics", attributes(statistics))
         # Safe before the commit: should it fail, no row will ever bear this stamp.
         self._remember(row, state)
+
+    def _attach(self, connection: Connection, row: SessionRow, state: State, stored: int) -> None:
+        for place, record in enumerate(self._kind.attachments(state)[stored:], stored):
+            paged_records.write(connection, row.number, f"attachment/{place}", record)
+
+    def _attachments(self, connection: Connection, row: SessionRow) -> list[Record]:
+        found: list[Record] = []
+        while record := paged_records.read(connection, row.number, f"attachment/{len(found)}"):
+            found.append(record)
+        return found
 
     def _remember(self, row: SessionRow, state: State) -> None:
         self._cache.put(row, state, self._kind.footprint(state))
