@@ -6,7 +6,9 @@ info:
 
     A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
 
-    Arrays travel as JSON or as `application/x-npz`, with one entry for each top-level field.'
+    Arrays travel as JSON, or as `application/x-npz` or `application/x-safetensors` with one entry for
+
+    each top-level field.'
   version: 0.2.0
 paths:
   /v1/linear/certify:
@@ -124,6 +126,10 @@ paths:
             schema:
               type: string
               format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/linear/certify" -H ''Content-Type: application/json'' -d
@@ -236,6 +242,10 @@ paths:
                   - 1
                   - 0
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -369,6 +379,10 @@ paths:
               - 0
               - 1
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -543,6 +557,10 @@ paths:
               - 0.04
               - 5
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -805,6 +823,10 @@ paths:
             schema:
               type: string
               format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
           text/csv:
             schema:
               type: string
@@ -969,6 +991,10 @@ paths:
             schema:
               type: string
               format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/linear/sessions/$ID/screen" -H ''Content-Type: application/json''
@@ -1099,6 +1125,10 @@ paths:
               rho: 0.25
               tau: 0.03
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -1341,6 +1371,10 @@ paths:
               name: second attempt
               version: 0
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -2175,6 +2209,10 @@ paths:
             schema:
               type: string
               format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/certify" -H ''Content-Type: application/json'' -d
@@ -2499,6 +2537,10 @@ paths:
             schema:
               type: string
               format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
           text/csv:
             schema:
               type: string
@@ -2710,6 +2752,10 @@ paths:
               - 0.5
               - -0.25
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -2980,6 +3026,10 @@ paths:
             schema:
               type: string
               format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
       x-codeSamples:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/protection" -H ''Content-Type: application/json''
@@ -3113,6 +3163,10 @@ paths:
               - 5
               - 9.5
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -3340,6 +3394,10 @@ paths:
               - 10
               name: sensor 7
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -3582,6 +3640,10 @@ paths:
               name: second attempt
               version: 0
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary
@@ -4487,6 +4549,10 @@ paths:
                 - 1
               study: structured_shift
           application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
             schema:
               type: string
               format: binary

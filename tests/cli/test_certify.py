@@ -1,8 +1,10 @@
 import json
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import pytest
+from safetensors.numpy import save, save_file
 
 from tests.cli.conftest import OPERATORS
 from tests.cli.test_verify import CURVE
@@ -32,6 +34,10 @@ def test_the_bound_and_the_scale_are_shown_to_the_last_digit(cli):
         lambda file: np.savez(file, STEP),
         lambda file: np.savez_compressed(file, delta=STEP),
         lambda file: np.savez(file, loss=0.1, update=STEP),
+        lambda file: file.write(save({"delta": STEP}, {"format": "pt"})),
+        lambda file: file.write(save({"update": STEP.astype(ml_dtypes.bfloat16), "loss": STEP})),
+        lambda file: np.savetxt(file, STEP, header="the update"),
+        lambda file: np.savetxt(file, [STEP], delimiter=","),
         lambda file: file.write(b"[0.5, 1, 9]"),
         lambda file: file.write(b'\xef\xbb\xbf{"update": [0.5, 1, 9]}'),
     ],
@@ -90,3 +96,15 @@ def test_a_saved_certificate_can_be_verified_and_is_not_replaced_unasked(cli):
     cli(f"{GATE} large.npy --save kept.json --overwrite", status=1)
     assert "update is not certified" in cli("verify kept.json").stdout
     assert "folder that exists" in cli.error(f"{GATE} small.npy --save absent/kept.json")
+
+
+def test_one_tensor_of_a_whole_model_is_named_after_a_colon(cli):
+    save_file({"head.step": STEP, "body.step": 9 * STEP, "row": STEP[None]}, "model.safetensors")
+    assert cli.json(f"{GATE} model.safetensors:head.step") == cli.json(f"{GATE} small.npy")
+    assert "found body.step, head.step, row" in cli.error(f"{GATE} model.safetensors")
+    assert "transpos" in cli.error(f"{GATE} model.safetensors:row")
+
+
+def test_a_decimal_comma_is_not_taken_for_two_columns(cli):
+    Path("step.txt").write_text("0,5\n1,0\n9,0\n")
+    assert "a table of bare numbers" in cli.error(f"{GATE} step.txt")

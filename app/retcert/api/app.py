@@ -29,7 +29,8 @@ from retcert.store.schema import migrate
 _DESCRIPTION = """May this update be applied without changing what must be retained?
 
 A rejected update is an answer (200, `accepted: false`), and an error is a problem document.
-Arrays travel as JSON or as `application/x-npz`, with one entry for each top-level field."""
+Arrays travel as JSON, or as `application/x-npz` or `application/x-safetensors` with one entry for
+each top-level field."""
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:

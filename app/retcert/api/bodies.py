@@ -15,7 +15,7 @@ from retcert.errors import (
 )
 from retcert.sessions.limits import Quota
 from retcert.wire import models
-from retcert.wire.formats import json, npz, table, workbook
+from retcert.wire.formats import json, npz, safetensors, table, workbook
 from retcert.wire.formats.table.form import Form, Query, Schema
 
 Result = TypeVar("Result")
@@ -53,7 +53,7 @@ class Decoder:
     @property
     def media_types(self) -> list[str]:
         tables = [table.MEDIA_TYPE, workbook.MEDIA_TYPE] if self.csv_form else []
-        return [json.MEDIA_TYPE, npz.MEDIA_TYPE, *tables]
+        return [json.MEDIA_TYPE, npz.MEDIA_TYPE, safetensors.MEDIA_TYPE, *tables]
 
     @property
     def csv_parameters(self) -> dict[str, Schema]:
@@ -76,6 +76,8 @@ class Decoder:
             return await run(partial(self._from_csv, request, body, query, quota), quick=False)
         if not body:
             return self.model.parse({})
+        if media_type in safetensors.OTHER_MEDIA_TYPES and safetensors.is_safetensors(body):
+            media_type = safetensors.MEDIA_TYPE
         if media_type not in self.media_types:
             raise UnsupportedMediaError(
                 f"Found Content-Type {media_type or 'missing'},"
@@ -88,12 +90,17 @@ class Decoder:
 
         def decode() -> models.Request:
             if media_type == npz.MEDIA_TYPE:
-                return self.model.parse(npz.decode(body, quota.reserve_unpacked))
+                kept = self.model.fields_keeping_dtype()
+                return self.model.parse(npz.decode(body, quota.reserve_unpacked, kept))
+            if media_type == safetensors.MEDIA_TYPE:
+                return self.model.parse(
+                    safetensors.decode(body, quota.reserve_unpacked, self.model)
+                )
             quota.reserve(json.decoded_bytes(body))
             return self.model.parse(json.decode(body))
 
         small = len(body) < _SMALL_BYTES and (
-            media_type == json.MEDIA_TYPE or npz.unpacked_bytes(body) < _SMALL_BYTES
+            media_type != npz.MEDIA_TYPE or npz.unpacked_bytes(body) < _SMALL_BYTES
         )
         return await run(decode, quick=small)
 

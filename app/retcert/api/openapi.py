@@ -15,7 +15,7 @@ from retcert.api.bodies import Decoder
 from retcert.api.responses import BINARY
 from retcert.api.routing import decoder_of
 from retcert.errors import ERROR_BY_STATUS, Problem
-from retcert.wire.formats import npz, table, workbook
+from retcert.wire.formats import npz, safetensors, table, workbook
 from retcert.wire.formats.table.origin import LINES_HEADER
 
 _CSV = {
@@ -88,6 +88,7 @@ def _add_body(operation: dict[str, Any], decoder: Decoder) -> None:
     forms = {
         "application/json": {"schema": schema, "example": described["examples"][0]},
         npz.MEDIA_TYPE: BINARY,
+        safetensors.MEDIA_TYPE: BINARY,
     }
     if decoder.csv_form:
         example = _as_table(described["examples"][0], described["required"])

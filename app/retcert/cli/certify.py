@@ -31,7 +31,7 @@ def certify(
     """Certify an update. Exits 0 if it is certified, 1 if not, 2 on an error.
 
     Give the request in one file, or as options. Its fields tell which kind it is.
-    An option's array may be in an npy, npz or JSON file.
+    An option's array may be in npy, npz, safetensors, JSON or text; FILE:NAME picks one of several.
     """
     from retcert.cli import files
     from retcert.client.saving import saving

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 @with_kind_options("observe_options")
 def observe(
     session_id: options.SessionId,
-    file: Annotated[Path, typer.Argument(help="CSV or .xlsx, or a request as .npz or .json.")],
+    file: Annotated[
+        Path, typer.Argument(help="CSV or .xlsx, or a request as .npz, .safetensors or .json.")
+    ],
     x: Annotated[
         list[str] | None,
         typer.Option(
@@ -68,7 +70,7 @@ def update(
     session_id: options.SessionId,
     file: Annotated[
         Path | None,
-        typer.Argument(help="A request as JSON or npz; for a linear session, also the bare array."),
+        typer.Argument(help="A request as JSON, npz or safetensors, or the weights alone."),
     ] = None,
     on_excess: options.OnExcess = None,
     dry_run: options.DryRun = False,

@@ -1,21 +1,19 @@
 """Reads requests and arrays from the files that the commands are given."""
 
-import io
 import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from retcert.cli.array_files import METADATA, Entries, read
 from retcert.cli.options import pairs
 from retcert.client.bodies import given
 from retcert.client.saving import saving
 from retcert.errors import RetcertError, UnreadableError
-from retcert.wire.formats import json, npz
+from retcert.wire.formats import safetensors
 from retcert.wire.models import Request
 
-_NPY_START = b"\x93NUMPY"
-_ZIP_START = b"PK"
 # What `numpy.savez` calls an array that is given no name.
 _UNNAMED = "arr_0"
 
@@ -31,21 +29,24 @@ def fields(file: Path | None, array_as: str | None = None, /, **options: Any) ->
 
     With `array_as`, the file may also hold that one array and nothing else.
     """
-    found = {} if file is None else _read(file)
-    if isinstance(found, dict) and list(found) == [_UNNAMED]:
+    found = {} if file is None else read(file)
+    if isinstance(found, dict) and found.keys() - {METADATA} == {_UNNAMED}:
         found = found[_UNNAMED]
     if array_as is not None and not isinstance(found, dict):
         found = {array_as: found}
     if not isinstance(found, dict):
-        raise UnreadableError(f"{file}: found a bare array, expected named fields in npz or JSON")
+        raise UnreadableError(f"{file}: found a bare array, expected named fields such as npz has")
     return found | {
-        name: _array(value, name) if isinstance(value, Path) else value
+        name: Entries(value).only(name) if isinstance(value, Path) else value
         for name, value in given(**options).items()
     }
 
 
 def checked(model: type[Request], found: dict[str, Any]) -> dict[str, Any]:
     """Validate the fields, which are about to become keyword arguments, and return them."""
+    metadata = {k: text for k, text in found.get(METADATA, {}).items() if k not in found}
+    found = {name: value for name, value in found.items() if name != METADATA}
+    found = safetensors.with_metadata(found, metadata, model)
     required = [name for name, field in model.model_fields.items() if field.is_required()]
     if missing := [name for name in required if name not in found]:
         raise RetcertError(
@@ -70,7 +71,7 @@ def csv_reading(
 ) -> dict[str, Any] | None:
     """Say how to read the file, if it is a table. Benches name theirs .txt, .dat, .tsv and more."""
     columns = given(**headings) | pairs("--column", column)
-    if file is not None and file.suffix.lower() not in (".json", ".npy", ".npz"):
+    if file is not None and file.suffix.lower() not in (".json", ".npy", ".npz", ".safetensors"):
         return {"columns": columns, "delimiter": delimiter, "decimal": decimal}
     if columns or delimiter or decimal:
         raise RetcertError("Headings, --delimiter and --decimal apply only to a CSV file.")
@@ -95,30 +96,3 @@ def table(
 def save_array(file: Path, array: Any, overwrite: bool) -> None:
     with saving(file, overwrite) as stream:
         np.save(stream, array)
-
-
-def _array(path: Path, name: str) -> Any:
-    """Return the file's only array, or else the one with this name."""
-    content = _read(path)
-    if not isinstance(content, dict):
-        return content
-    if len(content) == 1:
-        return next(iter(content.values()))
-    if name not in content:
-        entries = ", ".join(content) or "nothing"
-        raise UnreadableError(f"{path}: found {entries}, expected one array, or one named {name}")
-    return content[name]
-
-
-def _read(path: Path) -> Any:
-    """Tell the format by the content, so that pipes and odd names work."""
-    content = path.read_bytes()
-    try:
-        if content.startswith(_NPY_START):
-            with npz.damage_reported("an npy file of numbers"):
-                return np.load(io.BytesIO(content), allow_pickle=False)
-        if content.startswith(_ZIP_START):
-            return npz.decode(content, admit=lambda size: None)
-        return json.decode(content)
-    except RetcertError as error:
-        raise UnreadableError(f"{path}: {str(error).replace('The body', 'this')}") from None

@@ -17,7 +17,9 @@ CSV = "Reading a CSV file"
 SessionId = Annotated[str, typer.Argument(metavar="ID", help="The session's id.")]
 RequestFile = Annotated[
     Path | None,
-    typer.Argument(help="The request's fields, as JSON or npz. Options take precedence."),
+    typer.Argument(
+        help="The request's fields, as JSON, npz or safetensors. Options take precedence."
+    ),
 ]
 Url = Annotated[
     str | None,

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 from numpy.lib import format as npy
 
+from retcert.arrays import without_bfloat16
 from retcert.sessions.kind import State
 from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions
@@ -48,7 +49,7 @@ def export_session(
         with ZipFile(file, "w") as archive:
             for path, array in arrays.items():
                 with archive.open(f"{path}.npy", "w", force_zip64=True) as member:
-                    npy.write_array(member, array, allow_pickle=False)
+                    npy.write_array(member, without_bfloat16(array), allow_pickle=False)
             with archive.open(MANIFEST, "w") as member:
                 member.write(json.encode(manifest | fields))
             with archive.open(HISTORY, "w", force_zip64=True) as member:

@@ -104,7 +104,7 @@ class Quota:
         """Reserve room for what a body unpacks to, which counts against the limit on a body too."""
         if size > self.limits.max_body_bytes:
             raise TooLargeError(
-                f"Unpacked, with arrays as float64, the body takes {size} bytes; the limit is"
+                f"With its arrays decoded, the body takes {size} bytes; the limit is"
                 f" {self.limits.max_body_bytes:d}"
             )
         self.reserve(size)

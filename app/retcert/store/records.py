@@ -11,24 +11,31 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from retcert.arrays import bfloat16
+
 Record: TypeAlias = dict[str, Any]
 
 _ARRAY = 1
-_DTYPES = {b"f": "<f8", b"i": "<i8", b"b": "?"}
+_DTYPES = {b"f": "<f8", b"i": "<i8", b"b": "?", b"s": "<f4", b"h": "<f2"}
+_NARROW = {"float32": b"s", "float16": b"h", "bfloat16": b"g"}
+
+
+def _dtype(letter: bytes) -> np.dtype[Any]:
+    return bfloat16() if letter == b"g" else np.dtype(_DTYPES[letter])
 
 
 def _pack_array(array: NDArray[Any]) -> msgspec.msgpack.Ext:
-    letter = array.dtype.kind.encode()
+    letter = _NARROW.get(array.dtype.type.__name__, array.dtype.kind.encode())
     header = struct.pack(f"<cB{array.ndim}q", letter, array.ndim, *array.shape)
-    entries = np.ascontiguousarray(array, _DTYPES[letter]).reshape(-1)
-    return msgspec.msgpack.Ext(_ARRAY, header + entries.data)
+    entries = np.ascontiguousarray(array, _dtype(letter)).reshape(-1)
+    return msgspec.msgpack.Ext(_ARRAY, header + entries.view(np.uint8).data)
 
 
 def _unpack_array(_code: int, data: memoryview) -> NDArray[Any]:
     letter, axes = struct.unpack_from("<cB", data)
     shape = struct.unpack_from(f"<{axes}q", data, 2)
     # The copy aligns the entries, without which BLAS would not take them.
-    return np.frombuffer(data, _DTYPES[letter], offset=2 + 8 * axes).reshape(shape).copy()
+    return np.frombuffer(data, _dtype(letter), offset=2 + 8 * axes).reshape(shape).copy()
 
 
 def pack(record: Record) -> bytes:

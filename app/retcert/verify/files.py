@@ -2,8 +2,9 @@
 
 import hashlib
 import io
+import json
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,7 +13,14 @@ from zipfile import ZipFile
 from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.attestation import Attestation, model_digest, with_model
 from retcert.verify.export import MANIFEST, Export, Limits
-from retcert.verify.formats import ZIP_START, open_archive, read_array, read_object
+from retcert.verify.formats import (
+    ZIP_START,
+    is_safetensors,
+    open_archive,
+    read_array,
+    read_object,
+    read_tensors,
+)
 from retcert.verify.history import HistoryAudit
 from retcert.verify.kind import Confirmation, Kind, Replay
 from retcert.verify.refutation import MalformedError, require
@@ -22,6 +30,8 @@ from retcert.verify.signatures import MODEL_FILE
 
 Inspector: TypeAlias = Callable[[Replay, Fields | None], object]
 """Takes a replay that has reached some version, and the certificate that made it, if one did."""
+
+_FREE_TEXT = ("name", "note")
 
 
 class Saved(Closed):
@@ -150,8 +160,11 @@ def _of_kind(kind: Kind, confirmation: Confirmation) -> Confirmation:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[ZipFile | dict[str, Any]]:
-    """Yield the file's archive or its JSON object, as its first bytes say. It may be a pipe."""
+    """Yield the file's archive or its fields, as its first bytes say. It may be a pipe."""
     with path.open("rb") as file:
+        if is_safetensors(file.peek()):
+            yield _tensor_fields(file.read(), path.name)
+            return
         if not file.peek().startswith(ZIP_START):
             yield read_object(file.read(), path.name)
             return
@@ -165,3 +178,17 @@ def _fields(content: ZipFile | dict[str, Any]) -> dict[str, Any]:
         return content
     arrays = {name: read_array(content, name, Limits().reserve) for name in content.namelist()}
     return {name.removesuffix(".npy"): a if a.ndim else a.item() for name, a in arrays.items()}
+
+
+def _tensor_fields(content: bytes, what: str) -> dict[str, Any]:
+    """Return a request's tensors, and those of its fields that the metadata gives."""
+    tensors, metadata = read_tensors(content, what)
+    fields: dict[str, Any] = {name: a if a.ndim else a.item() for name, a in tensors.items()}
+    for name in metadata.keys() & _kind_of(fields | metadata).request.model_fields.keys():
+        if name in fields:
+            raise MalformedError("found it as a tensor and in the metadata", name)
+        fields[name] = metadata[name]
+        if name not in _FREE_TEXT:
+            with suppress(ValueError):
+                fields[name] = json.loads(metadata[name])
+    return fields

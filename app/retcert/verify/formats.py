@@ -1,4 +1,4 @@
-"""Reads JSON, zip and npy, and refuses any file in which one name could have two values."""
+"""Reads JSON, zip, npy and safetensors, and refuses a file in which a name has two values."""
 
 import errno
 import io
@@ -13,8 +13,10 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import jiter
+import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
+from safetensors import SafetensorError, deserialize
 
 from retcert.verify.refutation import DamagedError, MalformedError
 
@@ -24,8 +26,8 @@ _LONGEST_HEADER = 4096
 
 # What jiter, zipfile and NumPy's header parser raise between them on damaged bytes.
 _DAMAGE = (
-    *(ArithmeticError, BadZipFile, EOFError, LookupError, OSError, RuntimeError),
-    *(SyntaxError, TypeError, ValueError, Warning, tokenize.TokenError, zlib.error),
+    *(ArithmeticError, BadZipFile, EOFError, LookupError, OSError, RuntimeError, Warning),
+    *(SafetensorError, SyntaxError, TypeError, ValueError, tokenize.TokenError, zlib.error),
 )
 
 
@@ -84,3 +86,23 @@ def read_array(archive: ZipFile, name: str, reserve: Callable[[int], None]) -> N
     reserve(size)
     with decoding(name), archive.open(name) as stream:
         return npy.read_array(stream, allow_pickle=False)
+
+
+def is_safetensors(start: bytes) -> bool:
+    return start[4:9] == b"\0\0\0\0{"
+
+
+def read_tensors(content: bytes, what: str) -> tuple[dict[str, NDArray[Any]], dict[str, str]]:
+    """Return the tensors and the metadata of a safetensors file, bfloat16 as float32."""
+    tensors = {}
+    with decoding(what):
+        for name, entry in deserialize(content):  # type: ignore[no-untyped-call]
+            code, data = entry["dtype"], entry["data"]
+            if code == "BF16":
+                array = (np.frombuffer(data, "<u2").astype(np.uint32) << 16).view(np.float32)
+            else:
+                dtype = "?" if code == "BOOL" else f"<{code[0].lower()}{int(code[1:]) // 8}"
+                array = np.frombuffer(data, dtype)
+            tensors[name] = array.reshape(entry["shape"])
+    header = read_object(content[8 : 8 + int.from_bytes(content[:8], "little")], what)
+    return tensors, header.get("__metadata__") or {}

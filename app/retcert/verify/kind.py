@@ -93,6 +93,7 @@ class Kind:
     name: str
     marker: str
     """A field that the requests of this kind have, and those of no other."""
+    request: type[Closed]
     certificate: type[Certificate]
     """The answer of `certify`."""
     confirm_answer: Callable[[Fields, Fields], Confirmation]

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import GroupedMetadata
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
-from retcert.arrays import Floats, Indices, Mask
+from retcert.arrays import AnyFloats, Floats, Indices, Mask, is_bfloat16
 from retcert.errors import InvalidInputError, require_all
 
 LARGEST_INDEX = 2**53
@@ -22,7 +22,7 @@ LARGEST_INDEX = 2**53
 def describe(value: Any) -> str:
     """Return a short description of `value`, as its sender would recognise it."""
     if isinstance(value, list | tuple | np.ndarray):
-        return f"an array of shape {_outline(value)}"
+        return f"an array of shape {outline(value)}"
     if isinstance(value, dict):
         return "an object"
     plain = value.item() if isinstance(value, np.generic) else value
@@ -30,7 +30,7 @@ def describe(value: Any) -> str:
     return text if len(text) <= 40 else f"{text[:40]}..."
 
 
-def _outline(value: Any) -> list[int]:
+def outline(value: Any) -> list[int]:
     """Return the shape that nested lists would have if all were like the first."""
     shape = []
     while isinstance(value, list | tuple):
@@ -66,7 +66,7 @@ def _axes(form: str) -> int:
 
 
 def _checked_shape(value: Any, forms: tuple[str, ...], may_be_empty: bool) -> list[int]:
-    shape = _outline(value)
+    shape = outline(value)
     if len(shape) not in map(_axes, forms):
         wanted = " or ".join(f"shape {form}" if form else "a single value" for form in forms)
         raise InvalidInputError.at((), f"found {describe(value)}, expected {wanted}")
@@ -96,13 +96,27 @@ def _pack(entries: list[Any], shape: list[int]) -> Floats:
     return array
 
 
-def to_floats(value: Any, forms: tuple[str, ...], *, may_be_empty: bool = False) -> Floats:
+def _float_dtype(dtype: np.dtype[Any], keep_dtype: bool) -> np.dtype[Any]:
+    """Return float64 or, with `keep_dtype`, the narrowest float type that holds such numbers."""
+    if not keep_dtype or dtype.itemsize >= 8:
+        return np.dtype(np.float64)
+    return dtype if is_bfloat16(dtype) else np.promote_types(dtype, np.float16)
+
+
+def decoded_itemsize(dtype: np.dtype[Any], keep_dtype: bool) -> int:
+    """Return how many bytes an entry of this type takes once its field has been validated."""
+    return max(dtype.itemsize, _float_dtype(dtype, keep_dtype and dtype.kind not in "US").itemsize)
+
+
+def to_floats(
+    value: Any, forms: tuple[str, ...], *, may_be_empty: bool = False, keep_dtype: bool = False
+) -> AnyFloats:
     shape = _checked_shape(value, forms, may_be_empty)
     if isinstance(value, np.ndarray):
-        if value.dtype.kind not in "fiu":
+        if value.dtype.kind not in "fiu" and not is_bfloat16(value.dtype):
             raise InvalidInputError.at((), f"found dtype {value.dtype}, expected real numbers")
         with np.errstate(over="ignore", invalid="ignore"):
-            array = np.asarray(value, np.float64, order="C")
+            array = np.asarray(value, _float_dtype(value.dtype, keep_dtype), order="C")
     else:
         array = _pack(_flatten(value, shape), shape)
     require_all(np.isfinite(array), array, (), "a finite number", describe)
@@ -171,6 +185,16 @@ class Shaped(GroupedMetadata):
     def __iter__(self) -> Iterator[object]:
         yield PlainValidator(partial(to_floats, forms=self.forms, may_be_empty=self.may_be_empty))
         yield _schema(_NUMBER, *map(_axes, self.forms), minItems=int(not self.may_be_empty))
+
+
+class KeepingDtype(Shaped):
+    """As `Shaped`, for an `AnyFloats` field: float32 and narrower are not widened to float64."""
+
+    def __iter__(self) -> Iterator[object]:
+        yield PlainValidator(partial(to_floats, forms=self.forms, keep_dtype=True))
+        # In JSON, the shortest digits of a float32 would be read back as another number.
+        yield PlainSerializer(lambda array: array.astype(np.float64, copy=False), Any)
+        yield _schema(_NUMBER, *map(_axes, self.forms), minItems=1)
 
 
 _NUMBER = {"type": "number"}

@@ -1,14 +1,16 @@
 """The bases of all request and answer models, and the one way in which a request is validated."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import is_dataclass
-from typing import Any, Self
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Self, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
-from retcert.wire.arrays import describe
+from retcert.wire.arrays import KeepingDtype, describe
 
 _MOST_FIELDS = 100
 
@@ -48,6 +50,29 @@ class Request(BaseModel):
             return cls.model_validate(fields)
         except ValidationError as error:
             raise invalid_input(error.errors(include_url=False), cls.model_fields) from None
+
+    @classmethod
+    @cache
+    def fields_keeping_dtype(cls) -> frozenset[str]:
+        return cls._fields_with(lambda part: isinstance(part, KeepingDtype))
+
+    @classmethod
+    @cache
+    def fields_of_text(cls) -> frozenset[str]:
+        return cls._fields_with(lambda part: part is str)
+
+    @classmethod
+    def _fields_with(cls, is_sought: Callable[[Any], bool]) -> frozenset[str]:
+        hints = get_type_hints(cls, include_extras=True)
+        return frozenset(n for n in cls.model_fields if any(map(is_sought, _parts(hints[n]))))
+
+
+def _parts(annotation: Any) -> Iterator[Any]:
+    """Yield the alternatives of a type, and what annotates them."""
+    yield annotation
+    if get_origin(annotation) in (Annotated, Union, UnionType):
+        for part in get_args(annotation):
+            yield from _parts(part)
 
 
 class Answer(BaseModel):

@@ -8,6 +8,7 @@ from retcert.verify.linear.replay import LinearReplay
 LINEAR = Kind(
     name="linear",
     marker="operators",
+    request=documents.Request,
     certificate=documents.ScaledCertificate,
     confirm_answer=confirm_answer,
     confirm_terms=confirm_terms,

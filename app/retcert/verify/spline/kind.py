@@ -8,6 +8,7 @@ from retcert.verify.spline.replay import SplineReplay
 SPLINE = Kind(
     name="spline",
     marker="domain",
+    request=documents.Request,
     certificate=documents.ScaledCertificate,
     confirm_answer=confirm_answer,
     confirm_terms=confirm_terms,

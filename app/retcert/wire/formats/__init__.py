@@ -1,1 +1,1 @@
-"""The formats that a body can have: JSON, npz and tables."""
+"""The formats that a body can have: JSON, npz, safetensors and tables."""

@@ -7,7 +7,7 @@ import io
 import math
 import tokenize
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from typing import IO, Any, Literal, NamedTuple
@@ -18,6 +18,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from retcert.errors import InvalidInputError, RetcertError, UnreadableError, is_full_disk
+from retcert.wire.arrays import decoded_itemsize
 
 MEDIA_TYPE = "application/x-npz"
 MOST_ENTRIES = 64
@@ -48,15 +49,18 @@ class _Header(NamedTuple):
     dtype: np.dtype[Any]
 
 
-def decode(body: bytes, admit: Callable[[int], None]) -> dict[str, Any]:
+def decode(
+    body: bytes, admit: Callable[[int], None], kept: Set[str] = frozenset()
+) -> dict[str, Any]:
     """The entries by name, 0-d arrays as Python scalars.
 
-    `admit` is told how many bytes they will take as float64, and raises if that is too many.
+    `admit` is told how many bytes they will take, and raises if that is too many. Those `kept`
+    in their dtype count so, and all others as float64.
     """
     with damage_reported("an npz file"), ZipFile(io.BytesIO(body)) as archive:
         if len(members := archive.infolist()) > MOST_ENTRIES:
             raise UnreadableError(f"Expected at most {MOST_ENTRIES} entries")
-        arrays = read_arrays(archive, members, admit)
+        arrays = read_arrays(archive, members, admit, kept)
     return {name: array if array.ndim else _scalar(array) for name, array in arrays.items()}
 
 
@@ -84,14 +88,15 @@ def damage_reported(expected: str) -> Iterator[None]:
 
 
 def read_arrays(
-    archive: ZipFile, members: list[ZipInfo], admit: Callable[[int], None]
+    archive: ZipFile, members: list[ZipInfo], admit: Callable[[int], None], kept: Set[str]
 ) -> dict[str, NDArray[Any]]:
     names = [member.filename.removesuffix(".npy") for member in members]
     if len(set(names)) < len(names):
         raise UnreadableError("Expected each entry to have a name of its own")
     with ExitStack() as streams:
         entries = [_open(archive, member, streams) for member in members]
-        admit(sum(header.size * max(header.dtype.itemsize, 8) for header, _ in entries))
+        headers = {name: header for name, (header, _) in zip(names, entries, strict=True)}
+        admit(sum(h.size * decoded_itemsize(h.dtype, name in kept) for name, h in headers.items()))
         return {name: _read(*entry) for name, entry in zip(names, entries, strict=True)}
 
 
@@ -112,7 +117,7 @@ def _open(archive: ZipFile, member: ZipInfo, streams: ExitStack) -> tuple[_Heade
         raise InvalidInputError.at(
             member.filename.removesuffix(".npy"),
             f"found dtype {header.dtype}, expected real numbers, bools or text"
-            " (pickles are never read)",
+            " (pickles are never read, and bfloat16 only from safetensors)",
         )
     if header.size * header.dtype.itemsize != (held := member.file_size - len(start)):
         raise UnreadableError(
