@@ -144,3 +144,13 @@ def test_a_curve_starts_from_a_table_and_a_fork_widens_it_within_that(cli):
     assert "cover" in cli.error(f"fork {part} --domain -1 90")
     assert "cannot be proved decreasing" in cli.error(f"{create} --monotone decreasing")
     assert "one of" in cli.error(f"{create} --formula x")
+
+
+def test_every_deciding_command_leaves_its_note_in_history(cli, curve):
+    Path("rows.csv").write_text("x,y\n" + "".join(f"{x / 10},{x}\n" for x in range(20)))
+    Path("bump.json").write_text(json.dumps({"indices": [2], "values": [1]}))
+    commands = {"a, b": f"observe {curve} rows.csv", "007": f"update {curve} bump.json"}
+    for note, command in (commands | {"°C": f"protect {curve} 0 1"}).items():
+        cli(command, "--note", note)
+    assert [entry["note"] for entry in cli.json("history", curve)] == ["a, b", "007", "°C"]
+    assert "again" in cli("history", cli.id("fork", curve, "--note", "again")).stdout

@@ -40,6 +40,7 @@ def observe(
             " robust_null or nominal_null. By default the first."
         ),
     ] = None,
+    note: options.Note = None,
     dry_run: options.DryRun = False,
     if_match: options.IfMatch = None,
     idempotency_key: options.IdempotencyKey = None,
@@ -56,7 +57,9 @@ def observe(
     with options.connect(url) as client:
         session = client.session(session_id)
         kind = KINDS[session.kind]
-        fields = given(method=method, **call_with_options(kind, "observe_options", chosen))
+        fields = given(
+            method=method, note=note, **call_with_options(kind, "observe_options", chosen)
+        )
         if reading is not None:
             decision = session.observe_csv(file, **reading, **fields, **writing)
         else:
@@ -73,6 +76,7 @@ def update(
         typer.Argument(help="A request as JSON, npz or safetensors, or the weights alone."),
     ] = None,
     on_excess: options.OnExcess = None,
+    note: options.Note = None,
     dry_run: options.DryRun = False,
     if_match: options.IfMatch = None,
     idempotency_key: options.IdempotencyKey = None,
@@ -87,7 +91,9 @@ def update(
     with options.connect(url) as client:
         session = client.session(session_id)
         fields = call_with_options(KINDS[session.kind], "update_request", chosen, file)
-        fields = files.checked(session.schemas.update, fields | given(on_excess=on_excess))
+        fields = files.checked(
+            session.schemas.update, fields | given(on_excess=on_excess, note=note)
+        )
         decision = session.update(**fields, **_write_options(dry_run, if_match, idempotency_key))
     _conclude(session.kind, decision, dry_run, as_json)
 

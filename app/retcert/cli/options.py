@@ -31,6 +31,7 @@ Url = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that exist.")]
 Name = Annotated[str | None, typer.Option(help="A name for people to know the session by.")]
+Note = Annotated[str | None, typer.Option(help="A short text for history to keep.")]
 Version = Annotated[int | None, typer.Option(min=0, help="By default the present version.")]
 
 Coefficients = Annotated[Path | None, typer.Option(help="A file of them; by default zeros.")]

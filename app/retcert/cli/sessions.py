@@ -58,8 +58,10 @@ def history(
         if as_json:
             show_json(list(entries))
         else:
-            rows = [(e.number, e.at, e.action, e.accepted, e.reason, e.version) for e in entries]
-            show(*table(["#", "at", "action", "accepted", "reason", "version"], rows))
+            rows = [
+                (e.number, e.at, e.action, e.accepted, e.reason, e.version, e.note) for e in entries
+            ]
+            show(*table(["#", "at", "action", "accepted", "reason", "version", "note"], rows))
 
 
 @with_kind_options("fork_options")
@@ -70,6 +72,7 @@ def fork(
         bool, typer.Option("--forget", help="Start without the observations accepted so far.")
     ] = False,
     name: options.Name = None,
+    note: options.Note = None,
     idempotency_key: options.IdempotencyKey = None,
     as_json: options.AsJson = False,
     url: options.Url = None,
@@ -80,7 +83,12 @@ def fork(
         source = client.session(session_id)
         fields = call_with_options(KINDS[source.kind], "fork_options", chosen)
         forked = source.fork(
-            version=version, forget=forget, name=name, idempotency_key=idempotency_key, **fields
+            version=version,
+            forget=forget,
+            name=name,
+            note=note,
+            idempotency_key=idempotency_key,
+            **fields,
         )
         announce(forked, as_json)
 

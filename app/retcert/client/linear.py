@@ -27,8 +27,9 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         **options: Unpack[WriteOptions],
     ) -> wire.LinearDecision:
         """Add `update`, or go from `old` to the `new` weights, if all change stays in budget."""
-        body = flat(update=update, new=new, old=old, on_excess=on_excess)
-        return self._decide("updates", body, options)
+        return self._decide(
+            "updates", options, update=update, new=new, old=old, on_excess=on_excess
+        )
 
     def observe(
         self,
@@ -40,7 +41,7 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         **options: Unpack[WriteOptions],
     ) -> wire.LinearDecision:
         """Fit an update to rows `x` [n, p] and targets `y` [n] or [n, k], within the budget."""
-        return self._decide("observations", flat(x=x, y=y, method=method, ridge=ridge), options)
+        return self._decide("observations", options, x=x, y=y, method=method, ridge=ridge)
 
     def observe_csv(
         self,
@@ -69,11 +70,14 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         version: int | None = None,
         forget: bool = False,
         name: str | None = None,
+        note: str | None = None,
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> "LinearHandle":
         """A new session from any version. It inherits the baseline, and the budget used."""
-        return self._fork(if_match, idempotency_key, version=version, forget=forget, name=name)
+        return self._fork(
+            if_match, idempotency_key, version=version, forget=forget, name=name, note=note
+        )
 
 
 class Linear(Sessions[LinearHandle]):

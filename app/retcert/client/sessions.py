@@ -6,8 +6,8 @@ from typing import Any, Generic, Literal, Self, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
-from retcert.client.bodies import Body, given, nested
-from retcert.client.connection import Connection
+from retcert.client.bodies import Body, flat, given, nested
+from retcert.client.connection import Connection, Model
 from retcert.client.saving import File
 from retcert.client.urls import path_segment
 from retcert.errors import NotFoundError
@@ -22,8 +22,10 @@ DecimalMark: TypeAlias = Literal["point", "comma"]
 
 
 class WriteOptions(TypedDict, total=False):
-    """The conditions that any write to a session takes."""
+    """What any call that makes a decision takes."""
 
+    note: str | None
+    """A short text for history to keep."""
     dry_run: bool
     """Decide, but store nothing."""
     if_match: int | None
@@ -33,7 +35,7 @@ class WriteOptions(TypedDict, total=False):
 
 
 class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
-    """Names a session. It holds no state, so it is never out of date."""
+    """Stands for one session. It holds no state, so it is never out of date."""
 
     schemas: wire.KindSchemas[SessionModel, DecisionModel, EntryModel]
 
@@ -55,11 +57,11 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
         return True
 
     def state(self, *, version: int | None = None) -> SessionModel:
-        """As it is now, or as it was at `version`."""
+        """Return the state as it is now, or as it was at `version`."""
         return self._connection.get(self._path, self.schemas.session, version=version)
 
     def history(self) -> Iterator[EntryModel]:
-        """Every decision, rejected ones too, oldest first."""
+        """Yield every decision, rejected ones too, oldest first."""
         return self._connection.pages(f"{self._path}/history", self.schemas.history)
 
     def export(self, file: File, *, overwrite: bool = False) -> Path:
@@ -93,20 +95,25 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
         )
         return type(self)(self._connection, fork.id)
 
-    def _decide(
-        self, route: str, body: Body, options: WriteOptions, query: Mapping[str, str] | None = None
-    ) -> DecisionModel:
-        path = f"{self._path}/{route}"
-        return self._connection.write(path, self.schemas.decision, body, query, **options)
+    def _decide(self, route: str, options: WriteOptions, **fields: Any) -> DecisionModel:
+        return self._write(route, self.schemas.decision, options, **fields)
+
+    def _write(self, route: str, model: type[Model], options: WriteOptions, **fields: Any) -> Model:
+        conditions: dict[str, Any] = {**options}
+        body = flat(**fields, note=conditions.pop("note", None))
+        return self._connection.write(f"{self._path}/{route}", model, body, **conditions)
 
     def _observe_csv(
         self, file: File, columns: Mapping[str, str] | None, options: WriteOptions, **fields: Any
     ) -> DecisionModel:
+        conditions: dict[str, Any] = {**options}
         fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
+        fields["note"] = conditions.pop("note", None)
         query = {name: _listed(value) for name, value in given(**fields).items()}
         content = Path(file).read_bytes()
         media_type = workbook.MEDIA_TYPE if workbook.is_workbook(content) else table.MEDIA_TYPE
-        return self._decide("observations", Body(content, media_type), options, query)
+        path, body = f"{self._path}/observations", Body(content, media_type)
+        return self._connection.write(path, self.schemas.decision, body, query, **conditions)
 
 
 class Sessions(Generic[Handle]):
@@ -120,11 +127,11 @@ class Sessions(Generic[Handle]):
         self._path = f"/v1/{self.schemas.name}"
 
     def session(self, session_id: str) -> Handle:
-        """A handle, made without asking the service."""
+        """Return a handle, made without asking the service."""
         return self._handle(self._connection, session_id)
 
     def sessions(self) -> Iterator[wire.SessionSummary]:
-        """Oldest first."""
+        """Yield a summary of each session, oldest first."""
         return self._connection.pages(f"{self._path}/sessions", wire.SessionPage)
 
     def import_session(self, file: File, *, idempotency_key: str | None = None) -> Handle:

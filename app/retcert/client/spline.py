@@ -33,7 +33,9 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
         """Learn from rows y = factor * f^(derivative)(x) + noise, and on acceptance `protect`."""
-        body = flat(
+        return self._decide(
+            "observations",
+            options,
             x=x,
             y=y,
             sigma=sigma,
@@ -45,7 +47,6 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             min_gain=min_gain,
             max_error=max_error,
         )
-        return self._decide("observations", body, options)
 
     def observe_csv(
         self,
@@ -99,7 +100,9 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
 
         Once a fit has inserted knots, `if_match` must name the version that `indices` refer to.
         """
-        body = flat(
+        return self._decide(
+            "updates",
+            options,
             indices=indices,
             values=values,
             on_excess=on_excess,
@@ -112,14 +115,14 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             validation=validation,
             min_gain=min_gain,
         )
-        return self._decide("updates", body, options)
 
     def protect(
         self, interval: Interval, *, tolerance: float | None = None, **options: Unpack[WriteOptions]
     ) -> wire.Protection:
         """Hold the curve as it is now on `interval`: bit for bit, or within `tolerance`."""
-        body = flat(interval=interval, tolerance=tolerance)
-        return self._connection.write(f"{self._path}/protection", wire.Protection, body, **options)
+        return self._write(
+            "protection", wire.Protection, options, interval=interval, tolerance=tolerance
+        )
 
     def protection(self) -> wire.Protection:
         """What is protected, and what room is left to learn in."""
@@ -142,6 +145,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         release: Sequence[Interval] | None = None,
         domain: Interval | None = None,
         name: str | None = None,
+        note: str | None = None,
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> "SplineHandle":
@@ -157,6 +161,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             release=release,
             domain=domain,
             name=name,
+            note=note,
         )
 
 

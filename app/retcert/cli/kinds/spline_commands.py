@@ -90,6 +90,7 @@ def protect(
     tolerance: Annotated[
         float | None, typer.Option(help="How far the curve may yet move there. By default 0.")
     ] = None,
+    note: options.Note = None,
     dry_run: options.DryRun = False,
     if_match: options.IfMatch = None,
     idempotency_key: options.IdempotencyKey = None,
@@ -101,6 +102,7 @@ def protect(
         protection = client.spline.session(session_id).protect(
             interval,
             tolerance=tolerance,
+            note=note,
             dry_run=dry_run,
             if_match=if_match,
             idempotency_key=idempotency_key,
