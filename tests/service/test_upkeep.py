@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.harness import Server, npz, ok, problem
+from tests.harness import Server, create, npz, ok, problem
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +61,18 @@ def test_fits_are_refused_before_their_statistics_lock_the_session(api):
     problem(response, 413)
     assert ok(api.get(session))["version"] > 1
     require_usable(api, session)
+
+
+def test_tolerances_are_refused_before_their_references_lock_a_spline(api):
+    session = create(api, "spline", domain=[0, 1], cells=4000)
+    for start in range(20):
+        promise = {"interval": [start / 1000, 1], "tolerance": 0.1}
+        if not (response := api.post(f"{session}/protection", json=promise)).is_success:
+            break
+
+    assert "would then need" in problem(response, 413)["detail"]
+    everything = npz(indices=np.arange(4003), values=np.full(4003, 0.01))
+    assert ok(api.post(f"{session}/updates", **everything))["accepted"]
+    assert len(ok(api.get(f"{session}/protection"))["intervals"]) == start > 3
+    ok(api.post(f"{session}/fork", json={"release": [[0, 1]]}), 201)
+    assert api.get(f"{session}/export").is_success

@@ -123,13 +123,13 @@ def _replay(kind: StoredKind[State], export: Export, entries: _Spool, checkpoint
     checkpoints.add(0, pack(kind.snapshot(state)))
     audit = HistoryAudit(export, partial(kind.reissue, state))
     changes: list[Record] = []
-    backlog = 0
+    backlog, shorten = 0, kind.shortener()
     for position, line in enumerate(export.history()):
         version = audit.version
         audit.confirm(line)
         entry = _validated(kind, line, position)
         del entry["number"]
-        record = pack(entry)
+        record = pack(entry := shorten(entry))
         entries.add(audit.version if audit.version > version else None, record)
         if audit.version > version:
             changes.append(entry)

@@ -2,13 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
 from retcert.arrays import Floats
 from retcert.decision import Decision
 from retcert.sessions.limits import Cost
 from retcert.store.records import Record
 from retcert.wire.sessions import KindSchemas
+
+if TYPE_CHECKING:
+    from retcert.sessions.reading import SessionReader
+
+EntryMap: TypeAlias = Callable[[Record], Record]
+
+
+def _as_it_is(entry: Record) -> Record:
+    return entry
 
 
 class Versioned(Protocol):
@@ -81,6 +90,21 @@ class StoredKind(ABC, Generic[State]):
     def history_fields(self, before: State, after: State) -> Record:
         """Return what `replay` needs of a change that its decision does not say."""
         return {}
+
+    def shorten(self, entry: Record, before: State) -> Record:
+        """Return a history entry without what it repeats of earlier ones, or else `entry` itself.
+
+        The answer to a repeated request is then made again, from the entry and the state alone.
+        """
+        return entry
+
+    def shortener(self) -> EntryMap:
+        """Return a function that shortens each entry of an imported history in turn."""
+        return _as_it_is
+
+    def restorer(self, session: "SessionReader[State]") -> EntryMap:
+        """Return a function that undoes `shorten` for each of some consecutive entries in turn."""
+        return _as_it_is
 
     @abstractmethod
     def branch(self, state: State, request: Any) -> tuple[State, Decision[Any, Any]]:

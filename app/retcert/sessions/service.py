@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any, Generic
+from typing import Any, Generic, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -31,7 +31,12 @@ from retcert.store.sessions import SessionRow
 from retcert.wire import sessions as wire
 from retcert.wire.models import Answer
 
+Report: TypeAlias = Callable[[State, Any], Answer]
+"""Makes an answer from the next state and the decision."""
+
 _PAGE_BYTES = 8 * 2**20
+_ENTRY_NUMBER = "history_entry"
+"""The one field of a receipt for a shortened entry, whose answer would be as long as it was."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +74,7 @@ class Sessions(Generic[State]):
     @contextmanager
     def reading(self, session_id: str) -> Iterator[SessionReader[State]]:
         with self.database.reading() as connection:
-            yield SessionReader(connection, self.states, self._row(connection, session_id))
+            yield self._reader(connection, session_id)
 
     def state(self, session_id: str, version: int | None = None) -> State:
         with self.reading(session_id) as session:
@@ -99,7 +104,7 @@ class Sessions(Generic[State]):
         action: wire.Action,
         propose: Callable[[State], tuple[Decision[Any, Any], State]],
         options: WriteOptions,
-        report: Callable[[State, Decision[Any, Any]], Answer] | None = None,
+        report: Report[State] | None = None,
     ) -> Record:
         """Record what `propose` decides. Answer with that decision, or with the `report` on it."""
         turn = WriteTurn(self.database, session_id)
@@ -107,7 +112,7 @@ class Sessions(Generic[State]):
         def attempt() -> Record:
             with self.database.reading() as connection:
                 if (earlier := idempotency.find(connection, options.idempotency_key)) is not None:
-                    return earlier
+                    return self._answer_again(connection, session_id, earlier, report)
                 seen = self._row(connection, session_id)
                 options.require_fresh(seen)
                 if not options.dry_run:
@@ -120,7 +125,8 @@ class Sessions(Generic[State]):
             if options.dry_run:
                 return answer | {"version": before.version}
 
-            entry = _entry(record | self.kind.history_fields(before, after), action, options)
+            stored = self.kind.shorten(record, before)
+            entry = _entry(stored | self.kind.history_fields(before, after), action, options)
             with self.database.writing() as connection:
                 if decision.accepted:
                     row = self.states.advance(connection, seen, before, after, len(entry))
@@ -128,7 +134,8 @@ class Sessions(Generic[State]):
                     row = sessions.claim_entry(connection, seen)
                 made_version = row.version if decision.accepted else None
                 history.append(connection, row.number, [(row.entries, made_version, entry)])
-                idempotency.keep(connection, options.idempotency_key, row.id, answer)
+                receipt = answer if stored is record else {_ENTRY_NUMBER: row.entries}
+                idempotency.keep(connection, options.idempotency_key, row.id, receipt)
             metrics.DECISIONS.labels(self.kind.name, action, decision.reason).inc()
             return answer
 
@@ -195,6 +202,21 @@ class Sessions(Generic[State]):
             return None
         with self.database.reading() as connection:
             return idempotency.find(connection, options.idempotency_key)
+
+    def _answer_again(
+        self, connection: Connection, session_id: str, receipt: Record, report: Report[State] | None
+    ) -> Record:
+        """Return the answer that a receipt holds, or make it again from the entry that it names."""
+        if _ENTRY_NUMBER not in receipt:
+            return receipt
+        session = self._reader(connection, session_id)
+        (entry,) = session.entries(receipt[_ENTRY_NUMBER] - 1, 1)
+        decision: Answer = self.kind.schemas.decision.model_validate(entry)
+        answer = decision if report is None else report(session.state(entry["version"]), decision)
+        return answer.model_dump()
+
+    def _reader(self, connection: Connection, session_id: str) -> SessionReader[State]:
+        return SessionReader(self.kind, connection, self.states, self._row(connection, session_id))
 
     def _row(self, connection: Connection, session_id: str) -> SessionRow:
         row = sessions.find(connection, self.kind.name, session_id)

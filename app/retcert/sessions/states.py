@@ -52,8 +52,8 @@ def checkpoint_due(backlog: int, kind: StoredKind[State], state: State) -> bool:
     """
     if backlog <= _SMALLEST_BACKLOG:
         return False
-    _, arrays = without_arrays(kind.snapshot(state))
-    return backlog > 2 * sum(array.nbytes for array in arrays.values())
+    fields, arrays = without_arrays(kind.snapshot(state))
+    return backlog > 2 * (len(pack(fields)) + sum(array.nbytes for array in arrays.values()))
 
 
 class States(Generic[State]):

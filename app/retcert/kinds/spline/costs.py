@@ -3,42 +3,67 @@
 The factors are rounded up from measured peaks, and tests/kinds/test_costs.py holds them to that.
 """
 
+import math
+
 from retcert.sessions.limits import Cost
+from retcert.spline.fitting.drawing import MOST_KNOTS
 from retcert.spline.proof.carrier import Polynomial, Table
 from retcert.spline.proof.even_grid import EvenGrid, cells_beyond
 from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.grid import ORDER
+from retcert.spline.proof.monotone import HALVINGS_A_CELL, MOST_TERMS, SPARE_HALVINGS
 from retcert.spline.proof.uneven_grid import STARTING_CELLS
 from retcert.spline.state import SplineState
 from retcert.wire import spline as wire
+
+_UNCOUNTED = 3e7
+"""The operations of a millisecond, which any request takes anyway."""
 
 
 def footprint(state: SplineState) -> int:
     table = 4 * state.carrier.x.nbytes if isinstance(state.carrier, Table) else 0
     references = (entry.reference for entry in state.protection.intervals)
     protection = sum(256 if kept is None else 256 + kept.nbytes for kept in references)
-    # The coefficients, the knots and the statistics: a dozen arrays of one length.
-    return 12 * state.coefficients.nbytes + table + protection
+    # The coefficients, the grid and the statistics: sixteen arrays of one length.
+    return 16 * state.coefficients.nbytes + table + protection
 
 
 def create(request: wire.Definition) -> Cost:
     cells = request.cells or STARTING_CELLS
     if request.cells and request.earlier_domains:
         cells += sum(cells_beyond(request.earlier_domains[0], cells, request.domain))
-    return Cost(100 * cells, cells=cells)
+    making = _certificate(cells)._replace(cells=cells)
+    given = request.carrier or wire.Carrier.model_construct()
+    if request.monotone is None or (request.carrier is None and request.coefficients is None):
+        return making
+    terms = 0 if given.polynomial is None else given.polynomial.size
+    return making.plus(_proof(cells, terms, 0 if given.table is None else given.table.x.size))
 
 
 def fork(state: SplineState, request: wire.SplineFork) -> Cost:
+    if request.domain is None:
+        return gate(state)
     grid = state.grid
-    if request.domain is None or not isinstance(grid, EvenGrid):
-        return gate(state).plus(Cost(100 * STARTING_CELLS * (request.domain is not None)))
-    cells = len(grid.first_cells)
-    cells += sum(cells_beyond(grid.domains[0], cells, request.domain))
-    return gate(state).plus(Cost(100 * cells, cells=cells))
+    cells, asked = grid.cells + STARTING_CELLS, 0
+    if isinstance(grid, EvenGrid):
+        first = len(grid.first_cells)
+        cells = asked = first + sum(cells_beyond(grid.domains[0], first, request.domain))
+    widening = _certificate(cells)._replace(cells=asked)
+    return gate(state).plus(widening).plus(_monotone(state, cells))
 
 
 def certify(request: wire.Certify) -> Cost:
     cells = (request.cells or 0) if request.knots is None else request.knots.size - 7
-    return Cost(100 * cells + 400 * len(request.protected), cells=cells)
+    count, (lo, hi) = len(request.protected), request.domain
+    pieces = min(ORDER * request.indices.size, cells) * bool(count)
+    share = float(count)
+    if request.knots is None and 0 < hi - lo < math.inf:
+        share = sum(
+            min(abs(b - a) / (hi - lo), 1) for a, b in (p.interval for p in request.protected)
+        )
+    return _certificate(cells, count, pieces, min(share * cells, count * pieces))._replace(
+        cells=cells
+    )
 
 
 def predict(state: SplineState, request: wire.Predict) -> Cost:
@@ -46,24 +71,61 @@ def predict(state: SplineState, request: wire.Predict) -> Cost:
 
 
 def gate(state: SplineState, request: wire.Protect | None = None) -> Cost:
-    """Return the cost of certifying any one change to the state."""
-    intervals = state.protection.intervals
+    """Return the cost of certifying the state, and any change that touches nothing frozen."""
+    protection = state.protection
     # The change under each tolerance is measured from coefficients of its own.
-    pieces = sum(entry.reference.size for entry in intervals if entry.reference is not None)
-    return Cost(100 * state.grid.cells + 400 * len(intervals) + 50 * pieces, 2e4 * pieces)
+    pieces = int((protection.stop - protection.first)[protection.tolerances > 0].sum())
+    count, carrier = len(protection.intervals), _carrier_passes(state)
+    return _certificate(state.grid.cells, count, pieces, pieces, carrier).plus(Cost(50 * pieces))
 
 
-def fit(state: SplineState, request: wire.Evidence) -> Cost:
-    if request.x is None:
-        return gate(state)
+def update(state: SplineState, request: wire.Update) -> Cost:
+    protection = state.protection
+    reached = min(ORDER * request.indices.size, state.grid.cells)
+    frozen = (protection.stop - protection.first)[protection.tolerances == 0].clip(max=reached)
+    # Frozen intervals share their pieces, and each scans its own.
+    blocked = _certificate(0, 0, min(reached, frozen.sum()), frozen.sum(), _carrier_passes(state))
+    cost = gate(state).plus(blocked).plus(_monotone(state, reached))
+    return cost if request.x is None else cost.plus(_evaluation(state, request.x.size))
+
+
+def fit(state: SplineState, request: wire.Observe) -> Cost:
     cells, rows = state.grid.cells, request.x.size
     # A fit keeps the statistics on several grids.
     solving = Cost(300 * cells + 20 * rows, 2e5 * cells)
-    return gate(state).plus(_evaluation(state, rows)).plus(solving)
+    proof = _monotone(state, cells + MOST_KNOTS * state.grid.refining)
+    return gate(state).plus(_evaluation(state, rows)).plus(solving).plus(proof)
+
+
+def _certificate(
+    cells: int, intervals: int = 0, pieces: int = 0, scanned: float = 0, carrier_passes: int = 0
+) -> Cost:
+    """Return the cost of bounding `pieces`, of which the intervals scan `scanned` in all."""
+    operations = 5e3 * cells + 1e6 * intervals + (2.5e4 + 200 * carrier_passes) * pieces
+    return Cost(100 * cells + 400 * intervals, max(operations + 50 * scanned - _UNCOUNTED, 0))
+
+
+def _monotone(state: SplineState, cells: int) -> Cost:
+    carrier = state.carrier
+    if state.monotone is None:
+        return Cost(0)
+    terms = carrier.coefficients.size if isinstance(carrier, Polynomial) else 0
+    return _proof(cells, terms, carrier.x.size if isinstance(carrier, Table) else 0)
+
+
+def _proof(cells: int, terms: int, lines: int) -> Cost:
+    """Return the cost of proving `cells` monotone, should each need exact arithmetic."""
+    ranges = cells if terms <= ORDER else (1 + HALVINGS_A_CELL) * cells + SPARE_HALVINGS
+    return Cost(0, 1.5e5 * (min(terms, MOST_TERMS) + 4) ** 2 * ranges + 1e6 * lines)
 
 
 def _evaluation(state: SplineState, rows: int) -> Cost:
-    formula = len(state.carrier.text) if isinstance(state.carrier, Formula) else 0
-    terms = state.carrier.coefficients.size if isinstance(state.carrier, Polynomial) else 0
     # One pass of NumPy over a row takes as long as a hundred operations of BLAS.
-    return Cost(20 * rows, 100 * rows * (100 + formula + terms))
+    return Cost(20 * rows, 100 * rows * (100 + _carrier_passes(state)))
+
+
+def _carrier_passes(state: SplineState) -> int:
+    """Return about how many passes of NumPy the carrier takes."""
+    if isinstance(state.carrier, Formula):
+        return len(state.carrier.text)
+    return state.carrier.coefficients.size if isinstance(state.carrier, Polynomial) else 0

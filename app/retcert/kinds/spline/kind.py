@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from retcert.kinds.base import Kind
-from retcert.kinds.spline import costs, page
+from retcert.kinds.spline import costs, history, page
 from retcert.kinds.spline.operations import operations
 from retcert.sessions.limits import Cost
 from retcert.sessions.reading import SessionReader
@@ -131,6 +131,15 @@ class Spline(Kind[SplineState]):
 
     def history_fields(self, before: SplineState, after: SplineState) -> Record:
         return {"labels": after.labels._asdict()} if after.labels and not before.labels else {}
+
+    def shorten(self, entry: Record, before: SplineState) -> Record:
+        return history.shorten(entry, before)
+
+    def shortener(self) -> history.Shortener:
+        return history.Shortener()
+
+    def restorer(self, session: SessionReader[SplineState]) -> history.Restorer:
+        return history.Restorer(session)
 
     def branch(
         self, state: SplineState, request: wire.SplineFork

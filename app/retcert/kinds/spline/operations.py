@@ -65,7 +65,9 @@ def _why_version_matters(state: SplineState) -> str | None:
 
 
 @operations.add(
-    Change("updates", "Submit an update", costs.fit, "update", needs_version=_why_version_matters)
+    Change(
+        "updates", "Submit an update", costs.update, "update", needs_version=_why_version_matters
+    )
 )
 def submit_update(state: SplineState, request: wire.Update) -> Outcome:
     """Commits the candidate if it retains every protected interval, and gains on its evidence."""

@@ -4,6 +4,7 @@ Floats settle a cell whose slope is plainly of the right sign. Any other is deci
 arithmetic. docs/spline-certificates.md has the argument.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 from math import comb
@@ -24,6 +25,8 @@ MOST_TERMS = 24
 """Of a polynomial carrier, as exact arithmetic grows with the cube of the degree."""
 MOST_HALVINGS = 40
 """A slope of degree 3 or more that is still in doubt on 2^-40 of a cell is not proved."""
+HALVINGS_A_CELL, SPARE_HALVINGS = 4, 256
+"""Nor is one that needs more halvings than these allow in all, which bounds the work."""
 
 
 def require_provable(carrier: Carrier | None) -> Polynomial | Table | None:
@@ -53,12 +56,13 @@ def find_reversal(
     floor = np.zeros(cells.size) if carrier is None else carrier.least_slope(left, right, sign)
     proved, least = _prove_in_floats(sign * local, grid.slope_runs(cells), floor)
     doubtful = np.flatnonzero(~proved)
+    allowance = iter(range(HALVINGS_A_CELL * cells.size + SPARE_HALVINGS))
     for n in doubtful[np.argsort(least[doubtful])].tolist():
         knots = grid.exact_knots(int(cells[n]))
         spline = _exact_slope(local[:, n].tolist(), knots)
         for a, b, known in _carrier_slopes(carrier, left[n], right[n]):
             slope = _add(_on_range(spline, a - knots[2], b - a), _on_range(known, a, b - a))
-            place = _find_negative([sign * power for power in slope])
+            place = _find_negative([sign * power for power in slope], allowance)
             if place is not None:
                 return float(a + place * (b - a))
     return None
@@ -123,7 +127,9 @@ def _add(one: list[Fraction], other: list[Fraction]) -> list[Fraction]:
     return [power + (short[k] if k < len(short) else 0) for k, power in enumerate(long)]
 
 
-def _find_negative(powers: list[Fraction], halvings: int = MOST_HALVINGS) -> Fraction | None:
+def _find_negative(
+    powers: list[Fraction], allowance: Iterator[int], halvings: int = MOST_HALVINGS
+) -> Fraction | None:
     """Return a u in [0, 1] where a polynomial is negative or in doubt, or None if there is none."""
     if powers[0] < 0 or sum(powers) < 0:
         return Fraction(powers[0] >= 0)
@@ -136,9 +142,10 @@ def _find_negative(powers: list[Fraction], halvings: int = MOST_HALVINGS) -> Fra
     if all(sum(comb(j, k) * scaled[k] for k in range(j + 1)) >= 0 for j in range(1, degree)):
         return None
     half = Fraction(1, 2)
-    if not halvings:
+    if not halvings or next(allowance, None) is None:
         return half
     for start in (Fraction(0), half):
-        if (place := _find_negative(_on_range(powers, start, half), halvings - 1)) is not None:
+        place = _find_negative(_on_range(powers, start, half), allowance, halvings - 1)
+        if place is not None:
             return start + place * half
     return None

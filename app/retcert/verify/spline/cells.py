@@ -98,8 +98,9 @@ class EvenCells(Cells):
         return self._end if i == self._first_count else self._origin + self._step * i
 
     def cubic(self, cell: int, coefficients: Sequence[Fraction]) -> Cubic:
-        a, b, c, d = coefficients
-        return Cubic.of((a + 4 * b + c, 3 * (c - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)), 6)
+        (a, b, c, d), common = _as_integers(coefficients)
+        powers = a + 4 * b + c, 3 * (c - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)
+        return Cubic(powers, 6 * common)
 
     def runs(self, cell: int) -> list[Fraction]:
         return [self.width(cell)] * 3
@@ -130,15 +131,21 @@ class UnevenCells(Cells):
 
     def cubic(self, cell: int, coefficients: Sequence[Fraction]) -> Cubic:
         """Integrate the slope, a quadratic spline, from the value at the cell's left edge."""
-        t1, t2, t3, t4, t5, t6 = self._around(cell)
-        c0, c1, c2, c3 = coefficients
-        width = t4 - t3
-        early, centred, late = (c1 - c0) / (t4 - t1), (c2 - c1) / (t5 - t2), (c3 - c2) / (t6 - t3)
-        first, last = width / (t4 - t2), width / (t5 - t3)
-        start, end = centred + first * (early - centred), centred + last * (late - centred)
-        value = c1 + centred * (t3 - t2) * (1 - first) - early * width * first
-        slopes = (3 * start, 3 * (centred - start), start - 2 * centred + end)
-        return Cubic.of((value, *(width * slope for slope in slopes)))
+        (t1, t2, t3, t4, t5, t6), _ = _as_integers(self._knots[cell + 1 : cell + 7])
+        (c0, c1, c2, c3), common = _as_integers(coefficients)
+        width, left, right = t4 - t3, t4 - t2, t5 - t3
+        # Thirds of the slope's three coefficients, over the product of their runs.
+        runs = (t4 - t1) * (t5 - t2) * (t6 - t3)
+        early = (c1 - c0) * (t5 - t2) * (t6 - t3)
+        centred = (c2 - c1) * (t4 - t1) * (t6 - t3)
+        late = (c3 - c2) * (t4 - t1) * (t5 - t2)
+        # Thirds of its Bezier points on the cell, and the value, over that times left and right.
+        start = (centred * left + width * (early - centred)) * right
+        middle = centred * left * right
+        end = (centred * right + width * (late - centred)) * left
+        value = (c1 * runs * left + centred * (t3 - t2) ** 2 - early * width**2) * right
+        rises = 3 * start * width, 3 * (middle - start) * width, (start - 2 * middle + end) * width
+        return Cubic((value, *rises), common * runs * left * right)
 
     def runs(self, cell: int) -> list[Fraction]:
         knots = self._around(cell)
@@ -164,6 +171,13 @@ class UnevenCells(Cells):
     def _around(self, cell: int) -> list[Fraction]:
         last = len(self.knots) - 1
         return [Fraction(self.knots[min(k, last)]) for k in range(cell + 1, cell + 7)]
+
+
+def _as_integers(numbers: Sequence[Fraction] | Sequence[float]) -> tuple[list[int], int]:
+    """Return the numerators of `numbers` over a common denominator, and that denominator."""
+    ratios = [number.as_integer_ratio() for number in numbers]
+    common = math.lcm(*(below for _, below in ratios))
+    return [above * (common // below) for above, below in ratios], common
 
 
 def starting_knots(domain: Sequence[float]) -> list[float]:

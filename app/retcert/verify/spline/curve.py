@@ -1,10 +1,8 @@
 """A cubic in exact rational arithmetic: its values, its supremum and its squared integral."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
 
 ROOT_BITS = 96
 """The precision of an irrational turning point. Its error is added to the supremum."""
@@ -16,13 +14,6 @@ class Cubic:
 
     powers: tuple[int, int, int, int]
     denominator: int
-
-    @classmethod
-    def of(cls, powers: Sequence[Fraction], divisor: int = 1) -> Self:
-        """Return the cubic with these four `powers`, divided by `divisor`."""
-        common = math.lcm(*(p.denominator for p in powers))
-        p0, p1, p2, p3 = (p.numerator * (common // p.denominator) for p in powers)
-        return cls((p0, p1, p2, p3), divisor * common)
 
     def size_at(self, u: Fraction | int) -> Fraction:
         p0, p1, p2, p3 = self.powers
