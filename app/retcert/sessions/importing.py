@@ -11,7 +11,9 @@ from zipfile import ZipFile
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
-from retcert.errors import InvalidInputError, TooLargeError, UnreadableError
+from retcert.arrays import Floats
+from retcert.errors import InvalidInputError, UnreadableError
+from retcert.sessions.import_limits import ImportLimits
 from retcert.sessions.kind import State, StoredKind
 from retcert.sessions.limits import Quota
 from retcert.sessions.service import Sessions, WriteOptions
@@ -19,34 +21,12 @@ from retcert.sessions.states import checkpoint_due
 from retcert.store import history
 from retcert.store.records import Record, pack
 from retcert.store.sessions import SessionRow
-from retcert.verify.export import Export, Limits
+from retcert.verify.export import Export
 from retcert.verify.formats import open_archive
 from retcert.verify.history import HistoryAudit
+from retcert.verify.metering import metered
 from retcert.verify.refutation import DamagedError, MalformedError, RefutedError
-from retcert.wire.formats import json
 from retcert.wire.models import invalid_input
-
-# An update that came as float64 in a body of the largest size is this much longer as text.
-_GROWTH = 4
-
-
-class _QuotaLimits(Limits):
-    """Charges the reading of an export to the request's quota."""
-
-    def __init__(self, quota: Quota) -> None:
-        self._quota, self._for_json = quota, 0
-        self.longest_line = _GROWTH * quota.limits.max_body_bytes
-
-    def reserve(self, size: int) -> None:
-        self._quota.reserve(size)
-
-    def admit_json(self, text: bytes) -> None:
-        if len(text) >= self.longest_line:
-            raise TooLargeError(f"The export has a line of {self.longest_line:d} bytes or more")
-        # Texts are decoded one after another, so only the largest is reserved for.
-        if (needed := 2 * json.decoded_bytes(text)) > self._for_json:
-            self.reserve(needed - self._for_json)
-            self._for_json = needed
 
 
 @dataclass
@@ -72,9 +52,11 @@ def import_session(
         return receipt
     with TemporaryFile() as scratch:
         entries, checkpoints = _Spool(scratch), _Spool(scratch)
-        with _refusals_reported(), open_archive(file) as archive:
-            export = _read(archive, sessions.kind, quota)
-            state = _replay(sessions.kind, export, entries, checkpoints)
+        limits = ImportLimits(quota)
+        with _refusals_reported(), metered(limits.spend), open_archive(file) as archive:
+            export = _read(archive, sessions.kind, limits)
+            state = _replay(sessions.kind, export, limits, entries, checkpoints)
+        quota.require_upkeep(sessions.kind.upkeep(state))
         name = export.manifest.name
 
         def insert(connection: Connection) -> SessionRow:
@@ -102,26 +84,30 @@ def _refusals_reported() -> Iterator[None]:
         raise InvalidInputError.at((), f"The export is inconsistent. {error}") from None
 
 
-def _read(archive: ZipFile, kind: StoredKind[Any], quota: Quota) -> Export:
-    most = quota.limits.max_import_bytes
-    if sum(member.file_size for member in archive.infolist()) > most:
-        raise TooLargeError(f"The export unpacks to more than the limit of {most:d} bytes")
-    export = Export(archive, _QuotaLimits(quota))
+def _read(archive: ZipFile, kind: StoredKind[Any], limits: ImportLimits) -> Export:
+    limits.admit_archive(archive)
+    export = Export(archive, limits)
     if (found := export.kind.name) != kind.name:
         raise InvalidInputError.at(
             "kind", f"found a {found} session; send it to /v1/{found}/sessions/import"
         )
-    quota.charge(kind.creation_cost(export.fields["definition"]))
+    limits.quota.charge(kind.creation_cost(export.fields["definition"]))
     return export
 
 
-def _replay(kind: StoredKind[State], export: Export, entries: _Spool, checkpoints: _Spool) -> State:
+def _replay(
+    kind: StoredKind[State],
+    export: Export,
+    limits: ImportLimits,
+    entries: _Spool,
+    checkpoints: _Spool,
+) -> State:
     """Return the present state, which the service and the checker must both arrive at."""
     parts = export.fields
     base = kind.with_attachments(kind.define(parts["definition"]), parts.get("attachments", ()))
     state = kind.restore(base, parts["start"], 0)
     checkpoints.add(0, pack(kind.snapshot(state)))
-    audit = HistoryAudit(export, partial(kind.reissue, state))
+    audit = HistoryAudit(export, partial(_reissue, kind, state, limits))
     changes: list[Record] = []
     backlog, shorten = 0, kind.shortener()
     for position, line in enumerate(export.history()):
@@ -147,6 +133,13 @@ def _replay(kind: StoredKind[State], export: Export, entries: _Spool, checkpoint
         state = kind.with_statistics(state, parts["statistics"])
         kind.check_statistics(state)
     return state
+
+
+def _reissue(
+    kind: StoredKind[State], state: State, limits: ImportLimits, coefficients: Floats
+) -> Record | None:
+    limits.spend(kind.state_cost(state).operations)
+    return kind.reissue(state, coefficients)
 
 
 def _validated(kind: StoredKind[Any], line: Record, position: int) -> Record:

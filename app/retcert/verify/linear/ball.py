@@ -5,11 +5,15 @@ from fractions import Fraction
 import numpy as np
 
 from retcert.verify.linear.dyadic import LIMB_BITS, Dyadic, Integers
+from retcert.verify.metering import MICROSECOND, spend
 
 BISECTIONS = 128
 
 GUARD_BITS = 256
 """A false claim never passes. A true one does if it has about 2^-256 of itself to spare."""
+
+_ENTRIES_AT_ONCE = 2048
+"""NumPy holds the GIL throughout an operation on integers, and other threads wait for it."""
 
 
 class Ball:
@@ -83,6 +87,11 @@ def schur_form(gram: Integers, level: Fraction, border: Integers) -> Fraction | 
     """
     size, guard = len(gram), GUARD_BITS + level.numerator.bit_length()
     scale = level.denominator << guard
+    longest = max((entry.bit_length() for entry in (*gram.diagonal(), *border)), default=0)
+    digits = (max(level.numerator.bit_length() + guard, scale.bit_length() + longest)) / 30
+    # A step multiplies and divides integers of so many of Python's digits, by the school method.
+    steps = (size + 2) ** 3 / 3
+    spend(steps * MICROSECOND * (0.4 + digits**2 / 250), 3 * size**2 * (40 + 4 * digits))
     matrix = np.zeros((size + 1, size + 1), dtype=object)
     matrix[:size, :size] = (level.numerator << guard) * np.eye(size, dtype=object) - scale * gram
     matrix[:size, size] = matrix[size, :size] = scale * border
@@ -91,8 +100,15 @@ def schur_form(gram: Integers, level: Fraction, border: Integers) -> Fraction | 
         if pivot < 0 or (pivot == 0 and any(head)):
             return None
         if pivot > 0:
-            products = np.outer(head, head)
-            quotients = products // pivot
-            cuts = np.count_nonzero(quotients * pivot != products, axis=1)
-            matrix = matrix - quotients - np.diag(cuts)
+            _eliminate(matrix, pivot, head)
     return Fraction(-matrix[0, 0], scale)
+
+
+def _eliminate(matrix: Integers, pivot: int, head: Integers) -> None:
+    """Subtract head head' / pivot in place, and 1 from a row's diagonal for each of its cuts."""
+    step = max(_ENTRIES_AT_ONCE // len(head), 1)
+    for start in range(0, len(head), step):
+        products = np.outer(head[start : start + step], head)
+        quotients, rows = products // pivot, np.arange(start, start + len(products))
+        matrix[rows] -= quotients
+        matrix[rows, rows] -= np.count_nonzero(quotients * pivot != products, axis=1)

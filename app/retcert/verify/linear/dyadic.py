@@ -6,7 +6,7 @@ exactly, and the BLAS multiplies matrices of limbs without rounding, in whatever
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from retcert.verify.metering import MICROSECOND, PASS, spend
 from retcert.verify.schema import Floats
 
 Integers: TypeAlias = NDArray[np.object_]
@@ -43,8 +44,10 @@ class Dyadic:
 
     @classmethod
     def of(cls, floats: Floats) -> "Dyadic":
-        places, limbs, rest = [], [], floats
+        places: list[int] = []
+        limbs, rest = [], floats
         while largest := np.abs(rest).max(initial=0):
+            spend(12 * PASS * rest.size + 20 * MICROSECOND, rest.size * (12 * len(places) + 48))
             place = (math.frexp(largest)[1] - 1) // LIMB_BITS
             # What underflows here is below 1. The limb is some of the bits, so the rest is exact.
             with np.errstate(under="ignore"):
@@ -75,6 +78,8 @@ class Dyadic:
 
     def __sub__(self, other: "Dyadic") -> "Dyadic":
         places = _with_room(np.append(self.places, other.places))
+        limbs = len(places) * math.prod(self.shape)
+        spend(12 * PASS * limbs, 24 * limbs)
         sums = self._at(places).astype(np.int64) - other._at(places)
         return _trimmed(places, _carried(sums))
 
@@ -82,6 +87,7 @@ class Dyadic:
         """Multiply two matrices."""
         pairs = np.add.outer(self.places, other.places)
         places = _with_room(pairs)
+        _spend_on_product(self, other, len(places))
         sums = np.zeros((len(places), self.shape[0], other.shape[1]), np.int64)
         for start in range(0, self.shape[1], LONGEST_SUM):
             run = slice(start, start + LONGEST_SUM)
@@ -99,6 +105,10 @@ class Dyadic:
 
     def integers(self, place: int) -> Integers:
         """Return the entries in units of 2^(21 place), for a place no higher than `lowest`."""
+        size, longest = math.prod(self.shape), 3 * (int(self.places.max(initial=place)) - place)
+        spend(
+            size * len(self.limbs) * (MICROSECOND / 5 + PASS * longest), 3 * size * (44 + longest)
+        )
         total = np.zeros(self.shape, dtype=object)
         for own, limb in zip(self.places.tolist(), self.limbs, strict=True):
             total += limb.astype(object) << LIMB_BITS * (own - place)
@@ -122,13 +132,26 @@ def product(
 ) -> Dyadic:
     """Return entrywise(matrix) @ other. Only a block of the matrix's rows is in limbs at a time."""
     step = max(BLOCK // max(other.shape), 1)
-    blocks = (matrix[start : start + step] for start in range(0, len(matrix), step))
-    return _stacked([Dyadic.of(entrywise(block)) @ other for block in blocks])
-
-
-def _stacked(blocks: Sequence[Dyadic]) -> Dyadic:
+    blocks, held = [], 0
+    for start in range(0, len(matrix), step):
+        blocks.append(Dyadic.of(entrywise(matrix[start : start + step])) @ other)
+        spend(peak_bytes=(held := held + blocks[-1].limbs.nbytes))
     places = np.unique(np.concatenate([block.places for block in blocks]))
+    spend(peak_bytes=held + 8 * len(places) * len(matrix) * other.shape[1])
     return Dyadic(places, np.concatenate([block._at(places) for block in blocks], axis=1))
+
+
+def _spend_on_product(left: Dyadic, right: Dyadic, places: int) -> None:
+    (lefts, rows, inner), (rights, _, columns) = left.limbs.shape, right.limbs.shape
+    runs, entries = -(-inner // LONGEST_SUM), rows * columns
+    passes = runs * entries * (4 * lefts * rights + 6 * places) + left.limbs.size
+    passes += lefts * right.limbs.size
+    calls = runs * 10 * (lefts + places)
+    spend(
+        2 * left.limbs.size * rights * columns + PASS * passes + MICROSECOND * calls,
+        entries * (20 * places + 24 * rights)
+        + 8 * min(inner, LONGEST_SUM) * (rows + rights * columns),
+    )
 
 
 def _with_room(places: Places) -> Places:

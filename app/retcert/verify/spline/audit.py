@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 from retcert.verify.arithmetic import require_standard_floats
+from retcert.verify.metering import MICROSECOND, spend
 from retcert.verify.refutation import RefutedError, require
 from retcert.verify.spline.cells import (
     STARTING_CELLS,
@@ -21,7 +22,7 @@ from retcert.verify.spline.cells import (
     UnevenCells,
     starting_knots,
 )
-from retcert.verify.spline.drift import Drift
+from retcert.verify.spline.drift import CELL_BYTES, CELL_OPERATIONS, Drift
 from retcert.verify.spline.monotone import Monotone
 from retcert.verify.spline.refinement import refine
 
@@ -57,8 +58,11 @@ class SplineAudit:
         self.coefficients = [0.0] * size if coefficients is None else _finite(coefficients)
         if len(self.coefficients) != size:
             raise RefutedError(f"There are {len(self.coefficients)} coefficients, not {size}.")
-        self._drifts = [self._inherit(promise) for promise in protected]
+        self._drifts: list[Drift] = []
+        for promise in protected:
+            self._drifts.append(self._inherit(promise))
         if monotone is not None:
+            spend(CELL_OPERATIONS * cells.count)
             monotone.confirm(cells, self.coefficients, range(cells.count))
 
     @classmethod
@@ -137,6 +141,7 @@ class SplineAudit:
     def _confirm_monotone(self, changed: list[int]) -> None:
         if self._monotone is not None:
             cells = {i for j in changed for i in range(j - 3, j + 1) if 0 <= i < self.cells.count}
+            spend(CELL_OPERATIONS * len(cells))
             self._monotone.confirm(self.cells, self.coefficients, sorted(cells))
 
     def _inherit(self, promise: Mapping[str, Any]) -> Drift:
@@ -151,9 +156,9 @@ class SplineAudit:
                 f" but {len(drift.support)} reach it."
             )
         pairs = zip(drift.support, reference, strict=True)
-        drift = drift.after(
-            {j: _step(old, self.coefficients[j]) for j, old in pairs if old != self.coefficients[j]}
-        )
+        moved = {j: old for j, old in pairs if old != self.coefficients[j]}
+        _spend_on_steps(self._drifts, len(moved), min(4 * len(moved), len(reference)))
+        drift = drift.after({j: _step(old, self.coefficients[j]) for j, old in moved.items()})
         drift.require_within_tolerance("at the start")
         return drift
 
@@ -168,6 +173,8 @@ class _Trial:
         touched = sorted(entries)
         sums = _finite(coefficients[j] + entries[j] for j in touched)
         self.stored = dict(zip(touched, sums, strict=True))
+        reached = sum(min(4 * len(_within(touched, [d.support])), len(d.support)) for d in drifts)
+        _spend_on_steps(drifts, len(touched), reached)
         steps = {j: _step(coefficients[j], new) for j, new in self.stored.items()}
 
         self.blocked = _within(touched, [d.support for d in drifts if d.tolerance == 0])
@@ -202,6 +209,12 @@ class _Trial:
                 f"The certificate says that the update is {'not ' * holds}certified,"
                 " and its own figures say otherwise."
             )
+
+
+def _spend_on_steps(drifts: list[Drift], steps: int, cells: int) -> None:
+    """Pay for so many exact steps, and for room for so many more cells beside the drifts' own."""
+    kept = sum(len(drift.on_cell) for drift in drifts)
+    spend(5 * MICROSECOND * (steps + len(drifts)), CELL_BYTES * (kept + cells + steps / 2))
 
 
 def _within(indices: list[int], supports: list[range]) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
+from retcert.verify.metering import MICROSECOND, spend
 from retcert.verify.refutation import RefutedError
 from retcert.verify.spline.cells import Cells
 from retcert.verify.spline.curve import Cubic
@@ -14,6 +15,9 @@ from retcert.verify.spline.curve import Cubic
 SLACK = Fraction(1, 2**40)
 """`at` and `l2_squared` are estimates, good to this share of the largest coefficient change."""
 UNDERFLOW = Fraction(1, 2**1068)
+
+CELL_OPERATIONS, CELL_BYTES = 100 * MICROSECOND, 1000
+"""What it takes to measure one cell exactly, and to keep the result."""
 
 
 class OnCell(NamedTuple):
@@ -61,7 +65,8 @@ class Drift:
         """The drift once these coefficients of the support have moved further by these steps."""
         if not steps:
             return self
-        first = self.support.start
+        first, reached = self.support.start, self._cells_reached_by(steps)
+        spend(CELL_OPERATIONS * len(reached) + MICROSECOND * len(self.on_cell))
         differences = self.differences | {
             j - first: self.differences.get(j - first, 0) + step for j, step in steps.items()
         }
@@ -69,7 +74,7 @@ class Drift:
             self.cells, self.a, self.b, self.tolerance, self.support, differences, {**self.on_cell}
         )
         integral = self.whole.squared_integral
-        for cell in self._cells_reached_by(steps):
+        for cell in reached:
             moved.on_cell[cell - first] = measured = moved._measure(cell)
             integral += measured.squared_integral
             integral -= self.on_cell.get(cell - first, OnCell()).squared_integral
