@@ -61,6 +61,37 @@ def test_a_spline_request_is_told_by_its_fields(cli):
     Path("curve.json").write_text(json.dumps(CURVE))
     assert "largest change" in cli("certify curve.json --save kept.json").stdout
     assert cli.json("verify kept.json")["confirmed"]
+    cli("certify curve.json --save kept")
+    assert cli.json("verify kept") == cli.json("verify kept.json")
+
+
+def test_the_binary_form_is_as_small_as_its_input_and_is_told_by_content(cli):
+    rng = np.random.default_rng(0)
+    operators, update = rng.normal(size=(3, 20, 100)), rng.normal(size=(100, 2))
+    np.savez("in.npz", operators=operators.astype("f4"), update=update.astype("f2"))
+    for name in ("kept.json", "kept.cert"):
+        cli(f"certify in.npz --rho 0.25 --tau 1 --save {name}", status=1)
+    assert Path("kept.cert").stat().st_size < 1.1 * Path("in.npz").stat().st_size
+    Path("kept.cert").rename("binary.json")
+    assert cli.json("verify binary.json") == cli.json("verify kept.json")
+
+
+@pytest.mark.parametrize(
+    ("changes", "status", "said"),
+    [
+        ({}, 0, "Confirmed"),
+        ({"request/update": 2 * STEP}, 1, "Refuted"),
+        ({"request/tau": np.ones(1)}, 2, "beside a value"),
+        ({"request/extra": STEP}, 2, "unknown member"),
+        ({"manifest": np.ones(3)}, 2, "expected JSON"),
+    ],
+)
+def test_an_edit_to_the_binary_form_is_noticed(cli, changes, status, said):
+    cli(f"{GATE} small.npy --save kept.npz")
+    with np.load("kept.npz") as kept:
+        np.savez("edited.npz", **{**kept, **changes})
+    done = cli("verify edited.npz", status=status)
+    assert said in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(

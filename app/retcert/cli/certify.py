@@ -21,7 +21,11 @@ from retcert.cli.terminal import show, show_json, verdict
 def certify(
     request: options.RequestFile = None,
     save: Annotated[
-        Path | None, typer.Option(help="Write the request and its certificate, for `verify`.")
+        Path | None,
+        typer.Option(
+            help="Write the request and its certificate, for `verify`: as npz, or as JSON if"
+            " the name ends in .json."
+        ),
     ] = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
@@ -34,8 +38,6 @@ def certify(
     An option's array may be in npy, npz, safetensors, JSON or text; FILE:NAME picks one of several.
     """
     from retcert.cli import files
-    from retcert.client.saving import saving
-    from retcert.wire.formats import json
 
     fields = files.fields(request)
     named = fields.keys() | given_options(chosen).keys()
@@ -52,8 +54,7 @@ def certify(
         certificate = service.certify(**fields)
     if save is not None:
         asked = service.schemas.certify.parse(fields).model_dump()
-        with saving(save, overwrite) as stream:
-            stream.write(json.encode({"request": asked, "certificate": certificate.model_dump()}))
+        files.save_certificate(save, fields, asked, certificate.model_dump(), overwrite)
     if as_json:
         show_json(certificate)
     else:

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from retcert.arrays import without_bfloat16
 from retcert.cli.array_files import METADATA, Entries, read
 from retcert.cli.options import pairs
 from retcert.client.bodies import given
 from retcert.client.saving import saving
 from retcert.errors import RetcertError, UnreadableError
-from retcert.wire.formats import safetensors
+from retcert.store.records import Record, without_arrays
+from retcert.wire.formats import json, safetensors
 from retcert.wire.models import Request
 
 # What `numpy.savez` calls an array that is given no name.
@@ -96,3 +98,20 @@ def table(
 def save_array(file: Path, array: Any, overwrite: bool) -> None:
     with saving(file, overwrite) as stream:
         np.save(stream, array)
+
+
+def save_certificate(
+    file: Path, sent: Record, request: Record, certificate: Record, overwrite: bool
+) -> None:
+    """Write a validated request and its certificate, in the form that docs/verify.md describes."""
+    saved = {"request": request, "certificate": certificate}
+    with saving(file, overwrite) as stream:
+        if file.suffix.lower() == ".json":
+            stream.write(json.encode(saved))
+            return
+        manifest, arrays = without_arrays(saved)
+        # Validation widens an array, and the one that was sent has the same numbers.
+        for name, value in sent.items():
+            if (path := f"request/{name}") in arrays and isinstance(value, np.ndarray):
+                arrays[path] = without_bfloat16(value)
+        np.savez(stream, allow_pickle=False, manifest=json.encode(manifest), **arrays)

@@ -47,7 +47,7 @@ class Export:
         self.kind = KINDS[self.fields["kind"]]
         for name in names:
             if name not in TEXT_MEMBERS:
-                self._place_array(name)
+                place_array(self.fields, archive, name, limits)
         self.manifest = self.kind.manifest.read(self.fields)
 
     def history(self) -> Iterator[dict[str, Any]]:
@@ -92,20 +92,21 @@ class Export:
             raise MalformedError(f"expected one of: {', '.join(KINDS)}", "kind")
         return fields
 
-    def _place_array(self, member: str) -> None:
-        """Put `a/0/b.npy` in the place of the null at fields["a"][0]["b"]."""
-        holder: Any = None
-        value: Any = self.fields
-        for step in member.removesuffix(".npy").split("/"):
-            holder, key = value, _key(value, step)
-            if key is None:
-                raise MalformedError("found an unknown member", member)
-            value = holder[key]
-        if value is not None:
-            raise MalformedError("found this member beside a value in the manifest", member)
-        holder[key] = read_array(self._archive, member, self._limits.reserve)
-        if not holder[key].ndim:
-            raise MalformedError("found a single value, which belongs in the manifest", member)
+
+def place_array(fields: dict[str, Any], archive: ZipFile, member: str, limits: Limits) -> None:
+    """Put `a/0/b.npy` in the place of the null at fields["a"][0]["b"]."""
+    holder: Any = None
+    value: Any = fields
+    for step in member.removesuffix(".npy").split("/"):
+        holder, key = value, _key(value, step)
+        if key is None:
+            raise MalformedError("found an unknown member", member)
+        value = holder[key]
+    if value is not None:
+        raise MalformedError("found this member beside a value in the manifest", member)
+    holder[key] = read_array(archive, member, limits.reserve)
+    if not holder[key].ndim:
+        raise MalformedError("found a single value, which belongs in the manifest", member)
 
 
 def _key(holder: Any, step: str) -> str | int | None:

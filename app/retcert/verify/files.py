@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.attestation import Attestation, model_digest, with_model
-from retcert.verify.export import MANIFEST, Export, Limits
+from retcert.verify.export import MANIFEST, Export, Limits, place_array
 from retcert.verify.formats import (
     ZIP_START,
     is_safetensors,
@@ -32,6 +32,7 @@ Inspector: TypeAlias = Callable[[Replay, Fields | None], object]
 """Takes a replay that has reached some version, and the certificate that made it, if one did."""
 
 _FREE_TEXT = ("name", "note")
+_SAVED_MANIFEST = "manifest.npy"
 
 
 class Saved(Closed):
@@ -176,8 +177,22 @@ def _fields(content: ZipFile | dict[str, Any]) -> dict[str, Any]:
     """Return the fields of a JSON object, or of an npz file with one member for each."""
     if isinstance(content, dict):
         return content
+    if _SAVED_MANIFEST in content.namelist():
+        return _saved_fields(content)
     arrays = {name: read_array(content, name, Limits().reserve) for name in content.namelist()}
     return {name.removesuffix(".npy"): a if a.ndim else a.item() for name, a in arrays.items()}
+
+
+def _saved_fields(archive: ZipFile) -> dict[str, Any]:
+    """Return the JSON of an npz file's manifest, with each other entry in the place of a null."""
+    text = read_array(archive, _SAVED_MANIFEST, Limits().reserve)
+    if text.ndim or text.dtype.kind != "S":
+        raise MalformedError("expected JSON, as one string of bytes", _SAVED_MANIFEST)
+    fields = read_object(text.item(), _SAVED_MANIFEST)
+    for member in archive.namelist():
+        if member != _SAVED_MANIFEST:
+            place_array(fields, archive, member, Limits())
+    return fields
 
 
 def _tensor_fields(content: bytes, what: str) -> dict[str, Any]:
