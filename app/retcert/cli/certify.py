@@ -14,6 +14,7 @@ from retcert.cli.kinds.registry import (
     options_of,
     with_kind_options,
 )
+from retcert.cli.progress import working
 from retcert.cli.terminal import show, show_json, verdict
 
 
@@ -41,7 +42,7 @@ def certify(
 
     fields = files.fields(request)
     named = fields.keys() | given_options(chosen).keys()
-    with options.connect(url) as client:
+    with working("Certifying"), options.connect(url) as client:
 
         def known_names(name: str) -> int:
             model = client.kinds[name].schemas.certify

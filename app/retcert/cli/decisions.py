@@ -8,6 +8,7 @@ import typer
 from retcert.cli import options
 from retcert.cli.exits import REFUSED
 from retcert.cli.kinds.registry import KINDS, call_with_options, with_kind_options
+from retcert.cli.progress import working
 from retcert.cli.terminal import Lines, facts, prose, show, show_json, verdict
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def observe(
 
     reading = files.csv_reading(file, column, delimiter, decimal, x=x, y=y)
     writing = _write_options(dry_run, if_match, idempotency_key)
-    with options.connect(url) as client:
+    with working("Fitting"), options.connect(url) as client:
         session = client.session(session_id)
         kind = KINDS[session.kind]
         fields = given(
@@ -88,7 +89,7 @@ def update(
     from retcert.cli import files
     from retcert.client.bodies import given
 
-    with options.connect(url) as client:
+    with working("Deciding"), options.connect(url) as client:
         session = client.session(session_id)
         fields = call_with_options(KINDS[session.kind], "update_request", chosen, file)
         fields = files.checked(

@@ -1,10 +1,8 @@
 """The commands `serve`, `worker`, `backup` and `openapi`."""
 
-import logging.config
 import math
 import os
 import signal
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
@@ -87,6 +85,7 @@ def backup(file: Annotated[Path, typer.Argument(help="Must not exist yet.")]) ->
 
 def openapi() -> None:
     """Print the API's description as YAML."""
+
     from retcert.api.app import create_app
     from retcert.api.openapi import to_yaml
 
@@ -105,6 +104,8 @@ def _read_settings() -> "Settings":
 
 
 def _prepare(settings: "Settings") -> None:
+    import logging.config
+
     from retcert import logs
     from retcert.errors import UnavailableError
     from retcert.rounding import require_standard_arithmetic
@@ -133,6 +134,8 @@ def _job_workers(count: int) -> Iterator[None]:
 @contextmanager
 def _database(settings: "Settings") -> Iterator["Database"]:
     """Open the database, or exit with one line that says why it cannot be used."""
+    import sqlite3
+
     from sqlalchemy.exc import DBAPIError
 
     from retcert.errors import StartupError, UnavailableError

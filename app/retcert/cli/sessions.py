@@ -9,6 +9,7 @@ import typer
 from retcert.cli import options
 from retcert.cli.exits import fail
 from retcert.cli.kinds.registry import KINDS, call_with_options, with_kind_options
+from retcert.cli.progress import working
 from retcert.cli.terminal import announce, facts, show, show_json, table
 
 
@@ -101,7 +102,9 @@ def import_session(
 ) -> None:
     """Store an exported session, and print its new id."""
     with options.connect(url) as client:
-        announce(client.import_session(file, idempotency_key=idempotency_key), as_json)
+        with working("Importing"):
+            session = client.import_session(file, idempotency_key=idempotency_key)
+        announce(session, as_json)
 
 
 def export(
@@ -111,7 +114,7 @@ def export(
     url: options.Url = None,
 ) -> None:
     """Save a session, with its history and certificates, as one file."""
-    with options.connect(url) as client:
+    with working("Exporting"), options.connect(url) as client:
         client.session(session_id).export(file, overwrite=overwrite)
 
 

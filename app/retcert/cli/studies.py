@@ -10,6 +10,7 @@ import typer
 
 from retcert.cli import options
 from retcert.cli.exits import INTERRUPTED, REFUSED, fail, printable
+from retcert.cli.progress import progress_bar
 from retcert.cli.terminal import show, show_json
 
 if TYPE_CHECKING:
@@ -151,13 +152,9 @@ def _parameter(text: str, default: Any) -> Any:
 
 @contextmanager
 def _progress_bar(title: str) -> Iterator[Callable[["Job"], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
     # On a line of its own the id is never cut, and a log has it at once.
     typer.echo(printable(title), err=True)
-    with Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True)) as bar:
+    with progress_bar("{task.completed}/{task.total}") as bar:
         task = bar.add_task("", total=None)
 
         def advance(job: "Job") -> None:

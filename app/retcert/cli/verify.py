@@ -8,6 +8,7 @@ import typer
 
 from retcert.cli import options
 from retcert.cli.exits import REFUSED, fail, printable
+from retcert.cli.progress import working
 from retcert.cli.terminal import prose, show, show_json
 
 
@@ -35,7 +36,8 @@ def verify(
     from retcert.verify.refutation import MalformedError, RefutedError
 
     try:
-        found = confirm(file, second, key, model)
+        with working("Checking") as advance:
+            found = confirm(file, second, key, model, advance)
         confirmed, message, facts = True, f"Confirmed: {found.summary}.", found.facts
     except (MalformedError, FloatingPointError) as error:
         fail(printable(f"Cannot check {file}: {error}"))

@@ -1,9 +1,9 @@
 """The one reader of exported sessions, for `retcert verify` and for import alike."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 from zipfile import ZipFile
 
 from retcert.verify.formats import decoding, read_array, read_object
@@ -15,6 +15,9 @@ FORMAT_VERSION = 2
 MANIFEST, HISTORY = "manifest.json", "history.jsonl"
 TEXT_MEMBERS = (MANIFEST, HISTORY, SIGNATURE)
 """Every other member is an array that the manifest has a null for."""
+
+Progress: TypeAlias = Callable[[int, int], object]
+"""Takes how many bytes of the history have been dealt with, and how many it has."""
 
 
 class Limits:
@@ -35,8 +38,14 @@ class Export:
     `fields` is the manifest with each array in the place of its null; `manifest` is their model.
     """
 
-    def __init__(self, archive: ZipFile, limits: Limits, key_file: Path | None = None) -> None:
-        self._archive, self._limits = archive, limits
+    def __init__(
+        self,
+        archive: ZipFile,
+        limits: Limits,
+        key_file: Path | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._archive, self._limits, self._progress = archive, limits, progress
         names = archive.namelist()
         if missing := [name for name in (MANIFEST, HISTORY) if name not in names]:
             raise DamagedError(f"the zip archive has no {missing[0]}")
@@ -62,6 +71,8 @@ class Export:
                     return
                 self._limits.admit_json(line)
                 yield read_object(line, f"a line of {HISTORY}")
+                if self._progress:
+                    self._progress(stream.tell(), self._archive.getinfo(HISTORY).file_size)
 
     def _check_signature(self, key_file: Path | None) -> None:
         """Even with no key to say who signed, the digests show any member that was changed."""

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.attestation import Attestation, model_digest, with_model
-from retcert.verify.export import MANIFEST, Export, Limits, place_array
+from retcert.verify.export import MANIFEST, Export, Limits, Progress, place_array
 from retcert.verify.formats import (
     ZIP_START,
     is_safetensors,
@@ -43,7 +43,11 @@ class Saved(Closed):
 
 
 def confirm(
-    path: Path, second: Path | None = None, key: Path | None = None, model: Path | None = None
+    path: Path,
+    second: Path | None = None,
+    key: Path | None = None,
+    model: Path | None = None,
+    progress: Progress | None = None,
 ) -> Confirmation:
     """Return what was confirmed, or raise `RefutedError`.
 
@@ -53,12 +57,13 @@ def confirm(
     require_standard_floats()
     with ExitStack() as stack:
         contents = [stack.enter_context(_opened(file)) for file in (path, second) if file]
-        exports = [c for c in contents if isinstance(c, ZipFile) and MANIFEST in c.namelist()]
-        documents = [_fields(content) for content in contents if content not in exports]
+        archives = [c for c in contents if isinstance(c, ZipFile) and MANIFEST in c.namelist()]
+        documents = [_fields(content) for content in contents if content not in archives]
+        exports = [Export(archive, Limits(), key, progress) for archive in archives]
         if len(documents) == 1 and "payloadType" in documents[0]:
-            found = _confirm_attestation(Attestation(documents[0], key), exports, key)
+            found = _confirm_attestation(Attestation(documents[0], key), exports)
         elif len(contents) == len(exports) == 1:
-            found = _confirm_lone_export(Export(exports[0], Limits(), key), key, model)
+            found = _confirm_lone_export(exports[0], key, model)
         elif exports:
             raise MalformedError("an export stands alone, or goes with an attestation")
         elif key or model:
@@ -103,15 +108,13 @@ def _confirm_lone_export(export: Export, key: Path | None, model: Path | None) -
     return Confirmation(found.summary, with_model(facts, *digests) if digests else facts)
 
 
-def _confirm_attestation(
-    attestation: Attestation, exports: list[ZipFile], key: Path | None
-) -> Confirmation:
+def _confirm_attestation(attestation: Attestation, exports: list[Export]) -> Confirmation:
     facts = attestation.facts() | {"signature": "holds", "proof_checked": bool(exports)}
     summary = "this key signed the attestation, whose certificate keeps to its terms"
     if not exports:
         return Confirmation(f"{summary}. Add the session's export to check the proof itself", facts)
     # The attestation vouches for the version, so the export needs no signature of its own.
-    export = Export(exports[0], Limits(), key)
+    export = exports[0]
     confirm_export(
         export, attestation.claims.version, partial(attestation.require_about, export.kind)
     )

@@ -27,7 +27,9 @@ class SchemaGenerator(GenerateJsonSchema):
 
 
 class Request(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        defer_build=True, extra="forbid", frozen=True, use_attribute_docstrings=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -79,6 +81,7 @@ class Answer(BaseModel):
     """Built from a result with `of`, or from JSON, in which a newer service may add fields."""
 
     model_config = ConfigDict(
+        defer_build=True,
         from_attributes=True,
         allow_inf_nan=False,
         frozen=True,
