@@ -20,7 +20,7 @@ class DisconnectWatch:
         self.scope = CancelScope()
         self._receive = receive
         self._quota = quota
-        self._listening: asyncio.Task[None] | None = None
+        self._listening: asyncio.Handle | asyncio.Task[None] | None = None
 
     async def receive(self) -> Message:
         """Pass the body on, and start to listen once it is whole."""
@@ -30,11 +30,15 @@ class DisconnectWatch:
         return message
 
     def start(self) -> None:
-        self._listening = self._listening or asyncio.create_task(self._listen())
+        # A quick request is answered before the loop's next turn, and so is spared the task.
+        self._listening = self._listening or asyncio.get_running_loop().call_soon(self._spawn)
 
     def stop(self) -> None:
         if self._listening is not None:
             self._listening.cancel()
+
+    def _spawn(self) -> None:
+        self._listening = asyncio.create_task(self._listen())
 
     async def _listen(self) -> None:
         while (await self._receive())["type"] != "http.disconnect":
