@@ -45,6 +45,12 @@ def test_a_session_holds_the_very_weights_that_ship(cli, dtype):
             assert np.array(held).tobytes() == release.astype(float).tobytes()
 
 
+def test_an_increment_is_not_measured_from_the_baseline_of_a_request_file(cli):
+    save(step=[9.0, 0, 0])
+    np.savez("request.npz", baseline=[9.0, 0, 0], update=[9.0, 0, 0])
+    assert "baseline" in cli(f"certify request.npz {BUDGET} --update step.npy", status=2).stderr
+
+
 def test_old_weights_that_the_session_does_not_hold_are_refused_but_a_rerun_is_not(cli):
     save(start=[5.0, 0, 0], old=[7.0, 0, 0], new=[7.5, 0, 0], near=[5.5, 0, 0])
     head = cli.id(f"create linear {BUDGET} --coefficients start.npy")

@@ -46,6 +46,8 @@ class LinearCommands(KindCommands):
     ) -> Fields:
         from retcert.cli import files
 
+        if update and fields.get("baseline") is not None:
+            fail("The request has a baseline, and --update is an increment. Give --old and --new.")
         fields |= files.fields(None, operators=operators, update=update, rho=rho, tau=tau, eta=eta)
         if old or new:
             if not (old and new) or update:
