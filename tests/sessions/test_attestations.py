@@ -140,8 +140,9 @@ def test_an_edit_that_no_certificate_depends_on_is_noticed(api, keys, shipped, m
     problem(api.post("/v1/spline/sessions/import", content=zipped(members.items())), 422)
     del members["signature.json"]
     Path("export.zip").write_bytes(zipped(members.items()))
-    with pytest.raises(RefutedError, match="not signed"):
-        check(keys, "export.zip")
+    for files in ["export.zip"], ["attestation.json", "export.zip"]:
+        with pytest.raises(RefutedError, match="not signed"):
+            check(keys, *files)
 
 
 @each_kind

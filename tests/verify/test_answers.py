@@ -175,6 +175,27 @@ def test_old_and_new_weights_are_judged_by_their_exact_difference(api):
         confirm_answer(request, certificate | none)
 
 
+@pytest.mark.parametrize("option", ON_EXCESS)
+def test_a_reversal_is_confirmed_as_a_rejection_of_that_very_update(api, option):
+    created = GRID | {"coefficients": list(range(11)), "monotone": "increasing"}
+    session = create(api, "spline", **created)
+    sent = {"indices": [5, 9], "values": [0.9 if option else 0.1, -90]}
+    ok(api.post(f"{session}/protection", json=HELD["protected"][1]))
+    request = created | {"protected": HELD["protected"][1:]} | sent | option
+    decision = ok(api.post(f"{session}/updates", json=sent | option))
+    assert "rejected as not_monotone" in confirm_answer(request, decision).summary
+    for other in {"values": [sent["values"][0], 90]}, {"monotone": None}:
+        with pytest.raises(RefutedError):
+            confirm_answer(request | other, decision)
+
+
+def test_a_certificate_does_not_show_that_a_curve_stays_monotone(api):
+    request = GRID | HELD | {"indices": [9], "values": [-9]}
+    certificate = ok(api.post("/v1/spline/certify", json=request))
+    with pytest.raises(RefutedError, match="monotone"):
+        confirm_answer(request | {"monotone": "increasing"}, certificate)
+
+
 def test_the_checker_knows_every_reason_and_whether_it_accepts():
     assert set(ACCEPTS) == set(Reason)
     assert {reason for reason, accepts in ACCEPTS.items() if accepts} == _ACCEPTING

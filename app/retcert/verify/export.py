@@ -52,6 +52,8 @@ class Export:
         self.is_signed = SIGNATURE in names
         if self.is_signed:
             self._check_signature(key_file)
+        elif key_file is not None:
+            raise RefutedError("The export is not signed.")
         self.fields = self._read_manifest()
         self.kind = KINDS[self.fields["kind"]]
         for name in names:

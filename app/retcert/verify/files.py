@@ -96,7 +96,6 @@ def _makes_version(entry: Fields) -> bool:
 
 
 def _confirm_lone_export(export: Export, key: Path | None, model: Path | None) -> Confirmation:
-    require(export.is_signed or key is None, "The export is not signed.")
     digests: list[str] = []
 
     def hash_model(replay: Replay, _certificate: object) -> None:
@@ -113,7 +112,6 @@ def _confirm_attestation(attestation: Attestation, exports: list[Export]) -> Con
     summary = "this key signed the attestation, whose certificate keeps to its terms"
     if not exports:
         return Confirmation(f"{summary}. Add the session's export to check the proof itself", facts)
-    # The attestation vouches for the version, so the export needs no signature of its own.
     export = exports[0]
     confirm_export(
         export, attestation.claims.version, partial(attestation.require_about, export.kind)

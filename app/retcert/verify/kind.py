@@ -37,7 +37,11 @@ class Confirmation:
         shortened = decision.reason in ("scaled", "projected")
         of = f"{decision.reason} update" if shortened else "update"
         outcome = {"accepted": decision.accepted, "reason": decision.reason}
-        return cls.of_certificate(decision.certificate.certified, outcome | facts, of)
+        found = cls.of_certificate(decision.certificate.certified, outcome | facts, of)
+        if decision.certificate.certified and not decision.accepted:
+            summary = f"the certificate holds, but the update was rejected as {decision.reason}"
+            return cls(summary, found.facts)
+        return found
 
 
 class Described(Closed):

@@ -33,10 +33,12 @@ def confirm_answer(asked: Fields, answer: Fields) -> Confirmation:
     if "accepted" in answer:
         decision = (Entry if "action" in answer else Decision).read(answer, "decision")
         return _confirm_decision(request, Update.read(sent, "request") if sent else None, decision)
-    update, certificate = (
-        Update.read(sent, "request"),
-        ScaledCertificate.read(answer, "certificate"),
-    )
+    if request.monotone is not None:
+        raise MalformedError(
+            "a decision shows it, and a certificate does not", "request", "monotone"
+        )
+    update = Update.read(sent, "request")
+    certificate = ScaledCertificate.read(answer, "certificate")
     cells = check_certificate(_fields(request), certificate.model_dump())
     facts = {"scale": certificate.scale} | _describe(cells, request, update, certificate)
     return Confirmation.of_certificate(certificate.certified, facts)
@@ -98,12 +100,15 @@ def _require_asked_for(
             decision.reason != "retained" or not audit.frozen_in(dict(sent)),
             "The request touches frozen coefficients, so it was not retained as it came.",
         )
-    scale = decision.scale if decision.certificate.certified else 1.0
-    require(
-        nonzero_entries(dict(decision.update), size)
-        == {j: scale * value for j, value in expected.items() if scale * value},
-        "The decision's `update` is not what the request and its `on_excess` lead to.",
-    )
+    judged = nonzero_entries(dict(decision.update), size)
+    # A reversal has the `scale` 0, which hides how far the update had been shortened.
+    is_reversal = decision.reason == "not_monotone"
+    if is_reversal and request.on_excess != "reject":
+        agrees = all(expected.get(j, 0) / value >= 1 for j, value in judged.items())
+    else:
+        scale = decision.scale if decision.certificate.certified and not is_reversal else 1.0
+        agrees = judged == {j: scale * value for j, value in expected.items() if scale * value}
+    require(agrees, "The decision's `update` is not what the request and its `on_excess` lead to.")
 
 
 def _fields(request: Request) -> Fields:

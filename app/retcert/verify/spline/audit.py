@@ -53,7 +53,7 @@ class SplineAudit:
         monotone: Monotone | None = None,
     ) -> None:
         require_standard_floats()
-        self.cells, self.version, self._monotone = cells, 0, monotone
+        self.cells, self.version, self.monotone = cells, 0, monotone
         size = cells.count + 3
         self.coefficients = [0.0] * size if coefficients is None else _finite(coefficients)
         if len(self.coefficients) != size:
@@ -139,10 +139,10 @@ class SplineAudit:
         return finer
 
     def _confirm_monotone(self, changed: list[int]) -> None:
-        if self._monotone is not None:
+        if self.monotone is not None:
             cells = {i for j in changed for i in range(j - 3, j + 1) if 0 <= i < self.cells.count}
             spend(CELL_OPERATIONS * len(cells))
-            self._monotone.confirm(self.cells, self.coefficients, sorted(cells))
+            self.monotone.confirm(self.cells, self.coefficients, sorted(cells))
 
     def _inherit(self, promise: Mapping[str, Any]) -> Drift:
         drift = Drift.none_yet(self.cells, promise)

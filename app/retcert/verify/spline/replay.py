@@ -111,6 +111,10 @@ def confirm_decision(audit: SplineAudit, decision: Decision) -> None:
         decision.reason != "touches_protected" or bool(decision.certificate.blocked),
         "Its reason is touches_protected, but it touches no frozen coefficient.",
     )
+    require(
+        decision.reason != "not_monotone" or audit.monotone is not None,
+        "Its reason is not_monotone, but the curve may turn.",
+    )
     audit.confirm(decision.model_dump(exclude={"version"}))
 
 
