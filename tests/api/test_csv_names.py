@@ -66,6 +66,13 @@ def test_a_table_that_does_not_match_is_refused(api, named, header, query, cause
     assert '"a (K)", "b", "Top_c"' in detail
 
 
+def test_milli_is_not_mega(api):
+    session = new(api)
+    ok(send(api, session, table("a (mW),b,c,y", A, B, C, C), ""))
+    ok(send(api, session, table("A (mw),b,c,y", A, B, C, LATER), ""))
+    problem(send(api, session, table("a (MW),b,c,y", A, B, C, LATER), ""), 422)
+
+
 def test_outputs_are_matched_too(api):
     session = new(api, 2)
     ok(send(api, session, table("a,b,c,p,q", A, B, C, A, B), "column.y=p,q"))

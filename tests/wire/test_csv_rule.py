@@ -40,6 +40,7 @@ FILES = {
     "R with an empty note": ('"x" "y" "note"\n' + rows('"{n}" {x} {y} ""'), "", []),
     "R with commas": ('"x","y","note"\n' + rows('"{n}",{x},{y},""'), "", []),
     "a counter and a spare cell": ("n,x,y\n" + rows("{n},{x},{y},"), "", []),
+    "two runs of savetxt": ("# x y\n" + rows("{x} {y}").replace("\n", "\n# x y\n", 1), "", [3]),
     "MATLAB": ("% x y\n" + rows("{x} {y}"), "", []),
     "Markdown": ("| x | y |\n|---|---|\n" + rows("| {x} | {y} |"), "", [2]),
     "a NUL in a note": ("x,y,note\n" + rows("{x},{y},a long note") + "# \0\n", "", [7]),
@@ -59,6 +60,17 @@ def test_the_rows_are_read_and_every_other_line_is_reported(text, query, skipped
         ("x\ty\tz\n" + rows("{n}\t{x}\t{y}\t"), "", 2, "row name"),
         ("x,y,note\n" + rows("{i},{x},{y},"), "", 2, "row name"),
         ('"x" "y" "z"\n' + rows('"{n}" {x} {y} '), "", 2, "row name"),
+        ("x y z\n" + rows("{n} {x} {y} "), "", 2, "row name"),
+        ("   x  y note\n" + rows("{i}  {x}  {y}"), "", 2, "row name"),
+        ("x,y,Comment\n1,2,5\n2,3,5\n", "", 2, "stray delimiter"),
+        ("x,y,sigma,z\n" + rows("{n},{x},{y},9,"), NEXT_TWO, 2, "row name"),
+        ("# x y\n" + rows("{x} {y}") + "# y x\n" + rows("{y} {x}"), "", 7, "second header"),
+        ("id,x,y\nUpper limit,9,9\n" + rows("{n},{x},{y}") * 30, "", 2, "may sum up"),
+        (",x,y\n" + rows("{i},{x},{y}") + "All,1,2\n", "", 7, "may sum up"),
+        ("x;y\n0;1\n1.000;2\n2.000;3\n", "", 3, "thousands"),
+        ("x,y,sigma\ns,V,mV\n1,2,3\n", "", 1, "in the unit of y"),
+        ("x (K),y,sigma (K)\n1,2,3\n", "", 1, "in the unit of y"),
+        ("x,y,sigma (percent)\n1,2,3\n", "", 1, "in the unit of y"),
         ("x, K,y,z\n" + rows("{x},{y},9"), "", 2, "column.y=column2"),
         ("Data: y x\n" + rows("{y} {x}"), "", 2, "column.y=column2"),
         ('"x,y"\n' + rows('"{x},{y}"'), "", 2, "each line is one quoted cell"),
@@ -95,6 +107,8 @@ def test_what_could_be_misread_is_refused(text, query, line, cause):
     [
         ("x,y,sigma (mV)", "", "sigma"),
         ("x,y / mV,Sigma [mV]", "", "sigma"),
+        ("x,y (V),sigma\ns,,[V]", "", "sigma"),
+        ("x,y,factor\ns,V,-", "", "factor"),
         ("x,y,FACTOR", "", "factor"),
         ("x,y,Factor (batch)", "column.factor=factor", "factor"),
         ("t,u,sigma", FIRST_TWO, "sigma"),
@@ -102,6 +116,12 @@ def test_what_could_be_misread_is_refused(text, query, line, cause):
 )
 def test_an_optional_column_is_taken_where_its_meaning_is_plain(header, query, field):
     assert getattr(read(f"{header}\n1,2,3\n", query)[0], field).tolist() == [3]
+
+
+def test_a_row_name_does_not_shift_an_optional_column_beside_positions():
+    text = '"t" "u" "gain" "sigma" "note"\n' + rows('"{n}" {x} {y} 7 0.5 ""')
+    request, origin = read(text, NEXT_TWO)
+    assert (request.sigma.tolist(), origin.headings["y"]) == ([0.5] * len(X), ["u"])
 
 
 def test_times_are_seconds_in_utc_unless_they_say_otherwise():

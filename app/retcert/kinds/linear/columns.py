@@ -38,8 +38,14 @@ def in_known_order(field: str, values: Floats, known: ColumnNames, origin: Origi
 
 def _matches(header: Header, name: str) -> list[int]:
     """Return the columns of this name. A unit may come or go, but not change."""
-    bare = header.find(name_and_unit(name)[0])
-    return header.find(name) or [c for c in bare if not name_and_unit(header.names[c])[1]]
+    bare, unit = name_and_unit(name)
+
+    def unit_of(column: int) -> str:
+        return name_and_unit(header.names[column])[1]
+
+    # Names match in any case, but milli is not mega.
+    same = [c for c in header.find(name) if {unit[:1], unit_of(c)[:1]} != {"m", "M"}]
+    return same or [column for column in header.find(bare) if not unit_of(column)]
 
 
 def _require_no_conflict(

@@ -11,6 +11,7 @@ from retcert.wire.formats.table.origin import refusal
 _UNIT = re.compile(r"(\([^()]*\)|\[[^\[\]]*\]|/.*)$")
 _INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|\.\.\.\d+")  # as pandas and R head one
 _IN_THE_UNIT_OF_Y = {"sigma", "tolerance"}
+_NO_PLAIN_UNIT = re.compile(r"(?i)%|percent|pct|ppm|rel|=|^[xy]$").search
 
 
 def name_and_unit(heading: str) -> tuple[str, str]:
@@ -30,6 +31,7 @@ class Header:
     def __init__(self, line: int, cells: list[str], start: int | None = None) -> None:
         self.line, self.start = line, line if start is None else start
         self.names = [" ".join(cell.split()).strip("'\ufeff") for cell in cells]
+        self.unit_row = list[str]()
         self._parts = list(map(name_and_unit, self.names))
         self._places = defaultdict[object, list[int]](list)
         for column, (bare, unit) in enumerate(self._parts):
@@ -81,13 +83,20 @@ class Header:
             return numbered
         column = self._one(name, name)
         # An optional field changes what the rows mean, so a likeness of names is not enough.
-        unit, of_y = self._parts[column][1], self._parts[(chosen.get("y") or [column])[0]][1]
-        may_be_of_y = unit == of_y or not (of_y or re.search(r"(?i)%|ppm|rel|^y$", unit))
-        if unit and not field.required and not (name in _IN_THE_UNIT_OF_Y and may_be_of_y):
+        if name in _IN_THE_UNIT_OF_Y:
+            of_x, of_y = (self._unit((chosen.get(axis) or [column])[0]) for axis in "xy")
+            unit = self._unit(column)
+            is_plain = unit in ("", of_y) or not (of_y or unit == of_x or _NO_PLAIN_UNIT(unit))
+        else:
+            is_plain = not self._parts[column][1]
+        if not (is_plain or field.required):
             what = name + " in the unit of y" * (name in _IN_THE_UNIT_OF_Y)
             fix = f"take it with column.{name}=column{column + 1}, or leave it with column.{name}="
             raise refusal(self.line, [self.names[column]], f"which is ambiguous as {what}; {fix}")
         return [column]
+
+    def _unit(self, column: int) -> str:
+        return self._parts[column][1] or "".join(self.unit_row[column : column + 1]).strip("()[] ")
 
     def _one(self, field: str, name: str) -> int:
         columns, place = self.find(name), position(name)

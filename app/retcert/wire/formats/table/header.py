@@ -13,6 +13,7 @@ from retcert.wire.formats.table.values import is_number
 
 _BY_POSITION = "choose the columns by position, as in column.y=column2"
 _NOTE = re.compile("(?i)^$|note|comment|mark|event|status|flag").search
+_FREE_TEXT = re.compile("(?i)(note|comment|remark)s?").fullmatch
 
 
 def find_header(sheet: Sheet, query: Query) -> tuple[Header, list[str]]:
@@ -25,9 +26,13 @@ def find_header(sheet: Sheet, query: Query) -> tuple[Header, list[str]]:
         raise refusal(line, row, f"expected a name for each column and a cell under it; {fix}")
     header, columns = _named(sheet, query, row, least)
     if header is None:
-        return _nearest(sheet, query, line, row), row
-    line, row = _typical([one for one in sheet.top if one[0] > header.line] or sheet.top, least)
-    if _has_row_names(sheet, header, columns, line, row):
+        header = _nearest(sheet, query, line, row)
+        # Beside columns that are chosen by position, optional ones still go by their names.
+        unasked = (field.name for field in query.fields if field.name not in query.asked)
+        columns = {column for name in unasked for column in header.find(name)}
+    else:
+        line, row = _typical([one for one in sheet.top if one[0] > header.line] or sheet.top, least)
+    if header.line < line and _has_row_names(sheet, header, columns, line, row):
         header = Header(header.line, ["", *header.names])
     if line > header.line and not _lines_up(sheet, header, row):
         found = f"{len(row)} cells under the names {listed(header.names)}"
@@ -36,18 +41,26 @@ def find_header(sheet: Sheet, query: Query) -> tuple[Header, list[str]]:
 
 
 def _has_row_names(sheet: Sheet, header: Header, used: set[int], line: int, row: list[str]) -> bool:
-    """R's write.table starts each row with a quoted name, for which the header has no cell."""
-    text, width = sheet.raw[line - 1], len(header.names)
+    """R's write.table starts each row with a name, for which the header has no cell.
+
+    An empty last cell hides that. The row is then refused if the `used` columns may be shifted.
+    """
+    text, width, gap = sheet.raw[line - 1], len(header.names), sheet.delimiter
     is_quoted = sheet.raw[header.line - 1][0] == text[0] == '"'
-    if not re.search(f"[{sheet.delimiter}] *$", text):
-        return is_quoted and len(row) == width + 1
-    # The row ends in a spare delimiter, or else in an empty cell that the name has pushed out.
-    filled = len(row) - (sheet.delimiter != " ")
-    may_be_name = text.count('"') < 2 * filled if is_quoted else row[0] == "1" and not row[-1]
-    has_number_as_note = not row[-1] and _NOTE(header.names[-1] or "-") and is_number(row[-2])
-    reads_shifted = all(column + 1 < filled and is_number(row[column + 1]) for column in used)
+    is_open = bool(re.search(f"[{gap}] *$", text))
+    if is_quoted and not is_open and len(row) == width + 1:
+        return True
+    filled = len(row) - (is_open and gap != " ")
+    if is_quoted:
+        may_be_name = is_open and text.count('"') < 2 * filled
+    else:
+        may_be_name = row[0] == "1" and (text == " ".join([*row, "\n"]) or not row[-1])
+    is_note = _FREE_TEXT if row[-1] else _NOTE
+    has_number_as_note = is_note(header.names[-1] or "-") and is_number(row[filled - 1])
+    reads_shifted = used and all(c + 1 < filled and is_number(row[c + 1]) for c in used)
     if filled == width and (may_be_name or has_number_as_note) and reads_shifted:
-        raise refusal(line, row, f"which may or may not start with a row name; {_BY_POSITION}")
+        problem = "which a row name or a stray delimiter may have shifted"
+        raise refusal(line, row, f"{problem}; {_BY_POSITION}")
     return False
 
 

@@ -20,7 +20,7 @@ from retcert.wire.formats.table import values
 from retcert.wire.formats.table.form import Query
 from retcert.wire.formats.table.header import find_header
 from retcert.wire.formats.table.origin import Origin, refusal
-from retcert.wire.formats.table.rows import Rows, is_comment
+from retcert.wire.formats.table.rows import Rows, is_comment, shape
 from retcert.wire.formats.table.sheet import Sheet
 
 _TIME = values.spell_time, "a time such as 2026-01-31T08:30:00"
@@ -44,6 +44,7 @@ def decode(
     header, typical = find_header(sheet, query)
     below = [cells for line, cells in sheet.top if line > header.start and not is_comment(cells)]
     numeric = {c for cells in below for c, cell in enumerate(cells) if values.is_number(cell)}
+    header.unit_row = next((cells for cells in below[:1] if not shape(cells)[0]), [])
     chosen = header.choose(query, numeric)
     used = list(chain(*chosen.values()))
     flags = [field.name for field in query.fields if field.holds_flags and field.name in chosen]

@@ -3,19 +3,22 @@
 import re
 from array import array
 from collections.abc import Iterator
+from itertools import islice
 from operator import itemgetter
 
 from retcert.wire.formats.table.columns import Header
 from retcert.wire.formats.table.origin import listed, refusal
-from retcert.wire.formats.table.sheet import Batch, Sheet
+from retcert.wire.formats.table.sheet import Batch, Line, Sheet
 from retcert.wire.formats.table.values import CORRECT_IT, is_number, is_time
 
 _FOOTER_LINES = 100
+_OUTER_ROWS = 5  # at each end, where summaries stand
 _MOST_OTHER_LINES = 2**20  # a worksheet's worth, beyond two for each row
 _DIGITS = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _SUMMARY = re.compile(
     r"(?i)\W*+((grand |sub)?totals?|summ?e?|mean|average|avg|median|mittelwert|moyenne"
-    r"|(min|max)(imum)?|sd|std|std?\.? ?dev|standard deviation|count|rows)\W*+$"
+    r"|(over)?all|gesamt|(min|max)(imum)?|(upper|lower) limit|sd|std|std?\.? ?dev"
+    r"|standard deviation|count|rows)( value)?\W*+$"
     r"|\W*+\d++ (rows?|records?|lines?|points?|samples?)\b"
 )
 # A number, however untidy, that is no date, time or unit; or what stands in for one.
@@ -40,13 +43,14 @@ class Rows:
 
     def __init__(self, sheet: Sheet, header: Header, typical: list[str], used: list[int]) -> None:
         self._sheet, self._header, self._typical, self._used = sheet, header, typical, set(used)
-        self._shape = shape(typical)
+        self._shape, self._words = shape(typical), _words(header.names)
         self._last_number = max([*used, *self._shape[0]])
         self.skipped = array("q")
 
     def batches(self) -> Iterator[Batch]:
         """Yield the rows, holding the last lines back until it is known where the footer starts."""
         held_lines, held, count = list[int](), list[list[str]](), 0
+        first = list[Line]()
         for lines, rows in self._sheet.batches():
             if held and self._are_plain(rows):
                 held_lines += lines
@@ -56,6 +60,7 @@ class Rows:
                     if self._is_content(line, cells) and (held or not self._pass_over(line, cells)):
                         held_lines.append(line)
                         held.append(cells)
+            first += islice(zip(held_lines, held, strict=True), len(first), _OUTER_ROWS)
             yield self._aligned(held_lines[:-_FOOTER_LINES], held[:-_FOOTER_LINES])
             count += max(len(held) - _FOOTER_LINES, 0)
             if lines and lines[-1] > _MOST_OTHER_LINES + 3 * count:
@@ -64,6 +69,8 @@ class Rows:
         if not held:
             raise refusal(self._header.line, self._header.names, "and no numbers under them")
         end = self._count_rows(held_lines, held)
+        last = list(zip(held_lines, held[:end], strict=False))[-_OUTER_ROWS:]
+        self._require_no_summary(first + last)
         yield self._aligned(held_lines[:end], held[:end])
 
     def _are_plain(self, rows: list[list[str]]) -> bool:
@@ -89,11 +96,14 @@ class Rows:
                 return len(held)
             if not self._pass_over(line, cells, is_apart):
                 return len(held)
-        for line, label in list(zip(lines, map(_label, held[:end]), strict=False))[-5:]:
+        return end
+
+    def _require_no_summary(self, rows: list[Line]) -> None:
+        labels = {_label(cells): line for line, cells in rows if self._is_full(cells)}
+        for label, line in labels.items():
             # Among other rows with such a label, it is only a category.
             if _SUMMARY.match(label) and sum(_label(row) == label for _, row in self._sheet) == 1:
-                raise refusal(line, [label], "which may sum up the rows above; delete or rename it")
-        return end
+                raise refusal(line, [label], "which may sum up the other rows; delete or rename it")
 
     def _is_content(self, line: int, cells: list[str]) -> bool:
         """Return whether the line is under the header and neither empty nor a comment."""
@@ -104,6 +114,8 @@ class Rows:
             return True
         if line > start and re.match(r"#+[^\s#]", cells[0]) and self._is_full(cells):
             raise refusal(line, cells, f'which may be a row labelled with a "#"; {CORRECT_IT}')
+        if line > start and self._is_reordered_header(cells):
+            raise refusal(line, cells, "a second header, in another order; send each table alone")
         if (
             line < start
             and self._is_full(cells)
@@ -112,6 +124,12 @@ class Rows:
             raise refusal(line, cells, f"which is like a row but above the header; {CORRECT_IT}")
         self.skipped.append(line)
         return False
+
+    def _is_reordered_header(self, comment: list[str]) -> bool:
+        words = _words(comment)
+        return (
+            len(words) == len(self._words) and words != self._words and {*words} == {*self._words}
+        )
 
     def _is_full(self, cells: list[str]) -> bool:
         return self._used.issubset(shape(cells)[0])
@@ -142,3 +160,7 @@ class Rows:
 
 def _label(cells: list[str]) -> str:
     return next(filter(None, map(str.strip, cells)), "")
+
+
+def _words(cells: list[str]) -> list[str]:
+    return re.findall(r"\w+", " ".join(cells))

@@ -86,7 +86,9 @@ class Cells:
             in_whole_column = ~marked.any(axis=0) & (mark == "." and delimiter != ";")
             doubtful &= ~(marked | in_whole_column | (grouped & ~doubtful).any())
         elif held == ["."]:  # no one format writes both 950 and 1.000 with a decimal point
-            doubtful &= self._match(r"-?\d{3}").any(axis=0)
+            is_padded = self._match(r".*\.\d\d0").any(axis=0) & (delimiter == ";")
+            has_whole = self._match(r"-?\d{1,2}").any(axis=0) & is_padded
+            doubtful &= self._match(r"-?\d{3}").any(axis=0) | has_whole
         if doubtful.any():
             fix = "say which mark is decimal with decimal=comma or decimal=point"
             raise BadCellsError(doubtful, f"a number that cannot also be thousands; {fix}")
