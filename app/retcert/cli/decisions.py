@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from retcert.cli import options
-from retcert.cli.exits import REFUSED
+from retcert.cli.exits import REFUSED, fail
 from retcert.cli.kinds.registry import KINDS, call_with_options, with_kind_options
 from retcert.cli.progress import working
 from retcert.cli.terminal import Lines, facts, prose, show, show_json, verdict
@@ -62,9 +62,11 @@ def observe(
             method=method, note=note, **call_with_options(kind, "observe_options", chosen)
         )
         if reading is not None:
+            if not hasattr(session, "observe_csv"):
+                fail(f"A {kind.name} session takes its rows as .npz, .safetensors or .json.")
             decision = session.observe_csv(file, **reading, **fields, **writing)
         else:
-            fields = files.request(session.schemas.observe, file, **fields)
+            fields = files.checked(session.schemas.observe, kind.observe_rows(file) | fields)
             decision = session.observe(**fields, **writing)
     _conclude(session.kind, decision, dry_run, as_json)
 

@@ -58,7 +58,7 @@ class Closed(BaseModel):
         raise MalformedError(_WORDING.get(fault["type"], detail), *place, *fault["loc"])
 
 
-def _floats(value: Any, axes: tuple[int, ...]) -> Floats:
+def read_floats(value: Any, axes: tuple[int, ...]) -> Floats:
     """Return `value` as a finite float64 array with one of the given numbers of axes."""
     array = value if isinstance(value, np.ndarray) else np.array(value, dtype=object)
     if array.ndim not in axes:
@@ -79,7 +79,7 @@ def _floats(value: Any, axes: tuple[int, ...]) -> Floats:
 
 
 def _number(value: Any) -> float:
-    return value if type(value) is float and isfinite(value) else float(_floats(value, (0,)))
+    return value if type(value) is float and isfinite(value) else float(read_floats(value, (0,)))
 
 
 def _not_negative(number: float) -> float:
@@ -90,14 +90,14 @@ def _not_negative(number: float) -> float:
 
 def _wholes(value: Any, axes: int) -> Any:
     """JSON does not tell 8.0 from 8, and neither does the service."""
-    floats = _floats(value, (axes,))
+    floats = read_floats(value, (axes,))
     if not ((floats == np.floor(floats)) & (floats >= 0) & (floats < _LARGEST_WHOLE)).all():
         raise ValueError("expected whole numbers from 0 up")
     return floats.astype(np.int64).tolist()
 
 
 def _interval(value: Any) -> list[float]:
-    ends: list[float] = _floats(value, (1,)).tolist()
+    ends: list[float] = read_floats(value, (1,)).tolist()
     if len(ends) != 2 or ends[0] > ends[1]:
         raise ValueError("expected two numbers, the lower first")
     return ends
@@ -124,9 +124,9 @@ Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Time = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT[\d:.]{8,15}Z$"), AfterValidator(_time)]
 ListOf = Annotated[list[Item], Field(fail_fast=True)]
 
-Vector = Annotated[Floats, PlainValidator(partial(_floats, axes=(1,)))]
-Weights = Annotated[Floats, PlainValidator(partial(_floats, axes=(1, 2)))]
-Stack = Annotated[Floats, PlainValidator(partial(_floats, axes=(3,)))]
+Vector = Annotated[Floats, PlainValidator(partial(read_floats, axes=(1,)))]
+Weights = Annotated[Floats, PlainValidator(partial(read_floats, axes=(1, 2)))]
+Stack = Annotated[Floats, PlainValidator(partial(read_floats, axes=(3,)))]
 
 Stored = Annotated[Floats, PlainValidator(partial(_stored, dtype=np.float64))]
 """An array of an export: null in the manifest, and a member named by its path."""

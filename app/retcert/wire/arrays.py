@@ -123,7 +123,7 @@ def to_floats(
     return array
 
 
-def _to_indices(value: Any) -> Indices:
+def to_indices(value: Any) -> Indices:
     array = to_floats(value, ("[n]",), may_be_empty=True)
     whole = (array == np.floor(array)) & (array >= 0) & (array < LARGEST_INDEX)
     require_all(whole, array, (), "a whole number from 0 up", "{:.17g}".format)
@@ -208,7 +208,7 @@ Vector = Annotated[Floats, Shaped("[n]")]
 AnyVector = Annotated[Floats, Shaped("[n]", may_be_empty=True)]
 Column = Annotated[Floats | float, PlainValidator(_to_column), _schema(_NUMBER, 0, 1, minItems=1)]
 IndexVector = Annotated[
-    Indices, PlainValidator(_to_indices), _schema({"type": "integer", "minimum": 0}, 1)
+    Indices, PlainValidator(to_indices), _schema({"type": "integer", "minimum": 0}, 1)
 ]
 Flags = Annotated[Mask, PlainValidator(_to_mask), _schema({"type": "boolean"}, 1, minItems=1)]
 Derivative = Annotated[

@@ -12,7 +12,7 @@ Fields: TypeAlias = dict[str, Any]
 
 
 class KindCommands(ABC):
-    """A keyword-only parameter of the first five methods becomes an option of that command.
+    """A keyword-only parameter of the first six methods becomes an option of that command.
 
     Each must have a default that means "not given". Kinds that declare the same name share it.
     """
@@ -26,6 +26,12 @@ class KindCommands(ABC):
     @abstractmethod
     def update_request(self, file: Path | None) -> Fields:
         """Return the request of `update`, from its file and the options."""
+
+    def observe_rows(self, file: Path) -> Fields:
+        """Return the fields of the file that `observe` was given, if that is no table."""
+        from retcert.cli import files
+
+        return files.fields(file)
 
     def observe_options(self) -> Fields:
         """Return the fields that the options of `observe` add to the rows."""
