@@ -22,6 +22,7 @@ class Reason(StrEnum):
     OVER_BUDGET = auto()
     TOUCHES_PROTECTED = auto()
     NOT_MONOTONE = auto()
+    FLIPS_RETAINED = auto()
     NO_FREEDOM = auto()
     NO_FREE_COEFFICIENTS = auto()
     NO_GAIN = auto()
@@ -45,6 +46,7 @@ class Remedy(StrEnum):
 
     SCALE = auto()
     PROJECT = auto()
+    LEARN = auto()
     LARGER_BUDGET = auto()
     RELEASE = auto()
     FORGET = auto()

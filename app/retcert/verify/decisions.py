@@ -30,6 +30,7 @@ ACCEPTS = {
     "over_budget": False,
     "touches_protected": False,
     "not_monotone": False,
+    "flips_retained": False,
     "no_freedom": False,
     "no_free_coefficients": False,
     "no_gain": False,
@@ -43,7 +44,7 @@ ACCEPTS = {
 """Whether a decision with this reason is accepted."""
 
 _CHANGE_NOTHING = {"confirmed", "protected", "forked"}
-_UNCERTIFIED = {"over_budget", "touches_protected"}
+_UNCERTIFIED = {"over_budget", "touches_protected", "flips_retained"}
 _ALLOWED_BY = {"scaled": {"scale", "project"}, "projected": {"project"}}
 
 

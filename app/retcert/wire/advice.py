@@ -23,6 +23,11 @@ ADVICE = {
     Remedy.PROJECT: Advice(
         "Use {} to apply the nearest safe change.", "on_excess project", "--on-excess project"
     ),
+    Remedy.LEARN: Advice(
+        "To fit within what is retained, {}.",
+        "send rows to observations",
+        "run `retcert observe ID FILE`",
+    ),
     Remedy.LARGER_BUDGET: Advice(
         "For more room, {}.",
         "create a session with a larger tau",

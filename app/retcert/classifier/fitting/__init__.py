@@ -1,0 +1,1 @@
+"""Proposes heads. Nothing here is trusted: the certificate judges whatever it returns."""
