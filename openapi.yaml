@@ -4358,6 +4358,1801 @@ paths:
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/export" -o session.zip
+  /v1/classifier/certify:
+    post:
+      tags:
+      - classifier
+      summary: Certify a head
+      description: Whether the new head keeps every label that the baseline holds, and each margin under
+        it.
+      operationId: classifier_certify
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScaledClassifierCertificate'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassifierCertify'
+            example:
+              features:
+              - - 2
+                - 0
+              - - 0
+                - 2
+              - - 3
+                - 1
+              new_weight:
+              - - 1
+                - 0.25
+              - - 0
+                - 1
+              weight:
+              - - 1
+                - 0
+              - - 0
+                - 1
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/certify" -H ''Content-Type: application/json''
+          -d ''{"features": [[2, 0], [0, 2], [3, 1]], "new_weight": [[1, 0.25], [0, 1]], "weight": [[1,
+          0], [0, 1]]}'''
+  /v1/classifier/sessions/{id}/updates:
+    post:
+      tags:
+      - classifier
+      summary: Submit a head
+      description: Commits the head, as its dtype rounds it, if no retained label can flip under it.
+      operationId: classifier_submit_update
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierDecision'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '412':
+          description: If-Match or If-None-Match rules out the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassifierUpdate'
+            example:
+              on_excess: project
+              weight:
+              - - 1
+                - 0.25
+              - - 0
+                - 1
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/sessions/$ID/updates" -H ''Content-Type: application/json''
+          -d ''{"on_excess": "project", "weight": [[1, 0.25], [0, 1]]}'''
+  /v1/classifier/sessions/{id}/observations:
+    post:
+      tags:
+      - classifier
+      summary: Learn from labelled rows
+      description: Fits a head that keeps every retained label, and commits it if it has learnt something.
+      operationId: classifier_submit_observations
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierDecision'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '412':
+          description: If-Match or If-None-Match rules out the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassifierObserve'
+            example:
+              labels:
+              - 2
+              - 2
+              - 2
+              - 2
+              - 2
+              x:
+              - - -2
+                - -2
+              - - -3
+                - -2
+              - - -2
+                - -3
+              - - -1
+                - -2
+              - - -3
+                - -3
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/sessions/$ID/observations" -H ''Content-Type:
+          application/json'' -d ''{"labels": [2, 2, 2, 2, 2], "x": [[-2, -2], [-3, -2], [-2, -3], [-1,
+          -2], [-3, -3]]}'''
+  /v1/classifier/sessions/{id}/protection:
+    post:
+      tags:
+      - classifier
+      summary: Retain more examples
+      description: Adds examples for good, each held as the present head allows.
+      operationId: classifier_protect
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Decide, but store nothing.
+          default: false
+          title: Dry Run
+        description: Decide, but store nothing.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierProtection'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '412':
+          description: If-Match or If-None-Match rules out the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassifierAddExamples'
+            example:
+              features:
+              - - 4
+                - 1
+              - - 1
+                - 4
+              labels:
+              - 0
+              - 1
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/sessions/$ID/protection" -H ''Content-Type:
+          application/json'' -d ''{"features": [[4, 1], [1, 4]], "labels": [0, 1]}'''
+  /v1/classifier/sessions:
+    post:
+      tags:
+      - classifier
+      summary: Create a session
+      description: "!!! abstract \"Usage Documentation\"\n    [Models](../concepts/models.md)\n\nA base\
+        \ class for creating Pydantic models.\n\nAttributes:\n    __class_vars__: The names of the class\
+        \ variables defined on the model.\n    __private_attributes__: Metadata about the private attributes\
+        \ of the model.\n    __signature__: The synthesized `__init__` [`Signature`][inspect.Signature]\
+        \ of the model.\n\n    __pydantic_complete__: Whether model building is completed, or if there\
+        \ are still undefined fields.\n    __pydantic_core_schema__: The core schema of the model.\n \
+        \   __pydantic_custom_init__: Whether the model has a custom `__init__` function.\n    __pydantic_decorators__:\
+        \ Metadata containing the decorators defined on the model.\n        This replaces `Model.__validators__`\
+        \ and `Model.__root_validators__` from Pydantic V1.\n    __pydantic_generic_metadata__: A dictionary\
+        \ containing metadata about generic Pydantic models.\n        The `origin` and `args` items map\
+        \ to the [`__origin__`][genericalias.__origin__]\n        and [`__args__`][genericalias.__args__]\
+        \ attributes of [generic aliases][types-genericalias],\n        and the `parameter` item maps\
+        \ to the `__parameter__` attribute of generic classes.\n    __pydantic_parent_namespace__: Parent\
+        \ namespace of the model, used for automatic rebuilding of models.\n    __pydantic_post_init__:\
+        \ The name of the post-init method for the model, if defined.\n    __pydantic_root_model__: Whether\
+        \ the model is a [`RootModel`][pydantic.root_model.RootModel].\n    __pydantic_serializer__: The\
+        \ `pydantic-core` `SchemaSerializer` used to dump instances of the model.\n    __pydantic_validator__:\
+        \ The `pydantic-core` `SchemaValidator` used to validate instances of the model.\n\n    __pydantic_fields__:\
+        \ A dictionary of field names and their corresponding [`FieldInfo`][pydantic.fields.FieldInfo]\
+        \ objects.\n    __pydantic_computed_fields__: A dictionary of computed field names and their corresponding\
+        \ [`ComputedFieldInfo`][pydantic.fields.ComputedFieldInfo] objects.\n\n    __pydantic_extra__:\
+        \ A dictionary containing extra values, if [`extra`][pydantic.config.ConfigDict.extra]\n     \
+        \   is set to `'allow'`.\n    __pydantic_fields_set__: The names of fields explicitly set during\
+        \ instantiation.\n    __pydantic_private__: Values of private attributes set on the model instance."
+      operationId: classifier_create_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassifierCreate'
+            example:
+              dtype: float16
+              features:
+              - - 2
+                - 0
+              - - 0
+                - 2
+              - - 3
+                - 1
+              name: intents
+              weight:
+              - - 1
+                - 0
+              - - 0
+                - 1
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/sessions" -H ''Content-Type: application/json''
+          -d ''{"dtype": "float16", "features": [[2, 0], [0, 2], [3, 1]], "name": "intents", "weight":
+          [[1, 0], [0, 1]]}'''
+    get:
+      tags:
+      - classifier
+      summary: List sessions
+      description: Oldest first, without their arrays.
+      operationId: classifier_list_sessions
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/classifier/sessions"
+  /v1/classifier/sessions/{id}/fork:
+    post:
+      tags:
+      - classifier
+      summary: Fork a session
+      description: 'A new session from any version, held to the same promises: the way to roll back.'
+      operationId: classifier_fork_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '412':
+          description: If-Match or If-None-Match rules out the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Fork'
+            example:
+              name: second attempt
+              version: 0
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/sessions/$ID/fork" -H ''Content-Type: application/json''
+          -d ''{"name": "second attempt", "version": 0}'''
+  /v1/classifier/sessions/import:
+    post:
+      tags:
+      - classifier
+      summary: Import a session
+      description: Replays an export, confirms its certificates, and stores it under a new `id`.
+      operationId: classifier_import_session
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A repeat of the request with this key gets the first answer again.
+          title: Idempotency-Key
+        description: A repeat of the request with this key gets the first answer again.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/classifier/sessions/import" -H ''Content-Type: application/octet-stream''
+          --data-binary @session.zip'
+  /v1/classifier/sessions/{id}:
+    delete:
+      tags:
+      - classifier
+      summary: Delete a session
+      description: Its history goes with it. Its forks stay whole.
+      operationId: classifier_delete_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: If-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Write only if the session's `ETag` is still this.
+          title: If-Match
+        description: Write only if the session's `ETag` is still this.
+      responses:
+        '204':
+          description: Successful Response
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '412':
+          description: If-Match or If-None-Match rules out the present version.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X DELETE "$RETCERT_URL/v1/classifier/sessions/$ID"
+    get:
+      tags:
+      - classifier
+      summary: Read a session
+      description: The state as it is now, or as it was at an earlier version.
+      operationId: classifier_read_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierSession'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/classifier/sessions/$ID"
+  /v1/classifier/sessions/{id}/history:
+    get:
+      tags:
+      - classifier
+      summary: List decisions
+      description: Every decision, rejected ones too, oldest first.
+      operationId: classifier_read_history
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassifierHistory'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/classifier/sessions/$ID/history"
+  /v1/classifier/sessions/{id}/model.safetensors:
+    get:
+      tags:
+      - classifier
+      summary: Download the model
+      description: The model alone. Its bytes depend on nothing else, so their SHA-256 names it.
+      operationId: classifier_read_model
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Answer 304 if the `ETag` would be this.
+          title: If-None-Match
+        description: Answer 304 if the `ETag` would be this.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '304':
+          description: The caller has this version already.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/classifier/sessions/$ID/model.safetensors"
+  /v1/classifier/sessions/{id}/attestation:
+    get:
+      tags:
+      - classifier
+      summary: Attest a version
+      description: A signed in-toto statement that ties the model's file to its terms and certificate.
+      operationId: classifier_read_attestation
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Envelope'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '409':
+          description: The service has no signing key.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/classifier/sessions/$ID/attestation"
+  /v1/classifier/sessions/{id}/export:
+    get:
+      tags:
+      - classifier
+      summary: Export a session
+      description: One file with the state, the history and the certificates; signed, if there is a key.
+      operationId: classifier_export_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/classifier/sessions/$ID/export" -o session.zip
   /v1/studies:
     get:
       tags:
@@ -5457,6 +7252,1120 @@ components:
       - description
       - required
       title: Check
+      type: object
+    ClassifierAddExamples:
+      additionalProperties: false
+      examples:
+      - features:
+        - - 4
+          - 1
+        - - 1
+          - 4
+        labels:
+        - 0
+        - 1
+      properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+        features:
+          description: '[r, p]: the examples whose labels are retained. They are stored in their own dtype.'
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        labels:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            minItems: 1
+            type: array
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[r]: row numbers of the weight, or names of classes. By default the head''s own.'
+        views:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                minItems: 1
+                type: array
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[v, r, p]: the features of v augmented copies of each example.'
+      required:
+      - features
+      title: ClassifierAddExamples
+      type: object
+    ClassifierCertificate:
+      properties:
+        certified:
+          description: Whether every retained example's margin is positive and at least its floor.
+          type: boolean
+        arithmetic:
+          description: The type in which inference must be computed. Any order of summation is covered.
+          enum:
+          - float32
+          - float64
+          type: string
+        least_margin:
+          description: Never above the true margin of any retained example.
+          type: number
+        flipped:
+          description: The retained examples that fail.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        witnesses:
+          description: For up to 100 of them, worst first.
+          items:
+            $ref: '#/components/schemas/ClassifierWitness'
+          type: array
+      required:
+      - certified
+      - arithmetic
+      - least_margin
+      - flipped
+      - witnesses
+      title: ClassifierCertificate
+      type: object
+    ClassifierCertify:
+      additionalProperties: false
+      examples:
+      - features:
+        - - 2
+          - 0
+        - - 0
+          - 2
+        - - 3
+          - 1
+        new_weight:
+        - - 1
+          - 0.25
+        - - 0
+          - 1
+        weight:
+        - - 1
+          - 0
+        - - 0
+          - 1
+      properties:
+        features:
+          description: '[r, p]: the examples whose labels are retained. They are stored in their own dtype.'
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        labels:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            minItems: 1
+            type: array
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[r]: row numbers of the weight, or names of classes. By default the head''s own.'
+        views:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                minItems: 1
+                type: array
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[v, r, p]: the features of v augmented copies of each example.'
+        weight:
+          description: '[k, p], as PyTorch and scikit-learn keep it. One row is the two-class form.'
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        bias:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: A name for each class, in the order of the rows.
+        rho:
+          description: The radius of the ball of views. 1 covers every view and every blend of them. By
+            default `1.0`.
+          minimum: 0
+          type: number
+        eta:
+          description: The length of any further change to the features. By default `0.0`.
+          minimum: 0
+          type: number
+        margin:
+          description: The margin that an example keeps, or half of its first margin if that is less.
+            By default `0.0`.
+          minimum: 0
+          type: number
+        dtype:
+          description: What the head ships as. Every head is rounded to it before it is judged. By default
+            `"float32"`.
+          enum:
+          - float32
+          - float64
+          - float16
+          - bfloat16
+          type: string
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+        new_weight:
+          description: More rows than `weight` has add classes.
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        new_bias:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+        new_classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: The names of its rows, if they are in another order or add classes.
+      required:
+      - features
+      - weight
+      - new_weight
+      title: ClassifierCertify
+      type: object
+    ClassifierCreate:
+      additionalProperties: false
+      examples:
+      - dtype: float16
+        features:
+        - - 2
+          - 0
+        - - 0
+          - 2
+        - - 3
+          - 1
+        name: intents
+        weight:
+        - - 1
+          - 0
+        - - 0
+          - 1
+      properties:
+        features:
+          description: '[r, p]: the examples whose labels are retained. They are stored in their own dtype.'
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        labels:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            minItems: 1
+            type: array
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[r]: row numbers of the weight, or names of classes. By default the head''s own.'
+        views:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                minItems: 1
+                type: array
+              minItems: 1
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[v, r, p]: the features of v augmented copies of each example.'
+        weight:
+          description: '[k, p], as PyTorch and scikit-learn keep it. One row is the two-class form.'
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        bias:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: A name for each class, in the order of the rows.
+        rho:
+          description: The radius of the ball of views. 1 covers every view and every blend of them. By
+            default `1.0`.
+          minimum: 0
+          type: number
+        eta:
+          description: The length of any further change to the features. By default `0.0`.
+          minimum: 0
+          type: number
+        margin:
+          description: The margin that an example keeps, or half of its first margin if that is less.
+            By default `0.0`.
+          minimum: 0
+          type: number
+        dtype:
+          description: What the head ships as. Every head is rounded to it before it is judged. By default
+            `"float32"`.
+          enum:
+          - float32
+          - float64
+          - float16
+          - bfloat16
+          type: string
+        name:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+      required:
+      - features
+      - weight
+      title: ClassifierCreate
+      type: object
+    ClassifierDecision:
+      properties:
+        accepted:
+          type: boolean
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: A code for programs to branch on.
+        message:
+          description: The same for people, with what to try next.
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          description: What to try next, as codes.
+        version:
+          description: The session's version after this decision.
+          type: integer
+        scale:
+          description: The factor by which the candidate was multiplied.
+          type: number
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
+        new_class_start:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[p + 1]: the row and the bias that each new class starts from.'
+        update:
+          anyOf:
+          - $ref: '#/components/schemas/ClassifierHead'
+          - type: 'null'
+          description: The head that was stored, or would have been. Null if the decision leaves it as
+            it is.
+        certificate:
+          $ref: '#/components/schemas/ClassifierCertificate'
+        held:
+          $ref: '#/components/schemas/ClassifierHeld'
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: The names of the classes of that head.
+        unseen:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many rows of the batch the next three fields are about. The fit did not see
+            them.
+        accuracy_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+        accuracy_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        negative_flips:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of them the present head gets right, and the fit wrong.
+        unseen_examples:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many retained examples a trial fit left out, to stand for fresh rows of their
+            sort.
+        unseen_example_flips:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of those it flipped. The head that is stored flips none of them.
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - held
+      - classes
+      - unseen
+      - accuracy_before
+      - accuracy_after
+      - negative_flips
+      - unseen_examples
+      - unseen_example_flips
+      title: ClassifierDecision
+      type: object
+    ClassifierEntry:
+      properties:
+        accepted:
+          type: boolean
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: A code for programs to branch on.
+        message:
+          description: The same for people, with what to try next.
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          description: What to try next, as codes.
+        version:
+          description: The session's version after this decision.
+          type: integer
+        scale:
+          description: The factor by which the candidate was multiplied.
+          type: number
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
+        new_class_start:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[p + 1]: the row and the bias that each new class starts from.'
+        update:
+          anyOf:
+          - $ref: '#/components/schemas/ClassifierHead'
+          - type: 'null'
+          description: The head that was stored, or would have been. Null if the decision leaves it as
+            it is.
+        certificate:
+          $ref: '#/components/schemas/ClassifierCertificate'
+        held:
+          $ref: '#/components/schemas/ClassifierHeld'
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: The names of the classes of that head.
+        unseen:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many rows of the batch the next three fields are about. The fit did not see
+            them.
+        accuracy_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+        accuracy_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        negative_flips:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of them the present head gets right, and the fit wrong.
+        unseen_examples:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many retained examples a trial fit left out, to stand for fresh rows of their
+            sort.
+        unseen_example_flips:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of those it flipped. The head that is stored flips none of them.
+        number:
+          description: The place in the session's history, from 1.
+          type: integer
+        action:
+          enum:
+          - update
+          - observations
+          - protection
+          - fork
+          type: string
+        at:
+          format: date-time
+          type: string
+        caller:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fingerprint of the API key that asked, when the service has keys.
+        origin:
+          anyOf:
+          - $ref: '#/components/schemas/Origin'
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+        sha256:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'The SHA-256 of the request''s body: for a table, of the file as it was saved.'
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - held
+      - classes
+      - unseen
+      - accuracy_before
+      - accuracy_after
+      - negative_flips
+      - unseen_examples
+      - unseen_example_flips
+      - number
+      - action
+      - at
+      - caller
+      - origin
+      title: ClassifierEntry
+      type: object
+    ClassifierHead:
+      description: As its dtype rounds it.
+      properties:
+        weight:
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        bias:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        dtype:
+          enum:
+          - float32
+          - float64
+          - float16
+          - bfloat16
+          type: string
+      required:
+      - weight
+      - bias
+      - dtype
+      title: ClassifierHead
+      type: object
+    ClassifierHeld:
+      description: How many examples are held in each way.
+      properties:
+        ball:
+          description: On their whole ball.
+          type: integer
+        point:
+          description: At their point, and perhaps on a part of their ball.
+          type: integer
+        not_held:
+          type: integer
+      required:
+      - ball
+      - point
+      - not_held
+      title: ClassifierHeld
+      type: object
+    ClassifierHistory:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ClassifierEntry'
+          type: array
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Pass this as `cursor` for the items that follow; null at the end.
+      required:
+      - items
+      - next
+      title: ClassifierHistory
+      type: object
+    ClassifierObserve:
+      additionalProperties: false
+      examples:
+      - labels:
+        - 2
+        - 2
+        - 2
+        - 2
+        - 2
+        x:
+        - - -2
+          - -2
+        - - -3
+          - -2
+        - - -2
+          - -3
+        - - -1
+          - -2
+        - - -3
+          - -3
+      properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+        x:
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        labels:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            minItems: 1
+            type: array
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          description: '[n]: row numbers or names. New ones add classes.'
+        validation:
+          anyOf:
+          - items:
+              type: boolean
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[n]: true for rows that only judge the fit, and are neither fitted nor remembered.'
+      required:
+      - x
+      - labels
+      title: ClassifierObserve
+      type: object
+    ClassifierProtection:
+      description: '`held` counts all of the session''s examples. The other fields of holding are of the
+        new.'
+      properties:
+        accepted:
+          type: boolean
+        reason:
+          $ref: '#/components/schemas/Reason'
+          description: A code for programs to branch on.
+        message:
+          description: The same for people, with what to try next.
+          type: string
+        finding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'With `remedies`: the message without its advice, for an interface that words its
+            own.'
+        remedies:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Remedy'
+            type: array
+          - type: 'null'
+          description: What to try next, as codes.
+        version:
+          description: The session's version after this decision.
+          type: integer
+        scale:
+          description: The factor by which the candidate was multiplied.
+          type: number
+        method:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The fit that made the candidate, if one did.
+        error_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The root mean square error on the rows that judged the candidate.
+        error_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: 'In the answer to a table: any lines, from 1, that are neither rows, the header
+            nor empty.'
+        new_class_start:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[p + 1]: the row and the bias that each new class starts from.'
+        update:
+          anyOf:
+          - $ref: '#/components/schemas/ClassifierHead'
+          - type: 'null'
+          description: The head that was stored, or would have been. Null if the decision leaves it as
+            it is.
+        certificate:
+          $ref: '#/components/schemas/ClassifierCertificate'
+        held:
+          $ref: '#/components/schemas/ClassifierHeld'
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: The names of the classes of that head.
+        unseen:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many rows of the batch the next three fields are about. The fit did not see
+            them.
+        accuracy_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+        accuracy_after:
+          anyOf:
+          - type: number
+          - type: 'null'
+        negative_flips:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of them the present head gets right, and the fit wrong.
+        unseen_examples:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many retained examples a trial fit left out, to stand for fresh rows of their
+            sort.
+        unseen_example_flips:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of those it flipped. The head that is stored flips none of them.
+        labels:
+          description: As row numbers.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        retained:
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+        radius:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        etas:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        floors:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        added:
+          $ref: '#/components/schemas/ClassifierHeld'
+      required:
+      - accepted
+      - reason
+      - message
+      - version
+      - scale
+      - method
+      - error_before
+      - error_after
+      - update
+      - certificate
+      - held
+      - classes
+      - unseen
+      - accuracy_before
+      - accuracy_after
+      - negative_flips
+      - unseen_examples
+      - unseen_example_flips
+      - labels
+      - retained
+      - radius
+      - etas
+      - floors
+      - added
+      title: ClassifierProtection
+      type: object
+    ClassifierSession:
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          type: integer
+        created_at:
+          format: date-time
+          type: string
+        updated_at:
+          description: When the session's state last changed.
+          format: date-time
+          type: string
+        weight:
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        bias:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        dtype:
+          enum:
+          - float32
+          - float64
+          - float16
+          - bfloat16
+          type: string
+        labels:
+          description: As row numbers.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        retained:
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+        radius:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        etas:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        floors:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+        arithmetic:
+          enum:
+          - float32
+          - float64
+          type: string
+        rho:
+          type: number
+        eta:
+          type: number
+        margin:
+          type: number
+        held:
+          $ref: '#/components/schemas/ClassifierHeld'
+      required:
+      - id
+      - kind
+      - name
+      - version
+      - created_at
+      - updated_at
+      - weight
+      - bias
+      - dtype
+      - labels
+      - retained
+      - radius
+      - etas
+      - floors
+      - classes
+      - arithmetic
+      - rho
+      - eta
+      - margin
+      - held
+      title: ClassifierSession
+      type: object
+    ClassifierUpdate:
+      additionalProperties: false
+      examples:
+      - on_excess: project
+        weight:
+        - - 1
+          - 0.25
+        - - 0
+          - 1
+      properties:
+        note:
+          anyOf:
+          - maxLength: 500
+            pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          description: 'A short text for history to keep: a release''s name, an operator, a reference
+            standard.'
+        weight:
+          description: A whole head, not an increment. More rows add classes.
+          items:
+            items:
+              type: number
+            minItems: 1
+            type: array
+          minItems: 1
+          type: array
+        bias:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+        classes:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: The names of its rows. They are put in the session's order, with new classes last.
+        on_excess:
+          description: By default `"reject"`.
+          enum:
+          - reject
+          - scale
+          - project
+          type: string
+      required:
+      - weight
+      title: ClassifierUpdate
+      type: object
+    ClassifierWitness:
+      description: Under `shift`, the example's label leads `rival` by too little, or not at all.
+      properties:
+        example:
+          type: integer
+        label:
+          type: integer
+        rival:
+          type: integer
+        margin:
+          type: number
+        floor:
+          type: number
+        shift:
+          description: A theta in the example's ball, [v].
+          items:
+            type: number
+          minItems: 0
+          type: array
+      required:
+      - example
+      - label
+      - rival
+      - margin
+      - floor
+      - shift
+      title: ClassifierWitness
       type: object
     Envelope:
       description: A DSSE envelope. Its payload is an in-toto statement, in base64.
@@ -6755,6 +9664,7 @@ components:
       - over_budget
       - touches_protected
       - not_monotone
+      - flips_retained
       - no_freedom
       - no_free_coefficients
       - no_gain
@@ -6771,6 +9681,7 @@ components:
       enum:
       - scale
       - project
+      - learn
       - larger_budget
       - release
       - forget
@@ -6814,6 +9725,92 @@ components:
       - tables
       - checks
       title: Result
+      type: object
+    ScaledClassifierCertificate:
+      properties:
+        certified:
+          description: Whether every retained example's margin is positive and at least its floor.
+          type: boolean
+        arithmetic:
+          description: The type in which inference must be computed. Any order of summation is covered.
+          enum:
+          - float32
+          - float64
+          type: string
+        least_margin:
+          description: Never above the true margin of any retained example.
+          type: number
+        flipped:
+          description: The retained examples that fail.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        witnesses:
+          description: For up to 100 of them, worst first.
+          items:
+            $ref: '#/components/schemas/ClassifierWitness'
+          type: array
+        labels:
+          description: As row numbers.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        retained:
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+        radius:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        etas:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        floors:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        new_class_start:
+          anyOf:
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: '[p + 1]: the row and the bias that each new class starts from.'
+        held:
+          $ref: '#/components/schemas/ClassifierHeld'
+        margins:
+          description: '[r]: never above the true ones. The lowest float means that inference may overflow.'
+          items:
+            type: number
+          minItems: 1
+          type: array
+        scale:
+          description: How far from the baseline towards the new head one may go, from 0 to 1.
+          type: number
+      required:
+      - certified
+      - arithmetic
+      - least_margin
+      - flipped
+      - witnesses
+      - labels
+      - retained
+      - radius
+      - etas
+      - floors
+      - held
+      - margins
+      - scale
+      title: ScaledClassifierCertificate
       type: object
     ScaledLinearCertificate:
       properties:

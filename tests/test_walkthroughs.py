@@ -33,6 +33,8 @@ def run(page, server, folder):
     return sum(map(len, promised.values()))
 
 
-@pytest.mark.parametrize("page", ["calibration.md", "release-pipeline.md", "client.md"])
+@pytest.mark.parametrize(
+    "page", ["calibration.md", "release-pipeline.md", "classifier-heads.md", "client.md"]
+)
 def test_a_page_does_what_it_says(page, server, tmp_path):
     assert run(page, server, tmp_path) > 0

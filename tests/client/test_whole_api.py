@@ -53,14 +53,27 @@ def tour_spline(client):
     return curve
 
 
-def tour_session(client, sessions, session, file):
+def tour_classifier(client):
+    weight, features = np.zeros((2, 2)), [[2, 0], [0, 2]]
+    head = client.classifier.create(weight, features, [0, 0], bias=[1, 0])
+    assert client.classifier.certify(np.eye(2), np.eye(2)[::-1], features).flipped.tolist() == [
+        0,
+        1,
+    ]
+    assert head.update(weight + 1, [2, 0]).accepted
+    assert head.observe([[-3, -3], [-4, -3]], [1, 1]).accepted
+    assert head.protect([[-4, -4]]).labels.tolist() == [1]
+    return head
+
+
+def tour_session(client, sessions, session, file, model="coefficients"):
     assert [entry.version for entry in session.history()][:2] == [1, 2]
     assert session.id in [found.id for found in sessions.sessions()]
-    assert not session.fork(version=0).state().coefficients.any()
+    assert not getattr(session.fork(version=0).state(), model).any()
     copy = client.import_session(session.export(file))
-    assert_array_equal(client.session(copy.id).state().coefficients, session.state().coefficients)
-    model = session.save_model(file, overwrite=True).read_bytes()
-    assert copy.save_model(file, overwrite=True).read_bytes() == model
+    assert_array_equal(*(getattr(s.state(), model) for s in (client.session(copy.id), session)))
+    saved = session.save_model(file, overwrite=True).read_bytes()
+    assert copy.save_model(file, overwrite=True).read_bytes() == saved
     with pytest.raises(ConflictError, match="no key"):
         session.save_attestation(file, overwrite=True)
     copy.delete()
@@ -88,6 +101,7 @@ def test_the_client_reaches_every_operation_that_the_service_describes(service, 
         assert "# TYPE" in client.metrics()
         tour_session(client, client.linear, tour_linear(client), tmp_path / "linear.zip")
         tour_session(client, client.spline, tour_spline(client), tmp_path / "spline.zip")
+        tour_session(client, client.classifier, tour_classifier(client), tmp_path / "c", "weight")
         tour_jobs(client, tmp_path)
 
     reached = {

@@ -15,6 +15,7 @@ from retcert.spline.decision import decide_protection
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.formula import Formula
 from retcert.spline.state import SplineState
+from tests.classifier.problems import disturbed, random_state
 
 # Work is done in blocks of a fixed size, which the estimates leave out.
 BLOCKS_BYTES = 8 * 2**20
@@ -126,3 +127,18 @@ def test_a_dense_update_within_tolerances(rng):
 def test_a_prediction_of_slopes(rng):
     state = SplineState.create(EvenGrid(0, 10, 100), Formula("+".join(["sin(x) * cos(x / 2)"] * 5)))
     spline("predict", state, x=rng.uniform(0, 10, 400_000), derivative=1)
+
+
+@pytest.mark.parametrize(
+    ("examples", "width", "classes", "views"),
+    [(12_000, 32, 8, 0), (300, 3000, 4, 2), (600, 16, 300, 1)],
+    ids=["tall", "wide", "many classes"],
+)
+def test_a_classifier(rng, examples, width, classes, views):
+    classifier = partial(require_covers, KINDS["classifier"].operations)
+    state = random_state(rng, examples, width, classes, views, eta=0.01)
+    (block,), weight = state.blocks, disturbed(rng, state.head, 0.02).weight
+    classifier("certify", weight=state.head.weight, new_weight=weight, features=block.features)
+    classifier("submit_update", state, weight=weight, bias=state.head.bias, on_excess="project")
+    classifier("protect", state, features=block.features)
+    classifier("submit_observations", state, x=block.features[:200], labels=block.labels[:200])

@@ -38,6 +38,8 @@ def test_a_search_takes_wildcards_as_text(stored_api):
     [
         ("linear", {"operators": [[[1]]], "rho": 0, "tau": 0}),
         ("linear", {"operators": [[[1]]], "rho": 0, "tau": 1e308, "coefficients": [[1, 2]]}),
+        ("classifier", {"weight": [[1]], "features": [[1], [0]], "classes": ["<b>", "b"]}),
+        ("classifier", {"weight": [[1e150], [0]], "features": [[1e155]], "dtype": "float64"}),
         ("spline", {"domain": [0, 1e-200], "cells": 1}),
         ("spline", {"domain": [1.8e9, 1.8e9 + 1], "name": " "}),
         ("spline", {"domain": [0, 1], "cells": 1, "coefficients": [1e308, -1e308, 1e308, 0]}),

@@ -6,6 +6,8 @@ from tests.harness import create, ok
 
 
 class Kind:
+    model = "coefficients"
+
     def __str__(self):
         return self.name
 
@@ -54,4 +56,31 @@ class Spline(Kind):
         return {"x": x.tolist(), "y": (np.sin(x) + rng.normal(size=200) / 100).tolist()}
 
 
-KINDS = LINEAR, SPLINE = Linear(), Spline()
+class Classifier(Kind):
+    """Class 0, 1 or 2 is the one whose feature is largest, of the first three."""
+
+    name = "classifier"
+    model = "weight"
+
+    def __init__(self):
+        self.weight = np.eye(3, 100)
+        self.definition = {"weight": self.weight.tolist(), "features": (4 * self.weight).tolist()}
+        self.harmful = {"weight": self.weight[::-1].tolist()}
+
+    def protect(self, api, session):
+        features = 3 * self.weight + 0.1
+        ok(api.post(f"{session}/protection", json={"features": features.tolist()}))
+        examples = {"features": features.tolist(), "views": [(features + 0.1).tolist()]}
+        ok(api.post(f"{session}/protection", json=examples))
+        return 2
+
+    def harmless(self, rng):
+        return {"weight": (self.weight + rng.normal(size=(3, 100)) / 1000).tolist()}
+
+    def observations(self, rng):
+        x, labels = np.zeros((45, 100)), np.arange(45) % 3
+        x[:, 3:] = 3 * rng.normal(size=(3, 97))[labels] + rng.normal(size=(45, 97))
+        return {"x": x.tolist(), "labels": labels.tolist()}
+
+
+KINDS = LINEAR, SPLINE, CLASSIFIER = Linear(), Spline(), Classifier()

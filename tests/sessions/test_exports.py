@@ -79,13 +79,17 @@ def test_a_certificate_from_other_arithmetic_is_checked_exactly(api, exports):
     ok(api.post("/v1/linear/sessions/import", content=rewritten(exports[LINEAR], loosen)), 201)
 
 
+def model_at(members, part):
+    return members.get(f"{part}/coefficients", members.get(f"{part}/weight"))
+
+
 def move_the_present(members):
-    members["present/coefficients"][0] += 1e-9
+    model_at(members, "present")[0] += 1e-9
 
 
 def move_the_start(members):
-    members["start/coefficients"][0] += 1
-    members["present/coefficients"][0] += 0.5
+    model_at(members, "start")[0] += 1
+    model_at(members, "present")[0] += 0.5
 
 
 def drop_an_entry(members):

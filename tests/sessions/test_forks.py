@@ -47,7 +47,7 @@ def test_a_fork_rolls_back_says_so_and_outlives_its_source(stored_api, kind):
     branch = fork(stored_api, session, version=2)
     stored_api.delete(session)
     state = ok(stored_api.get(branch))
-    assert (state["version"], state["coefficients"]) == (0, earlier["coefficients"])
+    assert (state["version"], state[kind.model]) == (0, earlier[kind.model])
     [entry] = whole_history(stored_api, branch)
     assert (entry["action"], entry["reason"]) == ("fork", "forked")
     assert (entry["origin"]["session"], entry["origin"]["version"]) == (earlier["id"], 2)

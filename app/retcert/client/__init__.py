@@ -5,6 +5,7 @@ with Client() as retcert:
     decision = head.update(step, on_excess="scale")
 """
 
+from retcert.client.classifier import ClassifierHandle
 from retcert.client.jobs import JobHandle
 from retcert.client.linear import LinearHandle
 from retcert.client.service import Client
@@ -25,6 +26,7 @@ from retcert.errors import (
 __all__ = [
     "AccessError",
     "BusyError",
+    "ClassifierHandle",
     "Client",
     "ConflictError",
     "InvalidRequestError",

@@ -6,10 +6,13 @@ from typing import Any, TypeVar
 
 from retcert.cli.exits import fail
 from retcert.cli.kinds.base import Fields, KindCommands
+from retcert.cli.kinds.classifier import ClassifierCommands
 from retcert.cli.kinds.linear import LinearCommands
 from retcert.cli.kinds.spline import SplineCommands
 
-KINDS: dict[str, KindCommands] = {kind.name: kind for kind in (LinearCommands(), SplineCommands())}
+KINDS: dict[str, KindCommands] = {
+    kind.name: kind for kind in (LinearCommands(), SplineCommands(), ClassifierCommands())
+}
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

@@ -1,0 +1,1 @@
+"""The classifier kind: its storage, operations, costs and page."""

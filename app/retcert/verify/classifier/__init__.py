@@ -1,0 +1,1 @@
+"""The exact checker of classifier certificates."""
