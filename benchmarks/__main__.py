@@ -8,10 +8,11 @@ import sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from benchmarks import commands, growth, ratios, service, wide
+from benchmarks import classifier, commands, growth, ratios, service, wide
 
 SUITES = {
     "ratios": ratios,
+    "classifier": classifier,
     "service": service,
     "wide": wide,
     "growth": growth,

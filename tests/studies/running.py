@@ -14,6 +14,7 @@ SMALL = {
     "spline_confirmation": {"seeds": [1]},
     "spline_mismatch": {"seeds": [1], "families": ["aligned", "bump"]},
     "counterexamples": {},
+    "classifier_update": {"seeds": [1, 2], "classes": 4, "examples": 60, "rows": 80},
 }
 
 

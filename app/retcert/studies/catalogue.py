@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from retcert.studies.classifier.study import CLASSIFIER_UPDATE
 from retcert.studies.counterexamples.study import COUNTEREXAMPLES
 from retcert.studies.shift.study import STRUCTURED_SHIFT
 from retcert.studies.stream.confirmation import SPLINE_CONFIRMATION
@@ -15,6 +16,7 @@ _ALL: tuple[Study[Any], ...] = (
     SPLINE_CONFIRMATION,
     SPLINE_MISMATCH,
     COUNTEREXAMPLES,
+    CLASSIFIER_UPDATE,
 )
 
 STUDIES: dict[str, Study[Any]] = {study.name: study for study in _ALL}

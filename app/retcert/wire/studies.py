@@ -161,6 +161,22 @@ class SplineMismatch(SplineStream):
     """The grid of `auto`. `one_atom` keeps the paper's 118 cells."""
 
 
+class ClassifierUpdate(Request):
+    """One task for each seed."""
+
+    seeds: Axis[Whole] = Field(default=list(range(8)))
+    classes: Annotated[Whole, Field(ge=3, le=20)] = 8
+    """With the new one."""
+    examples: Annotated[Whole, Field(ge=40, le=2000)] = 420
+    """What the old head was trained on, and must retain."""
+    rows: Annotated[Whole, Field(ge=20, le=4000)] = 480
+    """In the batch."""
+    only_new: Flag = False
+    """Whether the batch holds only the new class."""
+    rho: Annotated[NonNegative, Field(le=4)] = 1.0
+    dtype: Literal["float32", "float64", "float16", "bfloat16"] = "float16"
+
+
 class Counterexamples(Request):
     """The counterexamples are fixed."""
 
