@@ -26,6 +26,19 @@ def test_evidence_gives_the_squared_error_of_any_step(rows, batch):
     assert np.array_equal([evidence.lowest, evidence.highest], [x.min(0), x.max(0)])
 
 
+@pytest.mark.parametrize("unit", [1e-170, 1, 1e170])
+@pytest.mark.parametrize("closeness", [1, 1e-2, 1e-3, 1e-6, 1e-9])
+def test_nearly_dependent_features_and_a_nearly_exact_fit_keep_their_digits(closeness, unit):
+    rng = np.random.default_rng(0)
+    x, weights = rng.normal(size=(50, 4)), rng.normal(size=(4, 1))
+    x[:, 3] = x[:, 0] + closeness * x[:, 3]
+    y = x @ weights + closeness * rng.normal(size=(50, 1))
+    units = np.array([1, unit, 1, 1])
+    evidence, triangle = pooled(x * units, y, 25), np.abs(np.linalg.qr(np.hstack([x, y])).R)
+    found = [*np.abs(evidence.factor.diagonal() / units), *evidence.unexplained]
+    assert found == pytest.approx(triangle.diagonal(), rel=1e-10 + 1e-14 / closeness, abs=0)
+
+
 @pytest.mark.parametrize(
     ("field", "value"),
     [

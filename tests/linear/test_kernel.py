@@ -56,6 +56,17 @@ def test_full_spark_columns_need_one_more_than_the_rank():
     assert np.allclose(analysis.kernel.T @ analysis.kernel, np.eye(18))
 
 
+@pytest.mark.parametrize("shape", [(12, 30), (30, 12)])
+@pytest.mark.parametrize("decades", [0, 2, 3, 5, 9])
+def test_the_singular_values_are_the_svds_at_any_condition(shape, decades):
+    left, _, right = np.linalg.svd(np.random.default_rng(0).normal(size=shape), full_matrices=False)
+    matrix = left * np.logspace(0, -decades, 12) @ right
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+    expected = np.linalg.svd(matrix, compute_uv=False)
+    found = analyze(matrix[None], basis=False).singular_values
+    assert found == pytest.approx(expected, rel=1e-9, abs=1e-15)
+
+
 def test_a_small_operator_counts_beside_a_large_one():
     analysis = analyze(np.array([[[1e9, 0, 0]], [[0, 1e-9, 0]]]), basis=True)
     assert analysis.rank == 2

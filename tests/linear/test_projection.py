@@ -1,3 +1,5 @@
+import weakref
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -117,6 +119,20 @@ def test_rounding_is_allowed_for_where_the_movable_features_offset_those_held():
         kernel = null_space(row[None, movable])
         step = projected(state, candidate, movable).update
         assert step[movable] == pytest.approx(kernel @ (candidate[movable] @ kernel), abs=1e-4)
+
+
+@pytest.mark.parametrize("eta", [0, 0.01])
+def test_a_session_factorises_once_and_gets_the_same_bits_as_a_cold_one(monkeypatch, eta):
+    rng = np.random.default_rng(0)
+    operators, (first, second) = rng.normal(size=(3, 4, 30)), rng.normal(size=(2, 30))
+    _, warm = update(session(operators, 0.1, eta=eta), first, "project")
+    cold = session(operators, 0.1, eta=eta).replay([(warm.coefficients, None)])
+    expected = update(cold, second, "project")[0].update
+    monkeypatch.delattr(factors.QR, "revealing")
+    assert np.array_equal(update(warm, second, "project")[0].update, expected)
+    budget = weakref.ref(warm.budget)
+    del warm, _
+    assert budget() is None
 
 
 @pytest.mark.parametrize("tau", [1e-3, 1e-7, 1e-11])

@@ -102,12 +102,12 @@ def projected(
     drift = (state.coefficients - state.baseline).reshape(budget.features, -1)
     wanted = update.reshape(drift.shape)
     first, trial = _shrink_until_certified(
-        state, drift, nearest(budget, drift, wanted, movable, metric)
+        state, drift, nearest(budget, budget.tau, drift, wanted, movable, metric)
     )
     tighter = budget.tau - 4 * (first.certificate.bound - budget.tau)
     if not trial.certificate.certified and tighter > 0:
         # Shrinking does harm where the movable features offset the drift of those held.
-        point = nearest(replace(budget, tau=tighter), drift, wanted, movable, metric)
+        point = nearest(budget, tighter, drift, wanted, movable, metric)
         _, trial = _shrink_until_certified(state, drift, point)
     if not trial.certificate.certified:
         return _scaled(state, _with_scale(state, first))

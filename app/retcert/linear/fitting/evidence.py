@@ -7,7 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError, require_all
-from retcert.linear.fitting.factors import QR
+from retcert.linear.fitting.factors import qr_triangle
 from retcert.linear.fitting.overflow import column_lengths, finite
 
 
@@ -17,7 +17,7 @@ class Evidence:
 
         ||E_j - X d_j||^2 = ||residuals_j - factor d_j||^2 + unexplained_j^2.
 
-    `factor` is the triangle of X's QR, because X'X would square the condition number. Nothing
+    `factor` is the triangle of X's QR, because X'X may square a large condition number. Nothing
     here names the coefficients, so a caller's update carries the evidence along unchanged.
     These fields are a storage format.
     """
@@ -59,7 +59,7 @@ class Evidence:
         stacked = np.empty((kept + len(x), features + residuals.shape[1]), order="F")
         stacked[:kept, :features], stacked[:kept, features:] = self.factor, self.residuals
         stacked[kept:, :features], stacked[kept:, features:] = x, residuals
-        triangle = finite(QR.of(stacked).triangle)
+        triangle = finite(qr_triangle(stacked))
         beyond = np.vstack([self.unexplained, triangle[features:, features:]])
         return replace(
             self,

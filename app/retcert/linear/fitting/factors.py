@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dgeqp3, dgeqrt, dormqr, dpotrf, dpotrs, dtrtrs
 
 from retcert.arrays import Floats, Indices
@@ -14,41 +15,46 @@ PANEL = 64
 BAND = 256
 """How many columns of a Gram matrix are formed at a time, skipping the zeros above them."""
 
+LEAST_VARIANCE = 1e-5
+"""A Gram matrix stands in for its columns if, at length 1, they give it no eigenvalue below this.
+
+Rounding it then changes what is computed from it by about 1e-11 of itself.
+"""
+
 
 @dataclass(frozen=True, eq=False)
 class QR:
     """matrix[:, `order`] = Q `triangle`. The square Q is never formed, only applied."""
 
-    reflectors: Floats
+    packed: Floats
+    """As LAPACK leaves it: the triangle, and Q's reflectors below it."""
     scales: Floats
-    triangle: Floats
     order: Indices
 
     @classmethod
     def of(cls, matrix: Floats) -> Self:
         size = min(matrix.shape)
         panel, steps = min(size, PANEL), np.arange(size)
-        reflectors, blocks, _ = dgeqrt(panel, matrix)
-        return cls._of(reflectors, blocks[steps % panel, steps], np.arange(matrix.shape[1]))
+        packed, blocks, _ = dgeqrt(panel, matrix)
+        return cls(packed, blocks[steps % panel, steps], np.arange(matrix.shape[1]))
 
     @classmethod
     def revealing(cls, matrix: Floats) -> Self:
         """Factorise, pivoting (thrice as slow) only if a column is small or nearly dependent."""
         plain = cls.of(matrix)
-        if np.abs(plain.triangle.diagonal()).min() > 1e-4 * np.abs(plain.triangle).max():
+        if np.abs(plain.packed.diagonal()).min() > 1e-4 * np.abs(plain.triangle).max():
             return plain
         return cls.pivoted(matrix)
 
     @classmethod
     def pivoted(cls, matrix: Floats) -> Self:
         workspace = (PANEL + 2) * (matrix.shape[1] + 1)
-        reflectors, order, scales, _, _ = dgeqp3(matrix, workspace)
-        return cls._of(reflectors, scales, order.astype(np.intp) - 1)
+        packed, order, scales, _, _ = dgeqp3(matrix, workspace)
+        return cls(packed, scales, order.astype(np.intp) - 1)
 
-    @classmethod
-    def _of(cls, reflectors: Floats, scales: Floats, order: Indices) -> Self:
-        size = len(scales)
-        return cls(reflectors[:, :size], scales, np.tril(reflectors[:size].T).T, order)
+    @property
+    def triangle(self) -> Floats:
+        return np.tril(self.packed[: len(self.scales)].T).T
 
     def rotate(self, columns: Floats) -> Floats:
         """Return Q' @ columns."""
@@ -60,7 +66,8 @@ class QR:
 
     def _apply(self, transposed: str, columns: Floats) -> Floats:
         workspace = PANEL * (columns.shape[1] + PANEL + 1) if columns.shape[1] > 4 else 4
-        product, _, info = dormqr("L", transposed, self.reflectors, self.scales, columns, workspace)
+        reflectors = self.packed[:, : len(self.scales)]
+        product, _, info = dormqr("L", transposed, reflectors, self.scales, columns, workspace)
         return lapack_result(product, info)
 
 
@@ -108,10 +115,30 @@ class WoodburySolver:
         return vector - explained
 
 
+def faithful_gram(matrix: Floats) -> Floats | None:
+    """Return the lower triangle of matrix' matrix, or None if that would lose too many digits."""
+    if len(matrix) < matrix.shape[1]:
+        return None
+    gram: Floats = dsyrk(1.0, matrix, trans=1, lower=1)
+    squares = gram.diagonal()
+    if not 1e-200 < squares.min() <= squares.max() < 1e200:
+        return None
+    lowered = gram.copy(order="F")
+    np.fill_diagonal(lowered, (1 - LEAST_VARIANCE) * squares)
+    return None if dpotrf(lowered, lower=1, clean=0, overwrite_a=1)[1] else gram
+
+
+def qr_triangle(matrix: Floats) -> Floats:
+    """Return R of the `matrix`'s QR. From a Gram matrix it takes a third of the time."""
+    if (gram := faithful_gram(matrix)) is None:
+        return QR.of(matrix).triangle
+    return lapack_result(*dpotrf(gram, lower=1, overwrite_a=1)).T
+
+
 def _upper_gram(rows: Floats) -> Floats:
     size = rows.shape[1]
     if size <= BAND:
-        return np.asarray(rows.T.dot(rows))
+        return np.asarray(rows.T @ rows)
     upper = np.zeros((size, size))
     for start in range(0, size, BAND):
         stop = start + BAND

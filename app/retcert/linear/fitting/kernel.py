@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.blas import dtrsm
+from scipy.linalg.lapack import dgetrf, dgetri, dlaswp
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.factors import QR, lapack_result
+from retcert.linear.fitting.factors import PANEL, QR, lapack_result
 from retcert.linear.fitting.overflow import column_lengths, peak, unit_rows
-from retcert.linear.fitting.spectrum import rank_tolerance
+from retcert.linear.fitting.spectrum import rank_tolerance, singular_values
 
 LEAST_COLUMN = 2.0**-10
 """A column with no entry above this, in rows of length 1, is raised to it."""
@@ -49,7 +49,7 @@ class Kernel:
         self.stack = unit_rows(operators.reshape(-1, operators.shape[-1]))
         self.column_scales = np.minimum(peak(self.stack, axis=0)[0] / LEAST_COLUMN, 1.0)
         self.stack /= self.column_scales
-        self.singular_values = np.asarray(np.linalg.svd(self.stack.T, compute_uv=False), float)
+        self.singular_values = singular_values(self.stack)
         self.tolerance = rank_tolerance(self.stack, self.singular_values[0])
         self.rank = int(np.count_nonzero(self.singular_values > self.tolerance))
         self.nullity = len(self.column_scales) - self.rank
@@ -103,23 +103,41 @@ def _circuit(kernel: Kernel) -> Circuit:
         update[untouched[0]] = 1.0
         return Circuit(untouched[:1], update)
 
-    factors = QR.pivoted(stack)
-    order, sizes = factors.order, column_lengths(stack)[factors.order]
-    triangle = factors.triangle[:rank] / sizes
-    inverse = lapack_result(*dtrtri(triangle[:, :rank]))
-    shares = solve_triangular(triangle[:, :rank], triangle[:, rank:], check_finite=False)
+    sizes = column_lengths(stack)
+    rows = (stack if rank == len(stack) else _independent_rows(stack, rank)) / sizes
+    order, shares, distances = _column_basis(rows)
     # Leaving a basis column out leaves its share of its distance from the other basis columns.
-    missed = np.abs(shares) / column_lengths(inverse.T)[:, None]
-    needed = missed > rank_tolerance(stack, 1.0) * np.hypot(
-        1, column_lengths(np.asarray(shares, float))
-    )
+    lengths = np.hypot(1, column_lengths(shares))
+    needed = np.abs(shares) * distances[:, None] > rank_tolerance(stack, 1.0) * lengths
     extra = int(needed.sum(axis=0).argmin())
 
-    members = np.append(np.flatnonzero(needed[:, extra]), rank + extra)
+    members = order[np.append(np.flatnonzero(needed[:, extra]), rank + extra)]
     weights: NDArray[np.floating] = shares[:, extra]
     if len(members) <= rank:
-        weights = np.linalg.lstsq(triangle[:, members[:-1]], triangle[:, members[-1]])[0]
-    sizes = (sizes * kernel.column_scales[order])[members]
-    update[order[members]] = np.append(-weights, 1.0) * (sizes.min() / sizes)
+        weights = np.linalg.lstsq(rows[:, members[:-1]], rows[:, members[-1]])[0]
+    sizes = (sizes * kernel.column_scales)[members]
+    update[members] = np.append(-weights, 1.0) * (sizes.min() / sizes)
     update /= peak(update)
-    return Circuit(np.sort(order[members]), update / np.linalg.norm(update))
+    return Circuit(np.sort(members), update / np.linalg.norm(update))
+
+
+def _independent_rows(stack: Floats, rank: int) -> Floats:
+    """Return `rank` rows whose columns have the same lengths and angles as the `stack`'s."""
+    factors = QR.pivoted(stack)
+    return factors.triangle[:rank, np.argsort(factors.order)]
+
+
+def _column_basis(rows: Floats) -> tuple[Indices, Floats, Floats]:
+    """Choose a basis among the columns of independent `rows` [n, p], by a pivoted LU factorisation.
+
+    Return an order of the columns that begins with the basis, the others' coordinates in it
+    [n, p - n], and each basis column's distance from the span of the rest of the basis.
+    """
+    size = len(rows)
+    factors, swaps, info = dgetrf(rows.T)
+    square = np.asfortranarray(lapack_result(factors, info)[:size])
+    order = dlaswp(np.arange(len(factors), dtype=float)[:, None], swaps)[:, 0].astype(np.intp)
+    # The basis is (L U)', and the other columns are (M U)' for the rest M of the lower factor.
+    shares = dtrsm(1.0, square, factors[size:], side=1, lower=1, diag=1).T
+    inverse = lapack_result(*dgetri(square, np.arange(size), PANEL * size, overwrite_lu=1))
+    return order, shares, 1 / column_lengths(inverse)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -64,29 +65,20 @@ def _active_operators(budget: Budget) -> Floats:
 
 
 def nearest(
-    budget: Budget, drift: Floats, update: Floats, movable: Mask, metric: Metric | None
+    budget: Budget, tau: float, drift: Floats, update: Floats, movable: Mask, metric: Metric | None
 ) -> Nearest:
-    """Return the point of the budget set nearest to `drift` + `update` [p, k].
+    """Return the point nearest to `drift` + `update` [p, k] whose worst case is at most `tau` > 0.
 
-    Only `movable` rows may differ. Distance is in `metric`, or else Euclidean. Needs tau > 0.
+    Only `movable` rows may differ. Distance is in `metric`, or else Euclidean.
     """
-    operators, gain = _over_the_unit_ball(budget)
+    geometry = _geometry(budget, movable, metric)
+    gain, movable = geometry.gain, geometry.movable
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
-    unit = budget.tau / gain * (1 - OVERSHOOT)
-    if metric is None:
-        movable = movable & ~costless_features(budget)
+    unit = tau / gain * (1 - OVERSHOOT)
     target = drift + update
     held = np.where(movable[:, None], 0.0, target)
-    offsets = operators @ held / unit
-    operators = operators.compress(movable, axis=2)
-
-    if budget.eta > 0 and metric is not None:
-        frame = _principal_frame(operators, target[movable], metric)
-    else:
-        frame = _row_space_frame(operators, target[movable], metric)
-        if budget.eta > 0:
-            frame = _charging_spared(frame)
-    del operators
+    offsets = geometry.held_operators @ target[~movable] / unit
+    frame = geometry.frame(target[movable])
     # Zero is the middle of the budget set, unless the other rows have to offset those held.
     start = frame.locate(drift[movable]) / unit if offsets.any() else np.zeros_like(frame.target)
     spared, charged = held.copy(), np.zeros_like(target)
@@ -100,46 +92,84 @@ def nearest(
     return Nearest(spared, charged)
 
 
-def _over_the_unit_ball(budget: Budget) -> tuple[Floats, float]:
-    """Return B0, rho B1, ... as [r, m + 1, p] divided by g, and g: their largest entry or eta."""
-    operators = _active_operators(budget).swapaxes(0, 1).copy()
-    operators[:, 1:] *= budget.rho
-    gain = max(operators.max(), -operators.min(), budget.eta)
-    operators /= gain
-    return operators, gain
+class _Geometry:
+    """What a projection needs of the operators, whatever its target.
+
+    They are B0, rho B1, ... as [r, m + 1, p], divided by `gain`: their largest entry, or eta.
+    """
+
+    def __init__(self, budget: Budget, movable: Mask, metric: Metric | None) -> None:
+        self.movable = movable & ~costless_features(budget) if metric is None else movable
+        operators = _active_operators(budget).swapaxes(0, 1).copy()
+        operators[:, 1:] *= budget.rho
+        self.gain: float = max(operators.max(), -operators.min(), budget.eta)
+        operators /= self.gain
+        self.held_operators = operators.compress(~self.movable, axis=2)
+        operators = operators.compress(self.movable, axis=2)
+
+        self.frame: Callable[[Floats], _Frame]
+        if budget.eta == 0:
+            self.frame = _RowSpace(operators, metric).frame
+        elif metric is None:
+            row_space = _RowSpace(operators, None)
+            self.frame = lambda target: _charging_spared(row_space.frame(target))
+        else:
+            self.frame = lambda target: _principal_frame(operators, target, metric)
 
 
-def _row_space_frame(operators: Floats, target: Floats, metric: Metric | None) -> _Frame:
-    """Return a frame of the operators' row space. The rest of the target is unconstrained."""
-    features = operators.shape[2]
-    stack = operators.reshape(-1, features)
-    whiten: Callable[[Floats], Floats] = np.asarray
-    unwhiten = whiten
-    if metric is not None:
-        stack, whiten, unwhiten = metric.whiten_rows(stack), metric.whiten, metric.unwhiten
-    # Pivoting sorts the axes by gain, and Cholesky loses nothing to a matrix that is only graded.
-    factors = QR.revealing(finite(stack).T)
-    sizes = np.abs(factors.triangle)
-    used = np.flatnonzero((sizes > 4 * np.sqrt(features) * EPSILON * sizes.max(axis=0)).any(axis=1))
-    reduced = np.empty((len(stack), len(used)))
-    reduced[factors.order] = factors.triangle[used].T
+_euclidean: WeakKeyDictionary[Budget, _Geometry] = WeakKeyDictionary()
+"""All versions of a session share one budget. This holds up to twice its operators' memory."""
 
-    def axes(point: Floats) -> Floats:
-        padded = np.zeros((features, point.shape[1]))
-        padded[used] = point
-        return unwhiten(factors.restore(padded))
 
-    outside = factors.rotate(whiten(target))
-    inside = outside[used]
-    outside[used] = 0.0
-    return _Frame(
-        operators=reduced.reshape(*operators.shape[:2], -1),
-        weights=np.ones((len(inside), 1)),
-        target=inside,
-        spared=unwhiten(factors.restore(outside)),
-        axes=axes,
-        locate=lambda drift: factors.rotate(whiten(drift))[used],
-    )
+def _geometry(budget: Budget, movable: Mask, metric: Metric | None) -> _Geometry:
+    """Return the geometry. The one that depends on the budget alone lasts as long as that does."""
+    if metric is not None or not movable.all():
+        return _Geometry(budget, movable, metric)
+    if budget not in _euclidean:
+        _euclidean[budget] = _Geometry(budget, movable, None)
+    return _euclidean[budget]
+
+
+class _RowSpace:
+    """An orthonormal basis of the operators' rows, in the metric."""
+
+    def __init__(self, operators: Floats, metric: Metric | None) -> None:
+        features = operators.shape[2]
+        stack = operators.reshape(-1, features)
+        self.whiten: Callable[[Floats], Floats] = np.asarray
+        self.unwhiten: Callable[[Floats], Floats] = np.asarray
+        if metric is not None:
+            stack = metric.whiten_rows(stack)
+            self.whiten, self.unwhiten = metric.whiten, metric.unwhiten
+        # Pivoting sorts the axes by gain, and Cholesky loses nothing to a merely graded matrix.
+        self.factors = factors = QR.revealing(finite(stack).T)
+        triangle = factors.triangle
+        sizes = np.abs(triangle)
+        rounding = 4 * np.sqrt(features) * EPSILON * sizes.max(axis=0)
+        self.used = np.flatnonzero((sizes > rounding).any(axis=1))
+        reduced = np.empty((len(stack), len(self.used)))
+        reduced[factors.order] = triangle[self.used].T
+        self.operators = reduced.reshape(*operators.shape[:2], -1)
+
+    def frame(self, target: Floats) -> _Frame:
+        """Return a frame of the row space. The rest of the `target` is unconstrained."""
+        outside = self.factors.rotate(self.whiten(target))
+        inside = outside[self.used]
+        outside[self.used] = 0.0
+
+        def axes(point: Floats) -> Floats:
+            padded = np.zeros((len(target), point.shape[1]))
+            padded[self.used] = point
+            return self.unwhiten(self.factors.restore(padded))
+
+        return _Frame(
+            operators=self.operators,
+            weights=np.ones((len(inside), 1)),
+            target=inside,
+            spared=self.unwhiten(self.factors.restore(outside)),
+            axes=axes,
+            locate=lambda drift: self.factors.rotate(self.whiten(drift))[self.used],
+        )
 
 
 def _charging_spared(frame: _Frame) -> _Frame:

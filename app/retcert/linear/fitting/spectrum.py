@@ -1,4 +1,4 @@
-"""A singular value decomposition, truncated at the numerical rank."""
+"""Singular values, and a singular value decomposition that is cut at the numerical rank."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,12 +6,23 @@ from typing import Self
 import numpy as np
 
 from retcert.arrays import Floats
+from retcert.linear.fitting.factors import LEAST_VARIANCE, faithful_gram
 from retcert.rounding import EPSILON
 
 
 def rank_tolerance(matrix: Floats, norm: float) -> float:
     """Return the largest singular value that may be rounding, in a matrix of this `norm`."""
     return max(*matrix.shape, 8) * EPSILON * float(norm)
+
+
+def singular_values(matrix: Floats) -> Floats:
+    """Return them in falling order. From a Gram matrix they take a third of the time."""
+    tall = matrix if len(matrix) > matrix.shape[1] else matrix.T
+    if (gram := faithful_gram(tall)) is not None:
+        squares = np.linalg.eigvalsh(gram)[::-1]
+        if squares[-1] > LEAST_VARIANCE / 10 * squares[0]:
+            return np.asarray(np.sqrt(squares), float)
+    return np.asarray(np.linalg.svd(tall, compute_uv=False), float)
 
 
 @dataclass(frozen=True, eq=False)
