@@ -180,6 +180,7 @@ FORGERIES = {
     "spline": [
         (with_text(b'"cells":8', b'"cells":8,"coefficients":[1]'), "unknown field"),
         (with_text(b'{"table"', b'{"formula":"x","table"'), "carrier"),
+        (with_array("definition/carrier/table/x", np.atleast_2d), "carrier"),
         (with_text(b'"reference":null', b'"reference":[0,0,0,0]'), "expected null"),
         (with_member("start/protected/0/reference.npy", npy(np.zeros(4))), "this reference"),
         (with_member("start/protected/01/reference.npy", npy(np.ones(4))), "unknown member"),

@@ -130,6 +130,7 @@ Stack = Annotated[Floats, PlainValidator(partial(read_floats, axes=(3,)))]
 
 Stored = Annotated[Floats, PlainValidator(partial(_stored, dtype=np.float64))]
 """An array of an export: null in the manifest, and a member named by its path."""
+StoredVector = Annotated[Stored, AfterValidator(partial(read_floats, axes=(1,)))]
 StoredCounts = Annotated[NDArray[np.int64], PlainValidator(partial(_stored, dtype=np.int64))]
 StoredFlags = Annotated[NDArray[np.bool_], PlainValidator(partial(_stored, dtype=np.bool_))]
 

@@ -14,6 +14,7 @@ from retcert.verify.schema import (
     Number,
     Stored,
     StoredCounts,
+    StoredVector,
     Unused,
     Vector,
     Whole,
@@ -146,12 +147,12 @@ class Entry(Decision, decisions.Entry):
 
 
 class Polynomial(Closed):
-    polynomial: Stored
+    polynomial: StoredVector
 
 
 class Points(Closed):
-    x: Stored
-    y: Stored
+    x: StoredVector
+    y: StoredVector
 
 
 class Table(Closed):
@@ -180,13 +181,13 @@ class Definition(Closed):
 
 class KeptPromise(Promise):
     version: Whole
-    reference: Stored | None
+    reference: StoredVector | None
 
 
 class Snapshot(Closed):
-    coefficients: Stored
+    coefficients: StoredVector
     protected: ListOf[KeptPromise]
-    knots: Stored | None = None
+    knots: StoredVector | None = None
     labels: Labels | None = None
 
 

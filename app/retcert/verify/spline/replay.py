@@ -28,12 +28,10 @@ class SplineReplay:
         self._manifest, grid, start = manifest, manifest.definition, manifest.start
         for promise in start.protected:
             require(promise.version == 0, "An interval of version 0 claims a later version.")
-            reference = promise.reference
             require(
-                reference is None or (reference.ndim == 1 and promise.tolerance > 0),
+                promise.reference is None or promise.tolerance > 0,
                 f"The interval {promise.interval} cannot have this reference.",
             )
-        require(start.coefficients.ndim == 1, "The coefficients are not a vector.")
         monotone = None
         if grid.monotone is not None:
             monotone = Monotone(grid.monotone, grid.model_dump()["carrier"], grid.domain)
@@ -144,9 +142,9 @@ def _cells_of(grid: Definition, start: Snapshot) -> Cells:
     )
     if grid.cells is not None and start.knots is None:
         return EvenCells(domains[0], grid.cells, grid.domain)
-    if grid.cells is None and start.knots is not None and start.knots.ndim == 1:
+    if grid.cells is None and start.knots is not None:
         return UnevenCells(start.knots.tolist(), grid.domain)
-    raise RefutedError("The grid is not given by exactly one of `cells` and a vector of `knots`.")
+    raise RefutedError("The grid is not given by exactly one of `cells` and `knots`.")
 
 
 def _comparable(promise: KeptPromise) -> tuple[object, ...]:
