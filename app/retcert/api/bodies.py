@@ -1,5 +1,6 @@
 """Reads a request's body, within the limits, and decodes it into a validated model."""
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -123,8 +124,9 @@ async def run(work: Callable[[], Result], *, quick: bool) -> Result:
 
 
 async def _whole_body(request: Request, quota: Quota, *, hashed: bool) -> bytes:
-    parts = []
+    # Joining the chunks at the end would touch twice the memory, and fresh pages are slow.
+    body = io.BytesIO()
     async for chunk in chunks(request, quota.limits.max_body_bytes, hashed=hashed):
         quota.reserve(2 * len(chunk))
-        parts.append(chunk)
-    return b"".join(parts)
+        body.write(chunk)
+    return body.getvalue()
