@@ -127,7 +127,8 @@ class Sessions(Generic[State]):
 
             stored = self.kind.shorten(record, before)
             entry = _entry(stored | self.kind.history_fields(before, after), action, options)
-            with self.database.writing() as connection:
+
+            def write(connection: Connection) -> None:
                 if decision.accepted:
                     row = self.states.advance(connection, seen, before, after, len(entry))
                 else:
@@ -136,6 +137,8 @@ class Sessions(Generic[State]):
                 history.append(connection, row.number, [(row.entries, made_version, entry)])
                 receipt = answer if stored is record else {_ENTRY_NUMBER: row.entries}
                 idempotency.keep(connection, options.idempotency_key, row.id, receipt)
+
+            self.database.commit(write)
             metrics.DECISIONS.labels(self.kind.name, action, decision.reason).inc()
             return answer
 

@@ -16,6 +16,8 @@ class Backend(Protocol):
     writer: Engine
     library_engine: Engine
     """For a library that runs its own transactions, and expects the driver's defaults."""
+    writes_overlap: bool
+    """Whether transactions can write at once. They then share flushes of the disk by themselves."""
 
     def begin_read(self, connection: Connection) -> None:
         """Do what must come first in a transaction of the `reader`."""

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, exc, make_url
 
 from retcert.errors import RetcertError, StartupError, UnavailableError
 from retcert.store.backend import Backend
+from retcert.store.group_commit import GroupCommit, Write
 from retcert.store.sqlite import Sqlite
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,7 @@ class Database:
                     f"RETCERT_DATABASE_URL names {other}; expected sqlite or postgresql"
                 )
         self.url = self.backend.url
+        self._group = GroupCommit(self.writing)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -62,6 +64,14 @@ class Database:
         with outages_translated(), self.backend.writer.begin() as connection:
             self.backend.begin_write(connection, use_reserve=use_reserve)
             yield connection
+
+    def commit(self, write: Write) -> None:
+        """Make a `write` as in `writing`. It may share its transaction, and may be run again."""
+        if self.backend.writes_overlap:
+            with self.writing() as connection:
+                write(connection)
+        else:
+            self._group.commit(write)
 
     @contextmanager
     def writing_exclusively(self) -> Iterator[Connection]:

@@ -41,6 +41,8 @@ _PREPARE_AFTER_USES = 5
 
 
 class Postgresql:
+    writes_overlap = True
+
     def __init__(self, url: URL, pool_size: int, idle_seconds: float | None) -> None:
         self.url = url.set(drivername="postgresql", query={**_CONNECTION_DEFAULTS, **url.query})
         self._idle_seconds = idle_seconds

@@ -27,6 +27,8 @@ _LEAST_RESERVE, _MOST_RESERVE = 2 * _LOG_BYTES, 64 * MIB
 
 
 class Sqlite:
+    writes_overlap = False
+
     def __init__(self, url: URL) -> None:
         if not url.database or ":memory:" in url.database:
             raise StartupError("RETCERT_DATABASE_URL must name a file: memory would lose commits")
