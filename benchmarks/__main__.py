@@ -1,4 +1,4 @@
-"""`python -m benchmarks [SUITE ...]` prints the tables of docs/performance.md."""
+"""`python -m benchmarks [all | SUITE ...]` prints the tables of docs/performance.md."""
 
 import os
 import platform
@@ -8,7 +8,7 @@ import sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from benchmarks import classifier, commands, growth, ratios, service, wide
+from benchmarks import classifier, growth, ratios, service, wide
 
 SUITES = {
     "ratios": ratios,
@@ -16,13 +16,13 @@ SUITES = {
     "service": service,
     "wide": wide,
     "growth": growth,
-    "commands": commands,
 }
+WITH_TARGETS = ["ratios", "classifier"]
 
 
 def main(names: list[str]) -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-    for name in names or SUITES:
+    for name in SUITES if names == ["all"] else names or WITH_TARGETS:
         suite = SUITES[name]
         print(f"\n| {' | '.join(suite.COLUMNS)} |\n{'|---' * len(suite.COLUMNS)}|")
         for row in suite.rows():

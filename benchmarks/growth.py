@@ -11,7 +11,7 @@ COLUMNS = ("Work", "Usual size", "Time", "At ten times", "Memory", "At ten times
 
 def rows() -> Iterator[Row]:
     for name, usual, prepare in (
-        ("`certify`, features", 2000, _certify),
+        ("`certify`, features", 2000, certify),
         ("`project`, features", 1000, _project),
         ("`screen`, candidates", 10_000, _screen),
         ("`optimal`, rows", 20_000, _optimal),
@@ -20,12 +20,12 @@ def rows() -> Iterator[Row]:
         ("spline fit, rows as CSV", 300_000, _fit(as_csv)),
         ("spline fit, cells", 50_000, _fit_cells),
     ):
-        (time, memory), (more_time, more_memory) = (_cost(prepare, n) for n in (usual, 10 * usual))
+        (time, memory), (more_time, more_memory) = (cost(prepare, n) for n in (usual, 10 * usual))
         growth = f"{more_time / time:.1f}x", f"{more_memory / memory:.1f}x"
         yield name, f"{usual:,}", duration(time), growth[0], f"{memory:.0f} MB", growth[1]
 
 
-def _cost(prepare: Callable[[Server, int], Work], size: int) -> tuple[float, float]:
+def cost(prepare: Callable[[Server, int], Work], size: int) -> tuple[float, float]:
     """In a new process, as an old one would reuse memory that it already holds."""
     with running(RETCERT, "serve") as server:
         prepare(server, 200)()
@@ -35,7 +35,7 @@ def _cost(prepare: Callable[[Server, int], Work], size: int) -> tuple[float, flo
         return time, server.megabytes("VmHWM") - idle
 
 
-def _certify(server: Server, features: int) -> Work:
+def certify(server: Server, features: int) -> Work:
     body = as_npz(**inputs.budget(5, 200, features), update=inputs.updates(features))
     return server.caller("/v1/linear/certify", body)
 

@@ -29,3 +29,7 @@ def curve(rows: int) -> dict[str, Floats]:
     """On [0, 10], unsorted."""
     x = rng.uniform(0, 10, rows)
     return {"x": x, "y": np.sin(x) + np.exp(-((x - 6) ** 2) * 8) + 0.05 * rng.normal(size=rows)}
+
+
+def worded(shape: tuple[int, ...]) -> str:
+    return " x ".join(f"{length:,}" for length in shape)

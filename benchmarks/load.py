@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +16,16 @@ class Load(NamedTuple):
     p99: float
 
 
-def apply(server: Server, path: str, body: Body, connections: int = 32, seconds: float = 4) -> Load:
-    head = (
-        f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {body.media_type}\r\n"
-        f"Content-Length: {len(body.content)}\r\n\r\n"
-    )
-    request, latencies = head.encode() + body.content, []
+def apply(server: Server, paths: Sequence[str], body: Body, seconds: float = 4) -> Load:
+    """Post the body again and again, on one connection for each of the `paths`."""
+    latencies = []
 
-    async def keep_asking(until: float) -> None:
+    async def keep_asking(path: str, until: float) -> None:
+        head = (
+            f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {body.media_type}\r\n"
+            f"Content-Length: {len(body.content)}\r\n\r\n"
+        )
+        request = head.encode() + body.content
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
         while (start := time.perf_counter()) < until:
             writer.write(request)
@@ -35,7 +38,7 @@ def apply(server: Server, path: str, body: Body, connections: int = 32, seconds:
 
     async def all_at_once() -> None:
         until = time.perf_counter() + seconds
-        await asyncio.gather(*(keep_asking(until) for _ in range(connections)))
+        await asyncio.gather(*(keep_asking(path, until) for path in paths))
 
     asyncio.run(all_at_once())
     return Load(len(latencies) / seconds, float(np.quantile(latencies, 0.99)))

@@ -1,82 +1,54 @@
-"""Each job through HTTP, beside its best alternative."""
+"""Each job beside its best alternative, with the target for their ratio."""
 
 import json
-import sys
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from scipy.interpolate import make_smoothing_spline
 
-from benchmarks import inputs, peers
+from benchmarks import commands, growth, inputs, linear, load, peers, targets
 from benchmarks.servers import RETCERT, Server, as_json, as_npz, running
-from benchmarks.timing import Row, Work, duration, medians
+from benchmarks.targets import as_fast, as_long
+from benchmarks.timing import Row, medians
 
-COLUMNS = ("Work", "Peer", "retcert", "The peer", "Ratio", "Target")
-
-_PLAIN_ROUTE = (sys.executable, "-m", "uvicorn", "benchmarks.plain_route:app")
-_CERTIFY = "/v1/linear/certify"
+COLUMNS = targets.COLUMNS
 
 
 def rows() -> Iterator[Row]:
     with running(RETCERT, "serve") as server:
-        with running(*_PLAIN_ROUTE) as plain:
-            yield from _certify(server, plain)
-        yield from _screen(server)
-        yield _project(server, (5, 4, 128), target=3)
-        yield _project(server, (4, 120, 200), target=15)
+        yield from commands.rows(server)
+        yield from linear.rows(server)
         yield from _fit(server)
+        yield _commits(server)
+    times = [growth.cost(growth.certify, features)[0] for features in (20_000, 2000)]
+    yield as_long("`certify`, npz, 5 x 200 x 20,000", "a tenth of the features", times, 10)
 
 
-def _row(work: str, peer: str, ours: Work, theirs: Work, target: float, items: int = 1) -> Row:
-    our_time, their_time = medians(ours, theirs, turns=25)
-    ratio = their_time / (our_time / items)
-    verdict = f"{target}x" if ratio >= target else f"{target}x, **missed**"
-    return work, peer, duration(our_time / items), duration(their_time), f"{ratio:.1f}x", verdict
-
-
-def _certify(server: Server, plain: Server) -> Iterator[Row]:
-    for work, shape, encode, target in (
-        ("`certify`, JSON, 5 x 4 x 128", (5, 4, 128), as_json, 2),
-        ("`certify`, npz, 5 x 120 x 500", (5, 120, 500), as_npz, 15),
-    ):
-        request = inputs.budget(*shape) | {"update": inputs.updates(shape[2])}
-        ours = server.caller(_CERTIFY, encode(**request))
-        theirs = plain.caller(_CERTIFY, as_json(**request))
-        yield _row(work, "plain FastAPI route, JSON", ours, theirs, target)
-
-
-def _screen(server: Server) -> Iterator[Row]:
-    budget, candidates = inputs.budget(5, 4, 128), inputs.updates(5000, 128)
-    session = server.create("linear", **budget)
-    ours = server.caller(f"{session}/screen", as_npz(updates=candidates))
-    theirs = partial(peers.worst_case, budget["operators"], candidates[0], budget["rho"])
-    for work in ("`screen`, 5,000 candidates, each", "The same, with some budget used"):
-        yield _row(work, "CVXPY, Clarabel", ours, theirs, 600, items=len(candidates))
-        server.accepting(f"{session}/updates", as_json(update=inputs.updates(128) / 50))()
-
-
-def _project(server: Server, shape: tuple[int, int, int], target: float) -> Row:
-    budget, candidate = inputs.budget(*shape), inputs.updates(shape[2])
-    path = f"{server.create('linear', **budget)}/updates?dry_run=true"
-    ours = server.accepting(path, as_json(update=candidate, on_excess="project"))
-    theirs = partial(peers.projection, target=candidate, **budget)
-    return _row(
-        f"`project`, {' x '.join(map(str, shape))}", "CVXPY, Clarabel", ours, theirs, target
-    )
+def _commits(server: Server) -> Row:
+    """The times are one over the rates."""
+    budget, body = inputs.budget(5, 4, 128, tau=1e9), as_json(update=inputs.updates(128))
+    paths = [f"{server.create('linear', **budget)}/updates" for _ in range(32)]
+    rates = [
+        [load.apply(server, paths[:callers], body, seconds=1).per_second for callers in (32, 1)]
+        for _ in range(3)
+    ]
+    work = "Durable commits, 32 callers on their own sessions, each"
+    return as_fast(work, "one caller", 1 / np.median(rates, axis=0), 3)
 
 
 def _fit(server: Server) -> Iterator[Row]:
     session = server.create("spline", domain=[0, 10])
     path, knots = f"{session}/observations?dry_run=true", json.loads(server.call(session))["knots"]
 
-    few = inputs.curve(2000)
-    order = np.argsort(few["x"])
-    theirs = partial(make_smoothing_spline, few["x"][order], few["y"][order])
-    ours = server.accepting(path, as_npz(**few))
-    yield _row("spline fit, 2,000 rows", "`make_smoothing_spline`", ours, theirs, 10)
+    for count, compare, target in ((25, as_long, 5), (2000, as_fast, 30)):
+        few = inputs.curve(count)
+        order = np.argsort(few["x"])
+        theirs = partial(make_smoothing_spline, few["x"][order], few["y"][order])
+        times = medians(server.accepting(path, as_npz(**few)), theirs)
+        yield compare(f"spline fit, {count:,} rows", "`make_smoothing_spline`", times, target)
 
     many = inputs.curve(1_000_000)
     theirs = partial(peers.least_squares_spline, knots=np.array(knots), **many)
     ours = server.accepting(path, as_npz(**many))
-    yield _row("spline fit, 1,000,000 rows", "sort, `make_lsq_spline`", ours, theirs, 3)
+    yield as_fast("spline fit, 1,000,000 rows", "sort, `make_lsq_spline`", medians(ours, theirs), 5)

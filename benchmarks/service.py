@@ -5,21 +5,16 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 
-import numpy as np
-
-from benchmarks import inputs, load, peers
+from benchmarks import inputs, load
 from benchmarks.servers import RETCERT, Server, as_json, as_npz, running
 from benchmarks.timing import Row, duration, medians, once
 from retcert.client import Client
-from retcert.linear.decision import decide_observations
-from retcert.linear.proof.budget import Budget
-from retcert.linear.state import LinearState
 
 COLUMNS = ("Measure", "retcert", "Beside")
 
 _CERTIFY = "/v1/linear/certify"
+_CROWD = [_CERTIFY] * 32
 _SMALL = as_json(**inputs.budget(5, 4, 128), update=inputs.updates(128))
 
 
@@ -30,14 +25,13 @@ def rows() -> Iterator[Row]:
         _let_workers_start()
         yield from _memory(server)
         yield _commits(server)
-        idle = load.apply(server, _CERTIFY, _SMALL)
+        idle = load.apply(server, _CROWD, _SMALL)
         yield "`certify`, 32 connections, one process", _said(idle), ""
         yield from _studies(server)
         yield _during_a_study(server, idle)
     with running(RETCERT, "serve", "--workers", "2") as server:
         _let_workers_start()
-        yield "The same, two processes", _said(load.apply(server, _CERTIFY, _SMALL)), ""
-    yield from _paper_methods()
+        yield "The same, two processes", _said(load.apply(server, _CROWD, _SMALL)), ""
 
 
 def _let_workers_start() -> None:
@@ -91,7 +85,7 @@ def _studies(server: Server) -> Iterator[Row]:
 def _during_a_study(server: Server, idle: load.Load) -> Row:
     jobs = [json.loads(server.call("/v1/jobs", as_json(study="spline_mismatch"))) for _ in range(3)]
     time.sleep(1)
-    busy = load.apply(server, _CERTIFY, _SMALL)
+    busy = load.apply(server, _CROWD, _SMALL)
     if json.loads(server.call(f"/v1/jobs/{jobs[-1]['id']}"))["status"] not in ("queued", "running"):
         raise RuntimeError("The studies ended before the load did")
     return (
@@ -99,21 +93,3 @@ def _during_a_study(server: Server, idle: load.Load) -> Row:
         _said(busy),
         f"p99 {busy.p99 / idle.p99:.1f}x idle, target 5x",
     )
-
-
-def _paper_methods() -> Iterator[Row]:
-    """In process. Ours is a whole decision: evidence, fit and proof."""
-    budget, data = inputs.budget(5, 4, 128), inputs.regression(256, 128)
-    operators = budget["operators"]
-    nominal = partial(peers.null_space_ridge, operators[0], **data)
-    direct = {
-        "nominal_null": nominal,
-        "robust_null": partial(peers.null_space_ridge, np.vstack(operators), **data),
-        "scalar_budget": lambda: peers.triangle_scaled(update=nominal(), **budget),
-    }
-    state = LinearState.create(Budget(**budget), None)
-    for method, theirs in direct.items():
-        ours = partial(decide_observations, state, **data, method=method, ridge=None)
-        our_time, their_time = medians(ours, theirs, turns=3)
-        work = f"`{method}`, 256 x 128, with its proof"
-        yield work, duration(our_time), f"{duration(their_time)} in plain NumPy, without"

@@ -25,7 +25,7 @@ def rows() -> Iterator[Row]:
             ("Versions in the session", _history, (100,), (100_000,)),
             ("Sessions", _listing, (10,), (10_000,)),
         ):
-            sizes = (" x ".join(f"{n:,}" for n in size) for size in (small, large))
+            sizes = map(inputs.worded, (small, large))
             yield tuple(f"**{text}**" for text in (title, *sizes))
             pairs = zip(jobs(server, *small), jobs(server, *large), strict=True)
             for (name, quick), (_, slow) in pairs:
