@@ -16,8 +16,7 @@ from retcert.cli.terminal import announce, facts, show, show_json, table
 def list_sessions(as_json: options.AsJson = False, url: options.Url = None) -> None:
     """List the sessions of every kind, oldest first."""
     with options.connect(url) as client:
-        found = [session for kind in client.kinds.values() for session in kind.sessions()]
-    found.sort(key=lambda session: session.created_at)
+        found = client.sessions()
     if as_json:
         show_json(found)
     elif found:

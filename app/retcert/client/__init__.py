@@ -5,11 +5,10 @@ with Client() as retcert:
     decision = head.update(step, on_excess="scale")
 """
 
-from retcert.client.classifier import ClassifierHandle
-from retcert.client.jobs import JobHandle
-from retcert.client.linear import LinearHandle
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from retcert.client.service import Client
-from retcert.client.spline import SplineHandle
 from retcert.errors import (
     AccessError,
     BusyError,
@@ -22,6 +21,19 @@ from retcert.errors import (
     RetcertError,
     UnreachableError,
 )
+
+if TYPE_CHECKING:
+    from retcert.client.classifier import ClassifierHandle
+    from retcert.client.jobs import JobHandle
+    from retcert.client.linear import LinearHandle
+    from retcert.client.spline import SplineHandle
+
+_HANDLE_MODULES = {
+    "ClassifierHandle": "classifier",
+    "JobHandle": "jobs",
+    "LinearHandle": "linear",
+    "SplineHandle": "spline",
+}
 
 __all__ = [
     "AccessError",
@@ -40,3 +52,10 @@ __all__ = [
     "SplineHandle",
     "UnreachableError",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Import a handle's class, and its models with it, only for a program that names it."""
+    if name not in _HANDLE_MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HANDLE_MODULES[name]}"), name)

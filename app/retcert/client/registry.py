@@ -1,22 +1,45 @@
-"""Every kind of session that the client knows, each as an attribute of `Client`."""
+"""Every kind of session that the client knows, each as an attribute of `Client`.
 
-from typing import TypeAlias
+A kind is imported when it is first used: defining all their models takes a fifth of a command.
+"""
 
-from retcert.client.classifier import Classifier, ClassifierHandle
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
 from retcert.client.connection import Connection
-from retcert.client.linear import Linear, LinearHandle
-from retcert.client.spline import Spline, SplineHandle
 
-AnyHandle: TypeAlias = LinearHandle | SplineHandle | ClassifierHandle
+if TYPE_CHECKING:
+    from retcert.client.classifier import Classifier, ClassifierHandle
+    from retcert.client.linear import Linear, LinearHandle
+    from retcert.client.spline import Spline, SplineHandle
+
+AnyKind: TypeAlias = "Linear | Spline | Classifier"
+AnyHandle: TypeAlias = "LinearHandle | SplineHandle | ClassifierHandle"
+
+KIND_NAMES = ("linear", "spline", "classifier")
 
 
 class Kinds:
-    def __init__(self, connection: Connection) -> None:
-        self.linear = Linear(connection)
-        self.spline = Spline(connection)
-        self.classifier = Classifier(connection)
-        self.kinds: dict[str, Linear | Spline | Classifier] = {
-            "linear": self.linear,
-            "spline": self.spline,
-            "classifier": self.classifier,
-        }
+    _connection: Connection
+
+    @cached_property
+    def linear(self) -> "Linear":
+        from retcert.client.linear import Linear
+
+        return Linear(self._connection)
+
+    @cached_property
+    def spline(self) -> "Spline":
+        from retcert.client.spline import Spline
+
+        return Spline(self._connection)
+
+    @cached_property
+    def classifier(self) -> "Classifier":
+        from retcert.client.classifier import Classifier
+
+        return Classifier(self._connection)
+
+    @cached_property
+    def kinds(self) -> dict[str, AnyKind]:
+        return {name: getattr(self, name) for name in KIND_NAMES}

@@ -2,17 +2,22 @@
 
 import os
 from contextlib import suppress
-from typing import Self
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Self
 from zipfile import BadZipFile, ZipFile
 
 import httpx
 
 from retcert.client.connection import Connection
-from retcert.client.jobs import Studies
-from retcert.client.registry import AnyHandle, Kinds
+from retcert.client.registry import KIND_NAMES, AnyHandle, AnyKind, Kinds
 from retcert.client.saving import File
 from retcert.errors import BusyError, NotFoundError, RetcertError, UnreachableError
 from retcert.wire.formats import json
+from retcert.wire.sessions import SessionPage, SessionSummary
+
+if TYPE_CHECKING:
+    from retcert.client.jobs import Studies
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 DEFAULT_TIMEOUT_SECONDS = 900
@@ -46,8 +51,12 @@ class Client(Kinds):
             url.strip(), api_key.strip(), _seconds(timeout), retries, transport
         )
         self.url = self._connection.url
-        super().__init__(self._connection)
-        self.studies = Studies(self._connection)
+
+    @cached_property
+    def studies(self) -> "Studies":
+        from retcert.client.jobs import Studies
+
+        return Studies(self._connection)
 
     def __enter__(self) -> Self:
         return self
@@ -70,9 +79,15 @@ class Client(Kinds):
         """In Prometheus's text format."""
         return self._connection.send("GET", "/metrics").text
 
+    def sessions(self) -> list[SessionSummary]:
+        """A summary of each session of every kind, oldest first."""
+        pages = (self._connection.pages(f"/v1/{name}/sessions", SessionPage) for name in KIND_NAMES)
+        return sorted(chain(*pages), key=lambda session: session.created_at)
+
     def session(self, session_id: str) -> AnyHandle:
         """The session with this id, whichever its kind."""
-        for kind in self.kinds.values():
+        for name in KIND_NAMES:
+            kind: AnyKind = getattr(self, name)
             if (handle := kind.session(session_id)).exists():
                 return handle
         raise NotFoundError(f"There is no session {session_id!r:.80} at {self.url}")
