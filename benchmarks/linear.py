@@ -100,7 +100,7 @@ def _analyze(server: Server, work: str, operators: Floats) -> Row:
 
 
 def _paper_methods() -> Iterator[Row]:
-    """In process. Ours is a whole decision: evidence, fit and proof."""
+    """In process. Ours is a whole decision: evidence, fit and proof. It keeps its kernel."""
     budget, data = inputs.budget(5, 4, 128), inputs.regression(256, 128)
     operators = budget["operators"]
     nominal = partial(peers.null_space_ridge, operators[0], **data)

@@ -146,3 +146,12 @@ def test_any_finite_request_is_decided_or_refused():
                     decision, state = update(state, array(features), way)
                 accepted += decision.accepted
     assert accepted > 100
+
+
+def test_a_session_that_changes_its_method_decides_as_a_cold_one_does():
+    rng = np.random.default_rng(0)
+    operators, x = rng.normal(size=(3, 2, 12)), rng.normal(size=(30, 12))
+    y, warm = x @ rng.normal(size=12), session(operators, 0.1)
+    for method in ("nominal_null", "robust_null", "robust_null", "scalar_budget", "optimal"):
+        expected, _ = observe(session(operators, 0.1), x, y, method)
+        assert np.array_equal(observe(warm, x, y, method)[0].update, expected.update)

@@ -13,6 +13,7 @@ from retcert.linear.fitting.dead_features import dead_features
 from retcert.linear.fitting.design import Design
 from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.fitting.kernel import Kernel
+from retcert.linear.fitting.memo import remembered
 from retcert.linear.fitting.overflow import finite, length, refusing_overflow
 from retcert.linear.fitting.projection import costless_features
 from retcert.linear.fitting.ridge import estimate, ridge_step
@@ -144,7 +145,8 @@ def _fit_null(
 ) -> LinearDecision:
     """Fit by the paper's methods: ridge regression in the kernel of B0, or of every operator."""
     budget = state.budget
-    kernel = Kernel(budget.operators if method == "robust_null" else budget.operators[0])
+    spared = budget.operators if method == "robust_null" else budget.operators[:1]
+    kernel = remembered(budget, f"kernel of {len(spared)}", lambda: Kernel(spared))
     if kernel.nullity == 0:
         finding = f"The retained rows span all {budget.features} features, so {method} cannot move."
         unchanged = judge(state, np.zeros_like(state.coefficients))

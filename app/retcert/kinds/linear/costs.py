@@ -24,7 +24,7 @@ _RIDGES = 600
 
 def footprint(state: LinearState) -> int:
     evidence = 0 if state.evidence is None else state.evidence.factor.nbytes
-    # A projection leaves their QR factorisation with the budget, and the operators in its basis.
+    # The budget may keep a factorisation of the operators, of twice their size (fitting/memo.py).
     return 3 * state.budget.operators.nbytes + 4 * state.coefficients.nbytes + evidence
 
 

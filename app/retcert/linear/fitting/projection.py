@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from retcert.arrays import Floats, Mask
 from retcert.linear.fitting.expansion import ProjectionProblem
 from retcert.linear.fitting.factors import QR
 from retcert.linear.fitting.interior_point import OVERSHOOT, solve
+from retcert.linear.fitting.memo import remembered
 from retcert.linear.fitting.metric import Metric
 from retcert.linear.fitting.overflow import finite, length
 from retcert.linear.proof.budget import Budget
@@ -71,7 +72,8 @@ def nearest(
 
     Only `movable` rows may differ. Distance is in `metric`, or else Euclidean.
     """
-    geometry = _geometry(budget, movable, metric)
+    make = partial(_Geometry, budget, movable, metric)
+    geometry = remembered(budget, "row space", make) if metric is None and movable.all() else make()
     gain, movable = geometry.gain, geometry.movable
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
     unit = tau / gain * (1 - OVERSHOOT)
@@ -115,19 +117,6 @@ class _Geometry:
             self.frame = lambda target: _charging_spared(row_space.frame(target))
         else:
             self.frame = lambda target: _principal_frame(operators, target, metric)
-
-
-_euclidean: WeakKeyDictionary[Budget, _Geometry] = WeakKeyDictionary()
-"""All versions of a session share one budget. This holds up to twice its operators' memory."""
-
-
-def _geometry(budget: Budget, movable: Mask, metric: Metric | None) -> _Geometry:
-    """Return the geometry. The one that depends on the budget alone lasts as long as that does."""
-    if metric is not None or not movable.all():
-        return _Geometry(budget, movable, metric)
-    if budget not in _euclidean:
-        _euclidean[budget] = _Geometry(budget, movable, None)
-    return _euclidean[budget]
 
 
 class _RowSpace:
