@@ -2223,7 +2223,7 @@ paths:
       tags:
       - spline
       summary: Learn from observations
-      description: Fits the free coefficients. The fit, `protect` and the statistics are committed together.
+      description: Fits the free coefficients. The fit, `protect` and the rows are committed together.
       operationId: spline_submit_observations
       parameters:
       - name: id
@@ -2336,6 +2336,14 @@ paths:
         schema:
           minimum: 0
           type: number
+        explode: false
+      - name: keep_outliers
+        in: query
+        description: With a table only. Take every row as real, however far it lies from the rest. By
+          default `false`.
+        schema:
+          title: Keep Outliers
+          type: boolean
         explode: false
       - name: column.x
         in: query
@@ -2965,6 +2973,15 @@ paths:
           headers:
             X-Request-ID:
               $ref: '#/components/headers/X-Request-ID'
+        '409':
+          description: Part of the interval is a fit's guess, and `unmeasured` was not given.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
         '412':
           description: If-Match or If-None-Match rules out the present version.
           content:
@@ -3039,7 +3056,7 @@ paths:
       tags:
       - spline
       summary: Predict values or slopes
-      description: The whole model, carrier included, at each x.
+      description: The whole model, carrier included, at each x, and how well it is known there.
       operationId: spline_predict
       parameters:
       - name: id
@@ -3174,6 +3191,119 @@ paths:
       - lang: shell
         source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/predict" -H ''Content-Type: application/json''
           -d ''{"x": [1, 5, 9.5]}'''
+  /v1/spline/sessions/{id}/rows:
+    get:
+      tags:
+      - spline
+      summary: List the accepted rows
+      description: The rows of each accepted batch as they were sent, oldest first, with their residuals.
+      operationId: spline_list_rows
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+          description: The `next` of the page before.
+          default: '0'
+          title: Cursor
+        description: The `next` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most items on a page.
+          default: 100
+          title: Limit
+        description: The most items on a page.
+      - name: version
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: By default the present one.
+          title: Version
+        description: By default the present one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineRowPage'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      x-codeSamples:
+      - lang: shell
+        source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/rows"
   /v1/spline/sessions/{id}/statistics:
     get:
       tags:
@@ -9964,6 +10094,10 @@ components:
             bit. By default `0.0`.
           minimum: 0
           type: number
+        unmeasured:
+          description: Allow freezing a stretch that a fit has changed, but no rows have measured. By
+            default `false`.
+          type: boolean
       required:
       - interval
       title: SplineAddProtection
@@ -10207,7 +10341,7 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          description: The change in the extended BIC; a fit must make it negative.
+          description: Twice the log odds against a change, as an extended BIC; a fit must make it negative.
         gain:
           anyOf:
           - type: number
@@ -10220,7 +10354,8 @@ components:
               type: integer
             type: array
           - type: 'null'
-          description: The rows, from 0, that lie far outside the scatter of the rest.
+          description: The rows, from 0, that lie far outside the scatter of the rest, or contradict the
+            curve.
         outlier_lines:
           anyOf:
           - items:
@@ -10229,6 +10364,20 @@ components:
             type: array
           - type: 'null'
           description: The same as lines of the file, in the answer to a CSV.
+        rows:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many observations were sent.
+        range:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: Their least and their greatest x.
       required:
       - accepted
       - reason
@@ -10316,7 +10465,7 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          description: The change in the extended BIC; a fit must make it negative.
+          description: Twice the log odds against a change, as an extended BIC; a fit must make it negative.
         gain:
           anyOf:
           - type: number
@@ -10329,7 +10478,8 @@ components:
               type: integer
             type: array
           - type: 'null'
-          description: The rows, from 0, that lie far outside the scatter of the rest.
+          description: The rows, from 0, that lie far outside the scatter of the rest, or contradict the
+            curve.
         outlier_lines:
           anyOf:
           - items:
@@ -10338,6 +10488,20 @@ components:
             type: array
           - type: 'null'
           description: The same as lines of the file, in the answer to a CSV.
+        rows:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many observations were sent.
+        range:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: Their least and their greatest x.
         number:
           description: The place in the session's history, from 1.
           type: integer
@@ -10620,6 +10784,9 @@ components:
             type: number
           - type: 'null'
           description: The largest root mean square error with which a fit may be accepted.
+        keep_outliers:
+          description: Take every row as real, however far it lies from the rest. By default `false`.
+          type: boolean
       required:
       - x
       - y
@@ -10653,6 +10820,13 @@ components:
             type: array
           - type: 'null'
           description: 1 for the slope, 0 (the default) for the value.
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: By default the present one.
       required:
       - x
       title: SplinePredict
@@ -10670,11 +10844,36 @@ components:
             type: boolean
           minItems: 1
           type: array
+        measured:
+          description: Whether accepted rows determine the curve there, and no update has moved it off
+            them.
+          items:
+            type: boolean
+          minItems: 1
+          type: array
+        uncertainty:
+          description: The standard uncertainty of `y`; null (NaN in npz) where it is not measured or
+            not known.
+          items:
+            type:
+            - number
+            - 'null'
+          minItems: 1
+          type: array
+        supported:
+          description: Whether the curve there is measured or was given, and is not a fit's guess.
+          items:
+            type: boolean
+          minItems: 1
+          type: array
         version:
           type: integer
       required:
       - y
       - protected
+      - measured
+      - uncertainty
+      - supported
       - version
       title: SplinePrediction
       type: object
@@ -10795,6 +10994,72 @@ components:
       - indices
       - coefficients
       title: SplineRefinement
+      type: object
+    SplineRow:
+      properties:
+        batch:
+          description: Which accepted batch it came in, from 0.
+          type: integer
+        version:
+          description: The version that its batch made; 0 if a fork inherited it.
+          type: integer
+        row:
+          description: Its place in that batch, from 0.
+          type: integer
+        x:
+          type: number
+        y:
+          type: number
+        sigma:
+          anyOf:
+          - type: number
+          - type: 'null'
+        factor:
+          anyOf:
+          - type: number
+          - type: 'null'
+        derivative:
+          type: integer
+        validation:
+          type: boolean
+        count:
+          description: 'How many rows it is the mean of: 1, unless its batch had over 10,000 and was condensed.'
+          type: integer
+        residual:
+          description: '`y` less what the curve now makes of this row.'
+          type: number
+      required:
+      - batch
+      - version
+      - row
+      - x
+      - y
+      - sigma
+      - factor
+      - derivative
+      - validation
+      - count
+      - residual
+      title: SplineRow
+      type: object
+    SplineRowPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/SplineRow'
+          type: array
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Pass this as `cursor` for the items that follow; null at the end.
+        version:
+          type: integer
+      required:
+      - items
+      - next
+      - version
+      title: SplineRowPage
       type: object
     SplineSession:
       properties:

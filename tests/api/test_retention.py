@@ -55,7 +55,12 @@ class Session(RuleBasedStateMachine):
     @rule(start=shares, length=shares, tolerance=st.sampled_from([0, 0, 1e-9, 0.1]))
     def protect(self, start, length, tolerance):
         interval = self.interval(start, length)
-        ok(self.api.post(f"{self.path}/protection", **npz(interval=interval, tolerance=tolerance)))
+        ok(
+            self.api.post(
+                f"{self.path}/protection",
+                **npz(interval=interval, tolerance=tolerance, unmeasured=True),
+            )
+        )
         self.promise(interval, tolerance)
 
     @rule(

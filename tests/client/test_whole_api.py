@@ -46,7 +46,7 @@ def tour_spline(client):
     assert curve.observe(x, x + np.sin(x), protect=(0, 2)).accepted
     assert curve.protect((2, 3), tolerance=0.1).version == curve.protection().version == 2
     assert curve.update([5], [1.0]).reason == "touches_protected"
-    assert curve.statistics().rows == 60
+    assert curve.statistics().rows == len(list(curve.rows())) == 60
     state, prediction = curve.state(), curve.predict(x)
     assert_allclose(prediction.y, x + BSpline(state.knots, state.coefficients, 3)(x), atol=1e-12)
     assert_array_equal(prediction.protected, x <= 3)

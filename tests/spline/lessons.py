@@ -6,6 +6,7 @@ from scipy.interpolate import BSpline
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
 from retcert.spline.proof.even_grid import EvenGrid
+from retcert.spline.proof.uneven_grid import UnevenGrid
 from retcert.spline.state import SplineState
 
 COLUMNS = ("sigma", "factor", "derivative", "validation")
@@ -13,6 +14,10 @@ COLUMNS = ("sigma", "factor", "derivative", "validation")
 
 def blank(lo=0.0, hi=10.0, cells=1024, **more):
     return SplineState.create(EvenGrid(float(lo), float(hi), cells), **more)
+
+
+def refining(lo=0.0, hi=10.0, **more):
+    return SplineState.create(UnevenGrid.starting(float(lo), float(hi)), **more)
 
 
 def learn(state, x, y, **fields):

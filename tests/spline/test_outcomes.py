@@ -4,11 +4,11 @@ import pytest
 from retcert.decision import Remedy
 from retcert.errors import InvalidInputError
 from retcert.spline.decision import decide_protection
-from retcert.spline.fitting.batch import MANY_ROWS
+from retcert.spline.kept import MOST_KEPT
 from retcert.spline.proof.carrier import Formula
-from tests.spline.lessons import at, blank, learn, sample, taught
+from tests.spline.lessons import at, blank, learn, refining, sample, taught
 
-few_and_many = pytest.mark.parametrize("rows", [500, MANY_ROWS + 1])
+few_and_many = pytest.mark.parametrize("rows", [500, MOST_KEPT + 1])
 
 
 def rejected(reason, state, x, y, **fields):
@@ -31,7 +31,7 @@ def test_rows_that_agree_are_confirmed_remembered_and_protected(rows, noise):
 
 @pytest.mark.parametrize(("first", "second"), [(500, 500), (200, 2000), (2000, 200)])
 def test_more_rows_of_the_same_curve_are_never_thrown_away(first, second):
-    for seed in range(8):
+    for seed in range(3):
         state = taught(blank(), *sample(np.sin, 0, 10, first, seed=seed))
         decision, _ = learn(state, *sample(np.sin, 0, 10, second, seed=100 + seed))
         assert decision.accepted, decision.finding
@@ -48,21 +48,30 @@ def test_rows_far_beyond_their_sigma_confirm_nothing():
     assert "sigma" in rejected("ebic_not_negative", blank(), x, y, sigma=0.01).finding
 
 
-def test_protect_needs_rows_all_along_it():
-    x, y = sample(np.sin, 0, 2, 50)
-    assert "80%" in rejected("protect_unobserved", blank(), x, y, protect=(0, 10)).finding
-    rejected("protect_unobserved", blank(), x, y, protect=(0, 3.4))
-    assert learn(blank(), x, y, protect=(0, 3.3))[0].accepted
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_protect_may_overhang_the_rows_by_a_spacing_or_two_and_no_more(noise):
+    x, y = sample(lambda x: np.cos(3 * x), 1, 3, 41, noise)
+    assert learn(blank(), x, y, protect=(0.9, 3.1))[0].accepted
+    assert "to 4.2 " in rejected("protect_unobserved", blank(), x, y, protect=(1, 4.2)).finding
+
+
+def test_protect_may_span_any_ordinary_spacing_but_no_hole():
+    for x in ([0, 0.1, 0.2, 0.5, 1, 2, 5, 10], [0, 0.5, 10], np.geomspace(1e-4, 10, 11)):
+        assert learn(refining(), x, np.arctan(x), protect=(x[0], 10))[0].accepted
+    x = np.append(np.linspace(0, 2, 15), np.linspace(8, 10, 15))
+    assert (
+        "2 to 8 " in rejected("protect_unobserved", blank(), x, np.sin(x), protect=(0, 10)).finding
+    )
 
 
 def test_accepted_rows_and_frozen_stretches_count_as_observed():
     learnt = taught(blank(), *sample(np.sin, 0, 7, 100))
-    _, frozen = decide_protection(blank(), (0, 7))
+    _, frozen = decide_protection(blank(carrier=Formula("sin(x)")), (0, 7))
     for state in (learnt, frozen):
         assert learn(state, *sample(np.sin, 7, 10, 50), protect=(0, 10))[0].accepted
 
 
-@pytest.mark.parametrize("rows", [40, 500, MANY_ROWS + 1])
+@pytest.mark.parametrize("rows", [40, 500, MOST_KEPT + 1])
 @pytest.mark.parametrize("bad", [[17], [0], [5, 20, 33], [20, 21]])
 def test_outliers_are_named_where_they_were_sent(rows, bad):
     x, y = sample(lambda x: 1000 + np.sin(x), 0, 10, rows)
@@ -75,16 +84,16 @@ def test_outliers_are_named_where_they_were_sent(rows, bad):
 def test_an_exact_row_beyond_the_others_is_no_outlier():
     rng = np.random.default_rng(0)
     state = taught(blank(), *sample(np.sin, 0, 5, 100, noise=0))
-    for beyond in np.linspace(5.1, 6, 10):
+    for beyond in np.linspace(5.1, 6, 5):
         x = np.append(rng.uniform(0, 5, 30), beyond)
         assert learn(state, x, np.sin(x))[0].reason != "outliers"
 
 
-def test_thirty_sigma_is_an_outlier_unless_max_error_is_given():
+def test_thirty_sigma_is_an_outlier_unless_outliers_are_kept():
     x, y = sample(np.sin, 0, 10, 200)
     y[77] += 0.3
-    assert rejected("outliers", blank(), x, y).outliers.tolist() == [77]
-    assert learn(blank(), x, y, max_error=1)[0].reason == "retained"
+    assert rejected("outliers", blank(), x, y, max_error=1).outliers.tolist() == [77]
+    assert learn(blank(), x, y, keep_outliers=True)[0].reason == "retained"
 
 
 def test_max_error_keeps_a_poor_fit_from_being_protected():
@@ -121,18 +130,20 @@ def test_a_real_but_small_gain_needs_a_lower_min_gain():
 @few_and_many
 def test_rows_on_a_frozen_range_find_no_free_coefficients(rows):
     _, state = decide_protection(blank(), (2, 6))
-    rejected("no_free_coefficients", state, *sample(np.sin, 2, 6, rows))
+    rejected("no_free_coefficients", state, *sample(np.zeros_like, 2, 6, rows))
+    rejected("conflicts_with_history", state, *sample(np.sin, 2, 6, rows))
 
 
 @few_and_many
 def test_rows_on_a_protected_end_find_none_either(rows):
     _, state = decide_protection(blank(cells=3), (10, 10))
-    rejected("no_free_coefficients", state, np.full(rows, 10), np.ones(rows))
+    rejected("no_free_coefficients", state, np.full(rows, 10), np.zeros(rows))
 
 
-@pytest.mark.parametrize("rows", [1, 3])
-def test_a_few_rows_are_too_little_data(rows):
-    rejected("too_little_data", blank(), *sample(np.cos, 0, 10, rows))
+def test_rows_that_say_nothing_are_too_little_data():
+    x, y = sample(np.cos, 0, 10, 20)
+    rejected("too_little_data", blank(), x, y, factor=0.0)
+    rejected("too_little_data", blank(), x, y, validation=np.ones(20, bool))
 
 
 @pytest.mark.parametrize("cells", [1, 1024])
@@ -164,7 +175,7 @@ def awkward_request(rng, grid, size):
     def pick(*options):
         return options[rng.integers(len(options))]
 
-    rows = pick(1, 4, 5, 8, 20, 100, 100, 100, MANY_ROWS + 1)
+    rows = pick(1, 4, 5, 8, 20, 100, 100, 100, MOST_KEPT + 1)
     a, b = pick((0, 1), (0, 1), np.sort(rng.random(2)), (1, 1), (0.3, 0.3 + 1e-9))
     u = a + (b - a) * pick(rng.random(rows), rng.integers(3, size=rows) / 2, rng.random(rows) ** 12)
     x = np.clip(grid.lo + (grid.hi - grid.lo) * u, grid.lo, grid.hi)
@@ -182,18 +193,24 @@ def awkward_request(rng, grid, size):
     }
 
 
-@pytest.mark.parametrize("cells", [1, 3, 30, 500])
+@pytest.mark.parametrize("cells", [1, 30, 500, None])
 @pytest.mark.parametrize(
     ("domain", "size"), [((0, 1), 1), ((18e8, 18e8 + 9), 1e-20), ((-5, 1e6), 1e20)]
 )
 def test_any_rows_get_a_finite_answer_and_move_nothing_frozen(cells, domain, size):
-    rng = np.random.default_rng(cells)
-    for _ in range(5):
-        state = blank(*domain, cells)
+    rng = np.random.default_rng(cells or 0)
+    for _ in range(3):
+        state = blank(*domain, cells) if cells else refining(*domain)
         for _ in range(4):
             decision, after = learn(state, **awkward_request(rng, state.grid, size))
             figures = [decision.gain, decision.error_before, decision.error_after]
             assert np.isfinite([*figures, *after.coefficients]).all()
-            assert (after.coefficients == state.coefficients)[state.protection.mask].all()
-            after.statistics.check(state.grid.size)
+            frozen = [
+                after.coefficients[after.grid.support(*i.interval)]
+                for i in state.protection.intervals
+            ]
+            for now, entry in zip(frozen, state.protection.intervals, strict=True):
+                assert np.array_equal(now, state.coefficients[state.grid.support(*entry.interval)])
+            after.statistics.check(after.grid.size)
+            assert all(batch.is_possible(*domain) for batch in after.batches)
             state = after

@@ -8,13 +8,12 @@ import pytest
 from retcert.errors import InvalidInputError
 from retcert.spline.decision import decide_protection, decide_update
 from retcert.spline.fitting import banded
-from retcert.spline.fitting.batch import MANY_ROWS
-from retcert.spline.fitting.condensing import condense
 from retcert.spline.fitting.observations import Observations
-from retcert.spline.fitting.proposals.pyramid import Pyramid
+from retcert.spline.fitting.pyramid import Pyramid
+from retcert.spline.kept import MOST_KEPT
 from retcert.spline.proof.carrier import Formula
 from tests.spline.builders import dense
-from tests.spline.lessons import blank, dense_design, dense_matrix, sample, taught
+from tests.spline.lessons import blank, dense_design, dense_matrix, refining, sample, taught
 
 SPACINGS = {
     "even": lambda rng, rows: rng.uniform(0, 10, rows),
@@ -39,7 +38,7 @@ def dense_rows(grid, rows):
     return design[~rows.validation], target[~rows.validation]
 
 
-@pytest.mark.parametrize("rows", [400, MANY_ROWS + 1])
+@pytest.mark.parametrize("rows", [400, MOST_KEPT + 1])
 @pytest.mark.parametrize("spacing", SPACINGS)
 def test_statistics_are_the_normal_equations_of_every_accepted_row(rows, spacing):
     rng, state = np.random.default_rng(0), blank(cells=40, carrier=Formula("x"))
@@ -65,37 +64,25 @@ def test_a_callers_update_shifts_the_remembered_rows_with_it():
     assert found.rhs == pytest.approx(dense_design(state.grid, x).T @ (y + 0.5))
 
 
-@pytest.mark.parametrize("spacing", SPACINGS)
-def test_condensed_rows_score_any_change_as_their_own_rows_do(spacing):
-    rng, state = np.random.default_rng(0), blank(cells=40, carrier=Formula("x"))
-    batch, change = mixed_rows(rng, SPACINGS[spacing](rng, 20_000)), rng.normal(size=43)
-    rows, fitted = condense(state, batch)
-    assert len(rows) < 2000
-    for few, many in ((fitted, ~batch.validation), (~fitted, batch.validation)):
-        found, expected = (
-            each.score(each.after(change).residual) for each in (rows[few], batch.rows(state)[many])
-        )
-        assert found == pytest.approx(expected)
-
-
-def test_held_out_residuals_are_those_of_fits_made_without_each_row():
-    state, (x, y) = blank(cells=8), sample(np.sin, 0, 10, 25, noise=0.1)
-    rows, design = Observations(x, y).rows(state), dense_design(state.grid, x)
-    sums, penalty = rows.statistics(11), banded.roughness(11, [1, -2, 1])
-    factor, change = banded.solve(sums.band + penalty, sums.pull)
-    found, _ = rows.held_out(change, banded.inverse(factor), np.ones(25, bool))
-
-    differences = np.diff(np.eye(11), 2, axis=0)
-    for row in range(25):
-        others = np.vstack([np.delete(design, row, axis=0), differences])
-        fit = np.linalg.lstsq(others, np.append(np.delete(y, row), np.zeros(9)))[0]
-        assert found[row] == pytest.approx(y[row] - design[row] @ fit)
+def test_statistics_follow_inserted_knots():
+    rng, state = np.random.default_rng(0), refining(carrier=Formula("x"))
+    batches = [mixed_rows(rng, rng.uniform(a, b, 200)) for a, b in ((0, 4), (3, 10))]
+    for batch in batches:
+        cells, state = state.grid.cells, taught(state, **vars(batch))
+        assert state.grid.cells > cells
+    parts = zip(*(dense_rows(state.grid, batch) for batch in batches), strict=True)
+    design, target = map(np.concatenate, parts)
+    found, gram = state.statistics.normal_equations(state.coefficients), design.T @ design
+    assert found.rows == len(target)
+    assert np.abs(dense_matrix(found.band) - gram).max() <= 1e-10 * gram.max()
+    assert found.rhs == pytest.approx(design.T @ target, abs=1e-10 * np.abs(found.rhs).max())
+    assert found.yty == pytest.approx(target @ target, rel=1e-10)
 
 
 @pytest.mark.parametrize("first", [0, 1, 6])
-def test_a_coarser_level_has_the_grams_and_covariances_of_its_refined_curves(first):
+def test_a_coarser_level_has_the_grams_of_its_refined_curves(first):
     rng = np.random.default_rng(first)
-    gram = banded.roughness(37, rng.normal(size=4))
+    gram = banded.gram(rng.integers(34, size=200), rng.normal(size=(4, 200)), 37)
     pyramid, vector = Pyramid(gram, first), rng.normal(size=37)
     for level, size in enumerate(pyramid.sizes):
         curves = np.array([pyramid.refine(unit, level) for unit in np.eye(size)])
@@ -103,8 +90,6 @@ def test_a_coarser_level_has_the_grams_and_covariances_of_its_refined_curves(fir
         assert coarse == pytest.approx(curves @ dense_matrix(gram) @ curves.T)
         assert pyramid.project(vector)[level] == pytest.approx(curves @ vector)
         assert curves.sum(axis=0) == pytest.approx(1)
-        refined = dense_matrix(pyramid.refine_covariance(pyramid.grams[level], level))
-        assert refined == pytest.approx(np.triu(np.tril(curves.T @ coarse @ curves, 3), -3))
 
 
 @pytest.mark.parametrize(

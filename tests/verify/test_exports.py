@@ -65,7 +65,7 @@ def verdicts(api, tmp_path):
 def edited(export, rng, donors):
     members = members_of(export)
     texts = {name: members.pop(name) for name in ("manifest", "history")}
-    name, other = rng.choice(list(members), 2)
+    name, other = rng.choice([name for name, array in members.items() if array.size], 2)
     match rng.integers(10):
         case 0:
             members[name].flat[rng.integers(members[name].size)] += rng.choice([-1, 1, 1000])

@@ -1,6 +1,6 @@
 """The client's calls for spline certificates and sessions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
 
 from numpy.typing import ArrayLike
@@ -30,6 +30,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
+        keep_outliers: bool | None = None,
         **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
         """Learn from rows y = factor * f^(derivative)(x) + noise, and on acceptance `protect`."""
@@ -46,6 +47,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             protect=protect,
             min_gain=min_gain,
             max_error=max_error,
+            keep_outliers=keep_outliers,
         )
 
     def observe_csv(
@@ -62,6 +64,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
+        keep_outliers: bool | None = None,
         **options: Unpack[WriteOptions],
     ) -> wire.SplineDecision:
         """As `observe`, from a file sent as it is. `columns` maps fields to its headings."""
@@ -78,6 +81,7 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
             protect=protect,
             min_gain=min_gain,
             max_error=max_error,
+            keep_outliers=keep_outliers,
         )
 
     def update(
@@ -117,21 +121,43 @@ class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.S
         )
 
     def protect(
-        self, interval: Interval, *, tolerance: float | None = None, **options: Unpack[WriteOptions]
+        self,
+        interval: Interval,
+        *,
+        tolerance: float | None = None,
+        unmeasured: bool | None = None,
+        **options: Unpack[WriteOptions],
     ) -> wire.Protection:
-        """Hold the curve as it is now on `interval`: bit for bit, or within `tolerance`."""
+        """Hold the curve as it is now on `interval`: bit for bit, or within `tolerance`.
+
+        A stretch that is a fit's guess is refused, unless `unmeasured` allows it.
+        """
         return self._write(
-            "protection", wire.Protection, options, interval=interval, tolerance=tolerance
+            "protection",
+            wire.Protection,
+            options,
+            interval=interval,
+            tolerance=tolerance,
+            unmeasured=unmeasured,
         )
 
     def protection(self) -> wire.Protection:
         """What is protected, and what room is left to learn in."""
         return self._connection.get(f"{self._path}/protection", wire.Protection)
 
-    def predict(self, x: ArrayLike, *, derivative: ArrayLike | None = None) -> wire.Prediction:
-        """The whole model at each of `x` [n], or with `derivative=1` its slope."""
-        body = flat(x=x, derivative=derivative)
+    def predict(
+        self, x: ArrayLike, *, derivative: ArrayLike | None = None, version: int | None = None
+    ) -> wire.Prediction:
+        """The whole model at each of `x` [n], or with `derivative=1` its slope.
+
+        Check `supported` before you use a value. An `uncertainty` that is not known is NaN.
+        """
+        body = flat(x=x, derivative=derivative, version=version)
         return self._connection.ask(f"{self._path}/predict", wire.Prediction, body)
+
+    def rows(self, *, version: int | None = None) -> Iterator[wire.Row]:
+        """The accepted rows as they were sent, oldest first, each with its residual."""
+        return self._connection.pages(f"{self._path}/rows", wire.RowPage, version=version)
 
     def statistics(self) -> wire.Statistics:
         """The banded normal equations of all the rows that accepted fits have used."""

@@ -1,4 +1,4 @@
-"""The base class of a kind, and the three sorts of operation that it can offer."""
+"""The base class of a kind, and the sorts of operation that it can offer."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
@@ -55,12 +55,19 @@ class Query(Operation):
 
 
 @dataclass(frozen=True)
+class PagedQuery(Operation):
+    """`function(state, start, limit) -> Page`: a GET that takes `cursor`, `limit` and `version`."""
+
+
+@dataclass(frozen=True)
 class Change(Operation):
     """`function(state, request) -> (Decision, next state)`, under a session. It is committed."""
 
     action: Action
     report: Callable[[Any, Decision[Any, Any]], Answer] | None = None
     """Makes the answer from the next state and the decision. By default it is the decision."""
+    conflict: str | None = None
+    """When the function raises `ConflictError`, if it ever does."""
 
 
 class Document(NamedTuple):

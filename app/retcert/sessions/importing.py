@@ -129,6 +129,8 @@ def _replay(
     claimed = kind.snapshot(kind.restore(state, parts["present"], state.version))
     if pack(claimed) != pack(kind.snapshot(state)):
         raise RefutedError("The history does not lead to the present state.")
+    if len(kind.attachments(state)) != len(parts.get("attachments", ())):
+        raise RefutedError("It has an attachment of a version that its history does not reach.")
     if parts["statistics"]:
         state = kind.with_statistics(state, parts["statistics"])
         kind.check_statistics(state)

@@ -31,6 +31,8 @@ class SplineDecision(Decision[Certificate, Update]):
     ebic: float | None = None
     gain: float | None = None
     outliers: Indices | None = None
+    rows: int | None = None
+    range: Interval | None = None
 
     def overruled(self, reason: Reason, finding: str, *remedies: Remedy) -> Self:
         return replace(super().overruled(reason, finding, *remedies), protected=None)

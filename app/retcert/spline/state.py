@@ -1,5 +1,6 @@
 """Everything a spline session is at one version."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -9,6 +10,7 @@ import numpy as np
 from retcert.arrays import Floats, Indices, Mask
 from retcert.errors import InvalidInputError, require_all
 from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.kept import KeptBatch
 from retcert.spline.proof.carrier import Carrier, require_finite_on
 from retcert.spline.proof.certificate import Candidate
 from retcert.spline.proof.grid import Grid, Interval
@@ -67,6 +69,8 @@ class SplineState:
     version: int = 0
     monotone: Direction | None = None
     labels: Labels | None = None
+    kept: tuple[KeptBatch, ...] = ()
+    """Oldest first. An earlier version may know of later ones, which `batches` leaves out."""
 
     def __post_init__(self) -> None:
         if self.coefficients.shape != (self.grid.size,):
@@ -97,6 +101,11 @@ class SplineState:
         state = cls(grid, carrier, start, Protection(grid), statistics, monotone=monotone)
         state._require_sound_start("monotone")
         return state
+
+    @property
+    def batches(self) -> tuple[KeptBatch, ...]:
+        """What is kept of the batches that were accepted up to this version."""
+        return self.kept[: bisect(self.kept, self.version, key=lambda batch: batch.version)]
 
     def predict(self, x: Floats, derivative: bool | Mask = False) -> Floats:
         """Values, or slopes where `derivative` says so. Each depends on its own x alone."""

@@ -64,12 +64,16 @@ ADVICE = {
         "Use {} if the noise is this large.", "a higher max_error", "--max-error HIGHER"
     ),
     Remedy.CORRECT_ROWS: Advice("Correct or drop the rows that are wrong."),
-    Remedy.KEEP_OUTLIERS: Advice("Give {} to fit every row as it is.", "max_error", "--max-error"),
+    Remedy.KEEP_OUTLIERS: Advice(
+        "Use {} to take every row as real.", "keep_outliers", "--keep-outliers"
+    ),
     Remedy.NARROW_PROTECT: Advice(
         "Send rows from there, or use {} for less.", "protect", "--protect A B"
     ),
     Remedy.PROTECT_UNMEASURED: Advice(
-        "To freeze a stretch unseen, {}.", "POST it to protection", "run `retcert protect`"
+        "To freeze a stretch unseen, {}.",
+        "POST it to protection with unmeasured",
+        "run `retcert protect ID A B --unmeasured`",
     ),
 }
 

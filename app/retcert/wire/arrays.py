@@ -162,6 +162,11 @@ def _to_interval(value: Any) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
+def _to_gapped(value: Any) -> Floats:
+    """JSON has no NaN, so a missing number is null there."""
+    return np.asarray(value, np.float64)
+
+
 def _whole(value: Any) -> Any:
     """Return a whole float as an int, because JSON does not tell 8.0 from 8."""
     return int(value) if isinstance(value, float) and value.is_integer() else value
@@ -206,6 +211,9 @@ Flag = Annotated[bool, Field(strict=True)]
 
 Vector = Annotated[Floats, Shaped("[n]")]
 AnyVector = Annotated[Floats, Shaped("[n]", may_be_empty=True)]
+GappedVector = Annotated[
+    Floats, PlainValidator(_to_gapped), _schema({"type": ["number", "null"]}, 1, minItems=1)
+]
 Column = Annotated[Floats | float, PlainValidator(_to_column), _schema(_NUMBER, 0, 1, minItems=1)]
 IndexVector = Annotated[
     Indices, PlainValidator(to_indices), _schema({"type": "integer", "minimum": 0}, 1)

@@ -12,7 +12,9 @@ from retcert.wire.arrays import (
     AnyVector,
     Column,
     Derivative,
+    Flag,
     Flags,
+    GappedVector,
     IndexVector,
     Interval,
     NonNegative,
@@ -121,6 +123,8 @@ class Observe(Evidence):
     method: Method = "auto"
     max_error: NonNegative | None = None
     """The largest root mean square error with which a fit may be accepted."""
+    keep_outliers: Flag = False
+    """Take every row as real, however far it lies from the rest."""
 
 
 class Update(Evidence):
@@ -139,6 +143,9 @@ class Protect(Request):
 
 class AddProtection(Protect, sessions.Noted):
     model_config = example(interval=[0, 2])
+
+    unmeasured: Flag = False
+    """Allow freezing a stretch that a fit has changed, but no rows have measured."""
 
 
 class Certify(Request):
@@ -172,6 +179,8 @@ class Predict(Request):
     x: Vector
     derivative: Derivative | None = None
     """1 for the slope, 0 (the default) for the value."""
+    version: Whole | None = None
+    """By default the present one."""
 
 
 class SplineFork(sessions.Fork):
@@ -265,13 +274,17 @@ class SplineDecision(sessions.Decision):
     protected: Promise | None
     """The interval that this decision protected."""
     ebic: float | None
-    """The change in the extended BIC; a fit must make it negative."""
+    """Twice the log odds against a change, as an extended BIC; a fit must make it negative."""
     gain: float | None
     """One minus the weighted mean square error after, over that before."""
     outliers: IndexVector | None
-    """The rows, from 0, that lie far outside the scatter of the rest."""
+    """The rows, from 0, that lie far outside the scatter of the rest, or contradict the curve."""
     outlier_lines: IndexVector | None = left_out_if_none()
     """The same as lines of the file, in the answer to a CSV."""
+    rows: int | None = left_out_if_none()
+    """How many observations were sent."""
+    range: Interval | None = left_out_if_none()
+    """Their least and their greatest x."""
 
 
 class SplineEntry(sessions.Entry, SplineDecision):
@@ -304,6 +317,35 @@ class Prediction(Answer):
     y: Vector
     protected: Flags
     """Whether each x lies in a protected interval."""
+    measured: Flags
+    """Whether accepted rows determine the curve there, and no update has moved it off them."""
+    uncertainty: GappedVector
+    """The standard uncertainty of `y`; null (NaN in npz) where it is not measured or not known."""
+    supported: Flags
+    """Whether the curve there is measured or was given, and is not a fit's guess."""
+    version: int
+
+
+class Row(Answer):
+    batch: int
+    """Which accepted batch it came in, from 0."""
+    version: int
+    """The version that its batch made; 0 if a fork inherited it."""
+    row: int
+    """Its place in that batch, from 0."""
+    x: float
+    y: float
+    sigma: float | None
+    factor: float | None
+    derivative: int
+    validation: bool
+    count: int
+    """How many rows it is the mean of: 1, unless its batch had over 10,000 and was condensed."""
+    residual: float
+    """`y` less what the curve now makes of this row."""
+
+
+class RowPage(sessions.Page[Row]):
     version: int
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import Depends, Path, Query, Request, Response
 
 from retcert.api.bodies import decoded
+from retcert.api.parameters import Cursor, Limit
 from retcert.api.preconditions import ToCreate, writer
 from retcert.api.responses import SELF_CONTAINED, download, respond, serving
-from retcert.api.routes.sessions import Cursor, Limit
 from retcert.api.routing import new_router
 from retcert.jobs.lifecycle import FileName
 from retcert.jobs.service import Jobs

@@ -9,11 +9,12 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from retcert.api.bodies import RequestQuota, decoded, run
 from retcert.api.etags import not_modified
+from retcert.api.parameters import Cursor, Limit, Version
 from retcert.api.preconditions import IfNoneMatch, SessionId, ToDecide
 from retcert.api.responses import BINARY, download, respond, respond_in_columns
 from retcert.api.routing import sessions_of
 from retcert.errors import VersionRequiredError
-from retcert.kinds.base import Calculation, Change, Document, Kind, Operation, Query
+from retcert.kinds.base import Calculation, Change, Document, Kind, Operation, PagedQuery, Query
 from retcert.store.records import Record
 from retcert.wire.formats import npz
 from retcert.wire.formats.table.origin import LINES_HEADER, ranges
@@ -27,6 +28,8 @@ def add_operations(router: APIRouter, kind: Kind[Any]) -> None:
                 route.add_calculation()
             case Query():
                 route.add_query(operation)
+            case PagedQuery():
+                route.add_paged_query()
             case Change():
                 route.add_change(operation)
 
@@ -78,6 +81,21 @@ class _Route:
         model = _answer_model(self.function)
         self._add(ask, "/sessions/{id}", model, responses=also, dependencies=conditional)
 
+    def add_paged_query(self) -> None:
+        def read(
+            request: Request,
+            session_id: SessionId,
+            quota: RequestQuota,
+            cursor: Cursor = "0",
+            limit: Limit = 100,
+            version: Version = None,
+        ) -> Response:
+            state = sessions_of(request, self.kind.name).state(session_id, version)
+            quota.charge(self.operation.cost(state, int(cursor), limit))
+            return respond(self.function(state, int(cursor), limit))
+
+        self._add(read, "/sessions/{id}", _answer_model(self.function))
+
     def add_change(self, change: Change) -> None:
         decoder = decoded(self._request_model, also_csv=change.takes_table, hashed=True)
 
@@ -104,8 +122,12 @@ class _Route:
             return self._respond_with_lines(answer, request)
 
         model = _answer_model(change.report) if change.report else self.kind.schemas.decision
-        unmet = {428: {"description": VersionRequiredError.__doc__}}
-        self._add(decide, "/sessions/{id}", model, responses=change.needs_version and unmet)
+        refusals = {
+            409: change.conflict,
+            428: change.needs_version and VersionRequiredError.__doc__,
+        }
+        responses = {status: {"description": text} for status, text in refusals.items() if text}
+        self._add(decide, "/sessions/{id}", model, responses=responses)
 
     def _origin_argument(self, request: Request) -> Record:
         """Return a table's origin as a keyword argument, if the function has that parameter."""

@@ -6,11 +6,12 @@ from inspect import getdoc
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 
 from retcert.api.bodies import RequestQuota, decoded
 from retcert.api.etags import etag, not_modified
+from retcert.api.parameters import Cursor, Limit, Version
 from retcert.api.preconditions import IfNoneMatch, SessionId, ToCreate, ToDelete, ToFork, writer
 from retcert.api.responses import BINARY, attachment, created, download, respond, serving
 from retcert.api.routes.operations import add_operations
@@ -20,15 +21,6 @@ from retcert.kinds.base import Kind
 from retcert.sessions import attestation, exporting, importing
 from retcert.verify.signatures import MODEL_FILE
 from retcert.wire import sessions as wire
-from retcert.wire.arrays import LARGEST_INDEX
-
-Cursor = Annotated[
-    str, Query(pattern=r"^[0-9]{1,15}$", description="The `next` of the page before.")
-]
-Limit = Annotated[int, Query(ge=1, le=1000, description="The most items on a page.")]
-Version = Annotated[
-    int | None, Query(ge=0, le=LARGEST_INDEX, description="By default the present one.")
-]
 
 _OCTETS = "application/octet-stream"
 _UPLOAD = {"requestBody": {"required": True, "content": {_OCTETS: BINARY}}}

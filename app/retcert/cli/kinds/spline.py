@@ -11,8 +11,11 @@ from retcert.cli.kinds.base import Fields, KindCommands
 from retcert.cli.terminal import Lines, facts, table, worded
 
 if TYPE_CHECKING:
+    from retcert.arrays import Indices
     from retcert.client import SplineHandle
     from retcert.wire import spline as wire
+
+_MOST_LISTED = 20
 
 Protect = Annotated[
     tuple[float, float] | None,
@@ -25,6 +28,9 @@ Sigma = Annotated[float | None, typer.Option(help="Spline: the noise of every ro
 Factor = Annotated[float | None, typer.Option(help="Spline: y is this times the curve.")]
 Slope = Annotated[bool, typer.Option("--slope", help="Spline: y is the derivative.")]
 MaxError = Annotated[float | None, typer.Option(help="Spline: the largest RMS error to accept.")]
+KeepOutliers = Annotated[
+    bool, typer.Option("--keep-outliers", help="Spline: take every row as real.")
+]
 Release = Annotated[
     list[tuple[float, float]] | None,
     typer.Option(metavar="A B", help="Spline: a protected interval to leave behind."),
@@ -56,6 +62,7 @@ class SplineCommands(KindCommands):
         slope: Slope = False,
         min_gain: MinGain = None,
         max_error: MaxError = None,
+        keep_outliers: KeepOutliers = False,
     ) -> Fields:
         return {
             "protect": protect,
@@ -64,6 +71,7 @@ class SplineCommands(KindCommands):
             "derivative": 1 if slope else None,
             "min_gain": min_gain,
             "max_error": max_error,
+            "keep_outliers": keep_outliers or None,
         }
 
     def fork_options(self, *, release: Release = None, domain: Domain = None) -> Fields:
@@ -83,6 +91,7 @@ class SplineCommands(KindCommands):
 
     def add_commands(self, app: typer.Typer, create: typer.Typer) -> None:
         create.command(self.name)(spline_commands.create_spline)
+        app.command(rich_help_panel="Curves")(spline_commands.rows)
         for command in (spline_commands.protect, spline_commands.predict):
             # Otherwise -1 is read as an option.
             settings = {"ignore_unknown_options": True}
@@ -105,15 +114,16 @@ class SplineCommands(KindCommands):
     def decision_facts(self, decision: "wire.SplineDecision", *, dry_run: bool) -> Fields:
         outliers = None
         if decision.outlier_lines is not None:
-            outliers = f"on lines {', '.join(map(str, decision.outlier_lines))} of the file"
+            outliers = f"on lines {_listed(decision.outlier_lines)} of the file"
         elif decision.outliers is not None:
-            outliers = f"rows {', '.join(map(str, decision.outliers))}, counting from 0"
+            outliers = f"rows {_listed(decision.outliers)}, counting from 0"
         protected = decision.protected and decision.protected.interval
         knots = (
             decision.refinement.knots.size if decision.refinement and decision.accepted else None
         )
         return {
-            "outliers": outliers,
+            "rows": decision.rows and f"{decision.rows}, on {worded(decision.range)}",
+            "outliers" if decision.reason == "outliers" else "in conflict": outliers,
             "new knots": knots,
             "would protect" if dry_run else "now protected": protected,
         }
@@ -132,6 +142,11 @@ class SplineCommands(KindCommands):
     def present_lines(self, session: "SplineHandle") -> Lines:
         yield ""
         yield from spline_commands.protection_lines(session.protection())
+
+
+def _listed(numbers: "Indices") -> str:
+    more = f" and {len(numbers) - _MOST_LISTED} more" if len(numbers) > _MOST_LISTED else ""
+    return ", ".join(map(str, numbers[:_MOST_LISTED])) + more
 
 
 def _carrier(carrier: "wire.Carrier") -> str | None:

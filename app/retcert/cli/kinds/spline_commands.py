@@ -1,12 +1,12 @@
-"""The commands that only curves have: `create spline`, `protect` and `predict`."""
+"""The commands that only curves have: `create spline`, `protect`, `predict` and `rows`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from retcert.cli import options
-from retcert.cli.exits import fail
+from retcert.cli.exits import REFUSED, fail
 from retcert.cli.terminal import Lines, announce, facts, show, show_csv, show_json, table, worded
 
 if TYPE_CHECKING:
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 XHeading = Annotated[
     str | None, typer.Option("-x", help="The heading of x.", rich_help_panel=options.CSV)
 ]
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print the answer as CSV.")]
+Version = Annotated[int | None, typer.Option(min=0, help="An earlier version of the curve.")]
 
 
 def create_spline(
@@ -90,6 +92,9 @@ def protect(
     tolerance: Annotated[
         float | None, typer.Option(help="How far the curve may yet move there. By default 0.")
     ] = None,
+    unmeasured: Annotated[
+        bool, typer.Option("--unmeasured", help="Allow freezing a stretch that is a fit's guess.")
+    ] = False,
     note: options.Note = None,
     dry_run: options.DryRun = False,
     if_match: options.IfMatch = None,
@@ -102,6 +107,7 @@ def protect(
         protection = client.spline.session(session_id).protect(
             interval,
             tolerance=tolerance,
+            unmeasured=unmeasured or None,
             note=note,
             dry_run=dry_run,
             if_match=if_match,
@@ -129,14 +135,19 @@ def predict(
     delimiter: options.Delimiter = None,
     decimal: options.DecimalMark = None,
     slope: Annotated[bool, typer.Option("--slope", help="The derivative, not the value.")] = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print the answer as CSV.")] = False,
+    unmeasured: Annotated[
+        bool, typer.Option("--unmeasured", help="Exit 0 even where the curve is not supported.")
+    ] = False,
+    version: Version = None,
+    as_csv: AsCsv = False,
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """Evaluate a curve, and say at which x it is protected."""
+    """Evaluate a curve, with its uncertainty. Exits 1 if it is not supported at every x."""
     import numpy as np
 
     from retcert.cli import files
+    from retcert.client.bodies import given
     from retcert.wire.spline import Predict
 
     if sum(map(bool, (x, grid, file))) != 1:
@@ -150,17 +161,49 @@ def predict(
         fields = files.table(Predict, file, **reading)
     else:
         fields = files.fields(file, "x", x=np.linspace(*grid) if grid else x or None)
-    fields = files.checked(Predict, fields | {"derivative": 1} if slope else fields)
+    asked = given(derivative=1 if slope else None, version=version)
+    fields = files.checked(Predict, fields | asked)
     with options.connect(url) as client:
         prediction = client.spline.session(session_id).predict(**fields)
     columns = {
         "x": np.asarray(fields["x"], np.float64).tolist(),
         "slope" if slope else "y": prediction.y.tolist(),
         "protected": prediction.protected.tolist(),
+        "uncertainty": [None if np.isnan(u) else u for u in prediction.uncertainty.tolist()],
+        "measured": prediction.measured.tolist(),
+        "supported": prediction.supported.tolist(),
     }
     if as_json:
         show_json({"x": columns["x"]} | prediction.model_dump())
-    elif as_csv:
+    else:
+        _show_columns(columns, as_csv)
+    if not unmeasured and (guesses := np.flatnonzero(~prediction.supported)).size:
+        fail(
+            f"The curve is not supported at {guesses.size} of these x, first at"
+            f" {worded(columns['x'][guesses[0]])}: no rows have measured it there. Use --unmeasured"
+            " to take its value all the same.",
+            REFUSED,
+        )
+
+
+def rows(
+    session_id: options.SessionId,
+    version: Version = None,
+    as_csv: AsCsv = False,
+    url: options.Url = None,
+) -> None:
+    """List a curve's accepted rows as they were sent, with their residuals."""
+    from retcert.wire.spline import Row
+
+    with options.connect(url) as client:
+        found = list(client.spline.session(session_id).rows(version=version))
+    _show_columns(
+        {name: [getattr(row, name) for row in found] for name in Row.model_fields}, as_csv
+    )
+
+
+def _show_columns(columns: dict[str, list[Any]], as_csv: bool) -> None:
+    if as_csv:
         show_csv(columns)
     else:
         show(*table(list(columns), zip(*columns.values(), strict=True)))

@@ -7,6 +7,7 @@ import math
 
 from retcert.sessions.limits import Cost
 from retcert.spline.fitting.drawing import MOST_KNOTS
+from retcert.spline.fitting.model.condensing import MOST_RUNS
 from retcert.spline.proof.carrier import Polynomial, Table
 from retcert.spline.proof.even_grid import EvenGrid, cells_beyond
 from retcert.spline.proof.formula import Formula
@@ -23,9 +24,10 @@ _UNCOUNTED = 3e7
 def footprint(state: SplineState) -> int:
     table = 4 * state.carrier.x.nbytes if isinstance(state.carrier, Table) else 0
     references = (entry.reference for entry in state.protection.intervals)
-    protection = sum(256 if kept is None else 256 + kept.nbytes for kept in references)
+    protection = sum(256 if each is None else 256 + each.nbytes for each in references)
+    kept = sum(batch.nbytes for batch in state.batches)
     # The coefficients, the grid and the statistics: sixteen arrays of one length.
-    return 16 * state.coefficients.nbytes + table + protection
+    return 16 * state.coefficients.nbytes + table + protection + kept
 
 
 def create(request: wire.Definition) -> Cost:
@@ -67,7 +69,13 @@ def certify(request: wire.Certify) -> Cost:
 
 
 def predict(state: SplineState, request: wire.Predict) -> Cost:
-    return _evaluation(state, request.x.size)
+    # Each x may be looked for in every batch's survey.
+    searches = Cost(0, (500 * request.x.size + 5e5) * len(state.batches))
+    return _evaluation(state, request.x.size).plus(searches)
+
+
+def rows(state: SplineState, start: int, limit: int) -> Cost:
+    return _evaluation(state, limit).plus(Cost(300 * limit))
 
 
 def gate(state: SplineState, request: wire.Protect | None = None) -> Cost:
@@ -91,8 +99,11 @@ def update(state: SplineState, request: wire.Update) -> Cost:
 
 def fit(state: SplineState, request: wire.Observe) -> Cost:
     cells, rows = state.grid.cells, request.x.size
-    # A fit keeps the statistics on several grids.
-    solving = Cost(300 * cells + 20 * rows, 2e5 * cells)
+    kept = sum(len(batch.sites) for batch in state.batches if batch.sites is not None)
+    # The model holds a few bands for each site that condensing leaves, and for each stiffness.
+    sites = min(rows + kept, 2 * MOST_RUNS)
+    solving = Cost(300 * cells + 20 * (rows + kept) + 1000 * sites, 2e5 * cells + 1e6 * sites)
+    solving = solving.plus(Cost(0, 2e4 * kept))
     proof = _monotone(state, cells + MOST_KNOTS * state.grid.refining)
     return gate(state).plus(_evaluation(state, rows)).plus(solving).plus(proof)
 

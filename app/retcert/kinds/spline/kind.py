@@ -1,15 +1,19 @@
 """The class of spline sessions: how their state is stored, replayed, forked and shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from retcert.errors import InvalidInputError
 from retcert.kinds.base import Kind
-from retcert.kinds.spline import costs, history, page
+from retcert.kinds.spline import costs, history, kept, page
 from retcert.kinds.spline.operations import operations
 from retcert.sessions.limits import Cost
 from retcert.sessions.reading import SessionReader
 from retcert.spline.decision import SplineDecision, decide_update
 from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.kept import KeptBatch
 from retcert.spline.proof.carrier import Carrier, Polynomial, Table
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.formula import Formula
@@ -97,27 +101,30 @@ class Spline(Kind[SplineState]):
         asked = wire.Definition.parse(request)
         carrier = _carrier_of(asked.carrier)
         state = SplineState.create(_grid_of(asked), carrier, asked.coefficients, asked.monotone)
+        if asked.coefficients is not None:
+            state = replace(state, kept=(KeptBatch(0, given=np.array([asked.domain])),))
         return replace(state, labels=_labels_of(asked.labels))
 
     def define(self, definition: Record) -> SplineState:
         # Whether the curve is monotone depends on its coefficients, which come with a snapshot.
-        kept = wire.Definition.parse(definition)
-        state = SplineState.create(_grid_of(kept), _carrier_of(kept.carrier))
-        return replace(state, monotone=kept.monotone)
+        stored = wire.Definition.parse(definition)
+        state = SplineState.create(_grid_of(stored), _carrier_of(stored.carrier))
+        return replace(state, monotone=stored.monotone)
 
     def restore(self, base: SplineState, snapshot: Record, version: int) -> SplineState:
-        kept, grid = wire.Snapshot.parse(snapshot), base.grid
-        if grid.refining and kept.knots is not None:
-            grid = UnevenGrid(grid.domains, kept.knots)
+        stored, grid = wire.Snapshot.parse(snapshot), base.grid
+        if grid.refining and stored.knots is not None:
+            grid = UnevenGrid(grid.domains, stored.knots)
         return SplineState(
             grid=grid,
             carrier=base.carrier,
-            coefficients=kept.coefficients,
-            protection=Protection(grid, (ProtectedInterval(**dict(i)) for i in kept.protected)),
+            coefficients=stored.coefficients,
+            protection=Protection(grid, (ProtectedInterval(**dict(i)) for i in stored.protected)),
             statistics=Statistics.empty(grid.size),
             version=version,
             monotone=base.monotone,
-            labels=_labels_of(kept.labels),
+            labels=_labels_of(stored.labels),
+            kept=base.kept,
         )
 
     def with_statistics(self, state: SplineState, statistics: Record) -> SplineState:
@@ -125,6 +132,18 @@ class Spline(Kind[SplineState]):
 
     def check_statistics(self, state: SplineState) -> None:
         state.statistics.check(state.grid.size)
+
+    def attachments(self, state: SplineState) -> Sequence[Record]:
+        return [kept.record_of(batch) for batch in state.batches]
+
+    def with_attachments(self, base: SplineState, attachments: Sequence[Record]) -> SplineState:
+        batches = tuple(map(kept.batch_of, attachments))
+        for position, batch in enumerate(batches):
+            is_in_order = not position or batches[position - 1].version <= batch.version
+            if not (is_in_order and batch.is_possible(base.grid.lo, base.grid.hi)):
+                place = ("attachments", position)
+                raise InvalidInputError.at(place, "found a batch that no fit could have left")
+        return replace(base, kept=batches)
 
     def replay(self, state: SplineState, changes: Iterable[Record]) -> SplineState:
         return state.replay(map(_step_of, changes))
@@ -144,11 +163,13 @@ class Spline(Kind[SplineState]):
     def branch(
         self, state: SplineState, request: wire.SplineFork
     ) -> tuple[SplineState, SplineDecision]:
-        kept = state.release(request.release).protection.intervals
+        held = state.release(request.release).protection.intervals
+        protection = Protection(state.grid, (replace(entry, version=0) for entry in held))
         start = replace(
             state,
             version=0,
-            protection=Protection(state.grid, (replace(entry, version=0) for entry in kept)),
+            protection=protection,
+            kept=kept.inherited(state, protection, forget=request.forget),
             statistics=Statistics.empty(state.grid.size) if request.forget else state.statistics,
         )
         if request.domain is not None:

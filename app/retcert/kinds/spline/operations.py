@@ -1,10 +1,14 @@
 """What each request under `/v1/spline` means."""
 
-from retcert.errors import InvalidInputError
-from retcert.kinds.base import Calculation, Change, Operations, Query
-from retcert.kinds.spline import costs
+from dataclasses import replace
+
+from retcert.decision import Remedy
+from retcert.errors import ConflictError, InvalidInputError
+from retcert.kinds.base import Calculation, Change, Operations, PagedQuery, Query
+from retcert.kinds.spline import costs, kept
 from retcert.kinds.spline.labels import label_from_headings
 from retcert.spline.decision import Outcome, decide_protection, decide_update
+from retcert.spline.fitting.memory import batches_of
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
 from retcert.spline.proof.certificate import certify_and_scale
@@ -12,7 +16,9 @@ from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.uneven_grid import UnevenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
+from retcert.spline.support import first_guess, support_at
 from retcert.wire import spline as wire
+from retcert.wire.advice import advised
 from retcert.wire.formats.table.origin import Origin
 
 operations = Operations()
@@ -44,7 +50,7 @@ def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
 def submit_observations(
     state: SplineState, request: wire.Observe, origin: Origin | None = None
 ) -> Outcome:
-    """Fits the free coefficients. The fit, `protect` and the statistics are committed together."""
+    """Fits the free coefficients. The fit, `protect` and the rows are committed together."""
     decision, following = decide_observations(
         state,
         _observations_of(request),
@@ -52,6 +58,7 @@ def submit_observations(
         protect=request.protect,
         min_gain=request.min_gain,
         max_error=request.max_error,
+        keep_outliers=request.keep_outliers,
     )
     if decision.accepted and origin is not None:
         following = label_from_headings(following, request, origin.headings)
@@ -73,8 +80,9 @@ def submit_update(state: SplineState, request: wire.Update) -> Outcome:
     """Commits the candidate if it retains every protected interval, and gains on its evidence."""
     columns = ("x", "y", "sigma", "factor", "derivative", "validation")
     has_rows = any(getattr(request, column) is not None for column in columns)
+    # A session that has only statistics must note what they measured before the curve moves.
     return decide_update(
-        state,
+        replace(state, kept=batches_of(state)),
         Update(request.indices, request.values),
         on_excess=request.on_excess,
         protect=request.protect,
@@ -94,18 +102,46 @@ def _protection_after(state: SplineState, _decision: object) -> wire.Protection:
 
 
 @operations.add(
-    Change("protection", "Protect an interval", costs.gate, "protection", _protection_after)
+    Change(
+        "protection",
+        "Protect an interval",
+        costs.gate,
+        "protection",
+        _protection_after,
+        conflict="Part of the interval is a fit's guess, and `unmeasured` was not given.",
+    )
 )
 def protect(state: SplineState, request: wire.AddProtection) -> Outcome:
     """Holds the curve as it is now on the interval. Only a fork can leave that behind."""
+    state.grid.require_interval(request.interval, "interval")
+    if not request.unmeasured and (guess := first_guess(state, request.interval)):
+        finding = (
+            f"From x = {guess[0]:.10g} to {guess[1]:.10g} the curve is a fit's guess, which no rows"
+            " have measured. Send rows from there, or protect less."
+        )
+        raise ConflictError(advised(finding, [Remedy.PROTECT_UNMEASURED], "api"))
     return decide_protection(state, request.interval, request.tolerance)
 
 
 @operations.add(Query("predict", "Predict values or slopes", costs.predict, columnar=True))
 def predict(state: SplineState, request: wire.Predict) -> wire.Prediction:
-    """The whole model, carrier included, at each x."""
-    y = state.predict(request.x, False if request.derivative is None else request.derivative)
-    return wire.Prediction(y=y, protected=state.is_protected(request.x), version=state.version)
+    """The whole model, carrier included, at each x, and how well it is known there."""
+    x, derivative = request.x, False if request.derivative is None else request.derivative
+    y, support = state.predict(x, derivative), support_at(state, x, derivative)
+    return wire.Prediction(
+        y=y,
+        protected=state.is_protected(x),
+        measured=support.measured,
+        uncertainty=support.uncertainty,
+        supported=support.supported,
+        version=state.version,
+    )
+
+
+@operations.add(PagedQuery("rows", "List the accepted rows", costs.rows))
+def list_rows(state: SplineState, start: int, limit: int) -> wire.RowPage:
+    """The rows of each accepted batch as they were sent, oldest first, with their residuals."""
+    return kept.page_of_rows(state, start, limit)
 
 
 @operations.add(Query("statistics", "Read the statistics", costs.gate))

@@ -3,8 +3,6 @@
 Entries that would lie past the end of the matrix are 0.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.linalg import lapack
 
@@ -44,19 +42,6 @@ def block(band: Floats, part: slice) -> Floats:
     for offset in range(1, len(band)):
         kept[offset, -offset:] = 0
     return kept
-
-
-def trace_of_product(one: Floats, other: Floats) -> float:
-    return float(2 * np.vdot(one, other) - one[0] @ other[0])
-
-
-def roughness(size: int, stencil: Sequence[float]) -> Floats:
-    """D'D, where D slides `stencil` (4 long at most) along `size` coefficients."""
-    order, band = len(stencil) - 1, np.zeros((ORDER, size))
-    for i in range(order + 1):
-        for j in range(i, order + 1):
-            band[j - i, i : i + size - order] += stencil[i] * stencil[j]
-    return band
 
 
 def solve(band: Floats, rhs: Floats) -> tuple[Floats, Floats] | None:

@@ -1,120 +1,183 @@
-"""A batch of observations made ready for one session: the rows that can teach it something."""
+"""A batch of observations made ready for one session, as departures from what it was given."""
 
 from dataclasses import dataclass, replace
-from math import log
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
-from retcert.spline.fitting.condensing import condense
+from retcert.rounding import EPSILON
+from retcert.spline.fitting.memory import accepted_sites, batches_of, changed_ranges, statistics_of
+from retcert.spline.fitting.model.axes import Curve
+from retcert.spline.fitting.model.condensing import condensed
+from retcert.spline.fitting.model.member import Noise
+from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.search import fit_model
+from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.observations import LARGEST, Observations
-from retcert.spline.fitting.rows import Rows, Score
+from retcert.spline.fitting.rows import Score
 from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.kept import MOST_KEPT, KeptBatch, KeptRows, Survey
+from retcert.spline.proof.grid import combine
+from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 
-ENOUGH_ROWS = 8
-"""Fewer rows than this cannot show by themselves how large their noise is."""
-MANY_ROWS = 30_000
-"""Up to here, every row is cross-validated by itself however crowded its cell."""
+CHUNK = 2**14
+"""Rows at a time, so that their columns stay in the processor's cache."""
+FAINT = 1e-24
+"""A row with less than this share of the heaviest one's weight says nothing."""
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """`rows` are those that a free coefficient reaches."""
+    """`rows` has a site for each row that says something, by rising x, sent at `positions`.
+
+    Its value is the row's departure from the given curve: the carrier, and all that callers have
+    put into the spline. That departure is what fits learn.
+    """
 
     state: SplineState
     observations: Observations
-    rows: Rows
-    positions: Indices | None
-    """Where each row was sent, unless crowded cells have been condensed."""
-    fitted: Mask
-    remembered: Rows
-    """What acceptance adds to the statistics: every row not marked validation."""
-    resolution: float
-    """The size of a weighted residual that rounding alone could leave."""
+    rows: Sites
+    positions: Indices
+    noise: Noise
 
     @classmethod
     def of(cls, state: SplineState, observations: Observations) -> Self:
-        is_even = not state.grid.refining or len(state.grid.domains) == 1
-        if (
-            is_even
-            and observations.x.size > MANY_ROWS
-            and (condensed := condense(state, observations))
-        ):
-            rows, fitted = condensed
-            return cls._reached(state, observations, rows, fitted, None)
-        return cls.row_by_row(state, observations)
-
-    @classmethod
-    def row_by_row(cls, state: SplineState, observations: Observations) -> Self:
-        """Sorted, so that the order in which they were sent cannot change a bit of any sum."""
-        rows, x, marked = observations.rows(state), observations.x, observations.validation
-        fitted = np.ones(x.size, bool) if marked is None else ~marked
+        observations.require_suiting(state)
+        x, slope, factor = observations.x, observations.derivative, observations.factor
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            value = observations.y if factor is None else observations.y / factor
+            if (given := _given_curve(state)) is not None:
+                value = value - given(x, slope)
+            rows = Sites.single(x, value, np.square(observations.height), slope)
+            weighted = np.where(rows.weight > 0, value * observations.height, 0)
+            observations.require_moderate(state, weighted)
+            size = np.abs(observations.y * observations.weight).max()
+        # Sorted, so that the order in which they were sent cannot change a bit of any sum.
         order = np.argsort(x)
         if not np.diff(x[order]).all():
-            order = np.lexsort((rows.design[1], rows.weight, rows.residual, fitted, x))
-        return cls._reached(state, observations, rows[order], fitted[order], order)
+            order = np.lexsort((rows.weight, value, rows.slope, x))
+        if factor is not None:
+            order = order[rows.weight[order] > FAINT * rows.weight.max()]
+        noise = Noise(observations.sigma is not None, float(min(16 * EPSILON * size, LARGEST)))
+        return cls(state, observations, rows[order], order, noise)
 
-    @classmethod
-    def _reached(
-        cls,
-        state: SplineState,
-        observations: Observations,
-        rows: Rows,
-        fitted: Mask,
-        positions: Indices | None,
-    ) -> Self:
-        y = observations.y
-        if observations.sigma is not None:
-            with np.errstate(over="ignore"):
-                y = y * observations.weight
-        resolution = float(min(16 * np.finfo(float).eps * max(y.max(), -y.min()), LARGEST))
-        remembered, reached = rows.where(fitted), rows.reached_by(~state.protection.mask)
-        positions = None if positions is None else positions[reached]
-        rows, fitted = rows.where(reached), fitted[reached]
-        return cls(state, observations, rows, positions, fitted, remembered, resolution)
+    @cached_property
+    def sites(self) -> Sites:
+        return condensed(self.rows.merged())
 
-    @property
-    def judging(self) -> Mask:
-        """The rows marked validation, or all if none is: then each judges the fit to the rest."""
+    @cached_property
+    def fitted(self) -> Sites:
+        """The sites of the rows that are not marked validation."""
+        return self.sites if self._marked is None else condensed(self.rows[~self._marked].merged())
+
+    @cached_property
+    def judging(self) -> Sites:
+        """The sites of the rows marked validation, or else all: each judges the fit to the rest."""
+        return self.sites if self._marked is None else condensed(self.rows[self._marked].merged())
+
+    @cached_property
+    def alone(self) -> Posterior:
+        """The model of all these rows, and of no accepted ones."""
+        return self.model(self.sites)
+
+    @cached_property
+    def given(self) -> Curve | None:
+        return _given_curve(self.state)
+
+    def given_at(self, x: Floats, slope: bool | Mask = False) -> Floats:
+        return np.zeros(x.size) if self.given is None else self.given(x, slope)
+
+    def model(self, sites: Sites) -> Posterior:
+        return fit_model(sites, self.noise, self.given)
+
+    def curve_at(self, sites: Sites, state: SplineState | None = None) -> Floats:
+        """Return the departure of the present curve, or of that of `state`, at these sites."""
+        state = state or self.state
+        return state.grid.evaluate(state.statistics.learned, sites.x, sites.slope)
+
+    def is_reached(self, sites: Sites, coefficients: Mask) -> Mask:
+        cell, design = self.state.grid.basis(sites.x, sites.slope)
+        return combine(coefficients.astype(float), cell, np.abs(design)) > 0
+
+    def is_open(self, sites: Sites) -> Mask:
+        """Return which sites a free coefficient reaches."""
+        return self.is_reached(sites, ~self.state.protection.mask)
+
+    def score(self, squares_after: Floats | None = None) -> Score:
+        """Return the errors on all judging rows, and the gain on those that can be fitted."""
+        sites, sent = self.judging, self.observations
+        before = sites.squares(self.curve_at(sites))
+        after, is_open = before if squares_after is None else squares_after, self.is_open(sites)
+        weights = np.broadcast_to(np.square(sent.weight), sent.x.shape)
+        weight = float((weights if self._marked is None else weights[sent.validation]).sum())
+        gain = Score.of(before[is_open].sum(), after[is_open].sum(), weight).gain
+        return Score.of(before.sum(), after.sum(), weight)._replace(gain=gain)
+
+    def remembered(
+        self, following: SplineState, survey: Survey | None, update: Update
+    ) -> SplineState:
+        """Return `following`, the result of a fit's `update`, with this batch kept and summed."""
+        state, grid, sent = self.state, following.grid, self.observations
+        learned, change = following.statistics.learned, np.zeros(grid.size)
+        change[update.indices] = update.values
+        if grid is state.grid:
+            statistics = state.statistics.after_fit(change)
+        else:
+            statistics = replace(Statistics.empty(grid.size), learned=learned)
+            for sites in accepted_sites(state):
+                statistics += statistics_of(sites, grid, learned)
+        rows = self.rows if self._marked is None else self.rows[~self._marked]
+        silent = self._silent()
+        added = statistics_of(silent, grid, learned)
+        for start in range(0, len(rows), size := max(CHUNK, grid.size)):
+            added += statistics_of(rows[start : start + size], grid, learned)
+        statistics += sent.labelled(added, state.statistics)
+
+        is_small = sent.x.size <= MOST_KEPT
+        kept = KeptBatch(
+            following.version,
+            rows=sent.kept() if is_small else self._condensed_rows(),
+            sites=Sites.joined([rows.merged() if is_small else self.fitted, silent]),
+            survey=survey,
+            changed=changed_ranges(grid, change),
+        )
+        return replace(following, statistics=statistics, kept=(*batches_of(state), kept))
+
+    @cached_property
+    def _marked(self) -> Mask | None:
         marked = self.observations.validation
-        return ~self.fitted if marked is not None and marked.any() else self.fitted
+        return marked[self.positions] if marked is not None and marked.any() else None
 
-    def is_frozen_out(self) -> bool:
-        """Whether rows that say something are lost only because their coefficients are frozen."""
-        return not len(self.rows) and bool(self.remembered.design.any())
+    def _silent(self) -> Sites:
+        """Return one site of no weight for any rows of factor 0, which the statistics count."""
+        sent, is_silent = self.observations, np.ones(self.observations.x.size, bool)
+        is_silent[self.positions] = False
+        is_silent &= True if sent.validation is None else ~sent.validation
+        site = Sites.single(
+            np.sort(sent.x[is_silent])[:1], np.zeros(int(is_silent.any())), 0.0, False
+        )
+        terms = np.sort(np.minimum(np.abs(sent.y * sent.weight)[is_silent], LARGEST))
+        return replace(site, scatter=site.value + terms @ terms, rows=site.value + terms.size)
 
-    def without_copies(self) -> Self:
-        """Copies of a row as one heavier row, as they would pass for proof that there is no noise.
+    def _condensed_rows(self) -> KeptRows:
+        sites = self.fitted
+        return KeptRows(
+            x=sites.x,
+            y=sites.value + self.given_at(sites.x, sites.slope),
+            sigma=sites.weight**-0.5 if self.noise.has_sigma else None,
+            derivative=sites.slope if sites.slope.any() else None,
+            count=sites.rows.round().astype(np.intp),
+        )
 
-        Where rows at one x differ, those that happen to agree are not copies.
-        """
-        rows = self.rows
-        if self.positions is None:
-            return self
-        repeats = (np.diff(self.observations.x[self.positions]) == 0) & ~np.diff(self.fitted)
-        differs = (np.diff(rows.residual) != 0) | np.diff(rows.design).any(axis=0)
-        firsts = np.flatnonzero(np.append(True, ~repeats))
-        if not repeats.any() or (repeats & differs).any() or firsts.size < ENOUGH_ROWS:
-            return self
-        merged = rows[firsts].scaled(np.sqrt(np.diff(firsts, append=len(rows))))
-        positions, fitted = self.positions[firsts], self.fitted[firsts]
-        return replace(self, rows=merged, positions=positions, fitted=fitted)
 
-    def score(self, held_out: Floats) -> Score:
-        judging = self.judging
-        return self.rows.where(judging).score(held_out[judging])
-
-    def ebic(self, rows: Rows, after: Floats, charge: float) -> float:
-        """n ln(RSS1 / RSS0) + `charge`, in which rounding error counts as noise."""
-        before, floor = rows.residual, rows.total * self.resolution**2 + np.finfo(float).tiny
-        return rows.total * (log(after @ after + floor) - log(before @ before + floor)) + charge
-
-    def statistics_after(self, change: Floats) -> Statistics:
-        """The session's statistics with these rows, about the coefficients after `change`."""
-        history = self.state.statistics.after_fit(change)
-        if not len(self.remembered):
-            return history
-        added = self.remembered.after(change).statistics(change.size)
-        return history + self.observations.labelled(added)
+def _given_curve(state: SplineState) -> Curve | None:
+    """Return the curve without what fits have put into it, or None if that is 0."""
+    learned = state.statistics.learned
+    given = state.coefficients - learned
+    given[np.abs(given) <= 256 * EPSILON * np.abs(learned).max()] = 0
+    if not given.any():
+        return None if state.carrier is None else state.carrier_at
+    return lambda x, slope: state.carrier_at(x, slope) + state.grid.evaluate(given, x, slope)

@@ -1,8 +1,6 @@
 """A batch of rows, each saying y = factor * f^(derivative)(x) + noise of size sigma."""
 
-from copy import copy
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -10,6 +8,7 @@ from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError, Place, require_all
 from retcert.spline.fitting.rows import Rows, Score
 from retcert.spline.fitting.statistics import Statistics
+from retcert.spline.kept import KeptRows
 from retcert.spline.proof.grid import combine
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
@@ -45,16 +44,6 @@ class Observations:
             usable = (sigma >= 1 / LARGEST) & (sigma <= LARGEST)
             require_all(usable, sigma, "sigma", f"a size from {1 / LARGEST} to {LARGEST}")
 
-    def __getitem__(self, which: Mask | slice) -> Self:
-        # Some of these rows need no checking again.
-        part = copy(self)
-        vars(part).update(
-            (name, column[which])
-            for name, column in vars(self).items()
-            if isinstance(column, np.ndarray) and column.ndim
-        )
-        return part
-
     @property
     def weight(self) -> Floats | float:
         return 1.0 if self.sigma is None else 1 / self.sigma
@@ -64,32 +53,34 @@ class Observations:
         """What each row's B-splines are multiplied by."""
         return self.weight if self.factor is None else self.factor * self.weight
 
-    def residual(self, state: SplineState, spline: Floats) -> Floats:
-        """Weighted, about the carrier plus these values or slopes of a `spline`."""
-        curve = spline
-        if state.carrier is not None:
-            curve = curve + state.carrier_at(self.x, self.derivative)
-        residual = self.y - (curve if self.factor is None else curve * self.factor)
-        return residual if self.sigma is None else residual * self.weight
-
-    def unchecked_rows(self, state: SplineState) -> Rows:
+    def rows(self, state: SplineState) -> Rows:
+        """Return the rows about the present curve, or refuse a batch that does not suit it."""
+        self.require_suiting(state)
         with np.errstate(over="ignore", invalid="ignore"):
             cell, design = state.grid.basis(self.x, self.derivative)
-            residual = self.residual(state, combine(state.coefficients, cell, design))
-            design *= self.height
-        weight, count = (np.broadcast_to(column, cell.shape) for column in (self.weight, 1.0))
-        return Rows(cell, design, residual, weight, count)
+            curve = combine(state.coefficients, cell, design)
+            curve += state.carrier_at(self.x, self.derivative)
+            residual = (
+                self.y - (curve if self.factor is None else curve * self.factor)
+            ) * self.weight
+            self.require_moderate(state, residual)
+        return Rows(cell, design * self.height, residual, np.broadcast_to(self.weight, cell.shape))
 
-    def rows(self, state: SplineState) -> Rows:
-        """The rows about the present curve. Refuses a batch that does not suit the session."""
-        self.require_suiting(state)
-        rows = self.unchecked_rows(state)
+    def require_moderate(self, state: SplineState, residual: Floats) -> None:
+        """Refuse rows whose sums would leave the range of float64. `residual` is weighted."""
         near = f"a value within {LARGEST} (times sigma) of the present curve; rescale y"
-        require_all(np.abs(rows.residual) <= LARGEST, self.y, "y", near)
-        _require_moderate(rows.design, "factor", "factor / sigma (per cell width, for a slope)")
-        if 0 < np.abs(rows.residual).max() < 1 / LARGEST:
-            _require_moderate(self.y * rows.weight, "y", "y / sigma")
-        return rows
+        require_all(np.abs(residual) <= LARGEST, self.y, "y", near)
+        per_cell = np.where(self.derivative, 1 / np.diff(state.grid.edges).max(), 1)
+        what = "factor / sigma (per cell width, for a slope)"
+        _require_moderate(np.asarray(self.height * per_cell), "factor", what)
+        if 0 < np.abs(residual).max() < 1 / LARGEST:
+            _require_moderate(self.y * self.weight, "y", "y / sigma")
+
+    def kept(self) -> KeptRows:
+        """Return a copy of the columns, each with an entry for every row."""
+        columns = vars(self) | {"derivative": self.derivative if np.any(self.derivative) else None}
+        sent = {name: column for name, column in columns.items() if column is not None}
+        return KeptRows(**{k: np.broadcast_to(v, self.x.shape).copy() for k, v in sent.items()})
 
     def score(self, state: SplineState, update: Update) -> Score:
         """What `update` gains on the rows marked validation, or on all if there is no such column.
@@ -106,13 +97,13 @@ class Observations:
         with np.errstate(over="ignore", invalid="ignore"):
             return rows.score(rows.after(change).residual)
 
-    def labelled(self, statistics: Statistics) -> Statistics:
-        """`statistics` of these rows, marked with what kind of rows they are."""
+    def labelled(self, statistics: Statistics, earlier: Statistics) -> Statistics:
+        """Return `statistics`, marked with what kinds of rows these and the `earlier` ones are."""
         return replace(
             statistics,
             has_sigma=self.sigma is not None,
-            has_values=not np.all(self.derivative),
-            has_slopes=bool(np.any(self.derivative)),
+            has_values=earlier.has_values or not np.all(self.derivative),
+            has_slopes=earlier.has_slopes or bool(np.any(self.derivative)),
         )
 
     def require_suiting(self, state: SplineState) -> None:

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.interpolate import BSpline
+import scipy
 from scipy.ndimage import maximum_filter1d
 from scipy.optimize import isotonic_regression
 
@@ -52,7 +52,11 @@ def _smooth_floor(state: SplineState, sign: int) -> Floats:
     left, right = knots[1:-2], knots[2:-1]
     near = 2 * slope(left / 2 + right / 2) - (slope(left) + slope(right)) / 2
     x = (grid.edges[:-1] + np.diff(grid.edges) * PLACES[:, None]).clip(grid.lo, grid.hi).ravel()
-    excess = np.abs(BSpline(knots, near, 2)(x) - slope(x)).reshape(PLACES.size, -1).max(axis=0)
+    excess = (
+        np.abs(scipy.interpolate.BSpline(knots, near, 2)(x) - slope(x))
+        .reshape(PLACES.size, -1)
+        .max(axis=0)
+    )
     return near - 2 * _largest_nearby(excess)
 
 

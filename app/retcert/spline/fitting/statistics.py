@@ -101,10 +101,6 @@ class Statistics:
             learned=self.learned[span],
         )
 
-    def harm(self, change: Floats) -> float:
-        """What `change` would add to the sum of squares."""
-        return float(change @ (banded.multiply(self.band, change) - 2 * self.pull))
-
     def after_fit(self, change: Floats) -> Self:
         """The same evidence, about coefficients that a fit has moved by `change`."""
         explained = banded.multiply(self.band, change)

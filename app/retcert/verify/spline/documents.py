@@ -14,6 +14,7 @@ from retcert.verify.schema import (
     Number,
     Stored,
     StoredCounts,
+    StoredFlags,
     StoredVector,
     Unused,
     Vector,
@@ -85,6 +86,7 @@ class Request(Closed):
     min_gain: Unused = None
     method: Unused = None
     max_error: Unused = None
+    keep_outliers: Unused = None
 
 
 class IntervalChange(Promise):
@@ -129,6 +131,8 @@ class Decision(decisions.Decision):
     gain: Number | None
     outliers: Indices | None
     outlier_lines: Indices | None = None
+    rows: Whole | None = None
+    range: Interval | None = None
 
     @property
     def changes_nothing(self) -> bool:
@@ -202,8 +206,50 @@ class Statistics(Closed):
     has_slopes: bool
 
 
+class KeptRows(Closed):
+    x: Stored
+    y: Stored
+    sigma: Stored | None
+    factor: Stored | None
+    derivative: StoredFlags | None
+    validation: StoredFlags | None
+    count: StoredCounts | None
+
+
+class Sites(Closed):
+    x: Stored
+    value: Stored
+    weight: Stored
+    slope: StoredFlags
+    scatter: Stored
+    repeats: Stored
+    rows: Stored
+
+
+class Survey(Closed):
+    x: Stored
+    standing: StoredCounts
+    uncertainty: Stored
+    slope_uncertainty: Stored
+    knots: Stored
+    coefficients: Stored
+    frozen: Stored
+
+
+class KeptBatch(Closed):
+    """Like the statistics, it guides later fits and has no part in any certificate."""
+
+    version: Whole
+    rows: KeptRows | None
+    sites: Sites | None
+    survey: Survey | None
+    changed: Stored
+    given: Stored
+
+
 class Manifest(kind.Manifest):
     definition: Definition
     start: Snapshot
     present: Snapshot
     statistics: Statistics | None
+    attachments: ListOf[KeptBatch] = []  # noqa: RUF012

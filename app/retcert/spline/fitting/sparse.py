@@ -1,13 +1,14 @@
 """A few B-splines of any width, chosen by forward selection with swaps under the extended BIC."""
 
 from math import lgamma, log
+from typing import NamedTuple
 
 import numpy as np
 
-from retcert.arrays import Floats, Mask
+from retcert.arrays import Floats, Indices, Mask
 from retcert.spline.fitting import banded
-from retcert.spline.fitting.proposals.problem import Fit, LeastSquares, Start, head_start
-from retcert.spline.proof.grid import ORDER
+from retcert.spline.fitting.pyramid import Pyramid
+from retcert.spline.fitting.statistics import Statistics
 
 MOST_ATOMS = 64
 PATIENCE = 3
@@ -21,63 +22,80 @@ MARGIN = 7.0
 """The extended BIC alone takes an atom from pure noise in up to 7% of small batches."""
 
 
-def fit_sparse(problem: LeastSquares) -> list[Fit]:
-    """A fit by atoms that lie wholly among the rows, and one by any, if the rows see some.
+class Atoms(NamedTuple):
+    """A `change` to the coefficients in `span`, made of so many `curves`."""
 
-    The first suits a local defect: it leaves the ends of the range exactly as they are.
+    span: slice
+    change: Floats
+    curves: int
+    whole: bool
+    """Whether all lie wholly among the rows, and so leave the ends exactly as they are."""
+    squares: float
+    optimism: float
+    """In noise variances: what `squares` owes to fitting, and to the choice of the atoms."""
+
+
+def fit_atoms(evidence: Statistics, span: slice, most: int | None = None) -> Atoms | None:
+    """Return the best few atoms for the `evidence` on `span`, or None if none stands out.
+
+    With `most`, only so many whole atoms are sought. Otherwise any may be, beside a straight line
+    in place of what earlier fits have drawn.
     """
-    learned = problem.state.statistics.learned
-    nothing = np.zeros(learned.size)
-    present, line = problem.start(nothing[problem.span]), problem.start_from_line(learned)
-    fits = [_fit(problem, present, nothing, baseline=0, whole=True)]
-    if line.squares < present.squares / 4:
-        fits.append(_fit(problem, line, learned, baseline=len(problem.line), whole=False))
-    else:
-        fits.append(_fit(problem, present, nothing, baseline=0, whole=False))
-    return [fit for fit in fits if fit is not None]
+    pyramid, nothing = Pyramid(evidence.band, span.start), np.zeros(evidence.pull.size)
+    no_line = np.empty((0, nothing.size))
+    fits = [_fit(evidence, pyramid, span, nothing, no_line, most or MOST_ATOMS, whole=True)]
+    if most is None:
+        line = np.linspace(-1, 1, nothing.size) ** np.arange(2)[:, None]
+        start = _least_squares(evidence.after_fit(-evidence.learned), line) - evidence.learned
+        if evidence.after_fit(start).squares.sum() >= evidence.squares.sum() / 4:
+            start, line = nothing, no_line
+        fits.append(_fit(evidence, pyramid, span, start, line, MOST_ATOMS, whole=False))
+    found = [fit for fit in fits if fit is not None]
+    return min(found, key=lambda f: f.squares * (1 + f.optimism / evidence.rows), default=None)
 
 
 def _fit(
-    problem: LeastSquares, start: Start, replaced: Floats, baseline: int, whole: bool
-) -> Fit | None:
-    selection = _Selection(problem, start, whole)
-    chosen = selection.search(min(MOST_ATOMS, problem.evidence.rows // 3))
-    if not chosen and not baseline:
+    evidence: Statistics,
+    pyramid: Pyramid,
+    span: slice,
+    start: Floats,
+    line: Floats,
+    most: int,
+    *,
+    whole: bool,
+) -> Atoms | None:
+    started = evidence.after_fit(start)
+    selection = _Selection(started, pyramid, whole)
+    chosen = selection.search(min(most, evidence.rows // 3))
+    if not chosen and not len(line):
         return None
-    curves = np.array([selection.curve(atom) for atom in chosen]).reshape(-1, problem.size)
-    curves = np.vstack([curves, problem.line[:baseline]])
     # The line is fitted again with the atoms, some of which may make it up between them.
-    gram = problem.gram_of(curves)
-    norms = np.sqrt(np.diag(gram))
-    inverse = np.linalg.pinv(gram / np.outer(norms, norms), 1e-10, hermitian=True)
-    duals = (inverse / np.outer(norms, norms)) @ curves
-    change = start.change + (curves @ start.pull) @ duals
-    covariance = np.zeros((ORDER, problem.size))
-    for offset in range(ORDER):
-        stop = problem.size - offset
-        covariance[offset, :stop] = np.einsum("kj,kj->j", curves[:, :stop], duals[:, offset:])
-    charge = selection.charge(len(chosen)) + baseline * log(problem.rows.total)
-    change = _bridged(problem, change + replaced[problem.span]) - replaced[problem.span]
-    estimate = problem.cross_validate(change, covariance)
-    optimism = _optimism(len(chosen), problem.evidence.rows, whole)
-    return problem.fit("sparse", estimate, replaced, charge, optimism)
+    curves = np.vstack([line, *(selection.curve(atom) for atom in chosen)])
+    change = start + _least_squares(started, curves)
+    if not whole:
+        replaced = evidence.learned * bool(len(line))
+        change = _bridged(evidence, change + replaced) - replaced
+    # These figures are empirical. Whole atoms have a head start, since what they spare the ends of
+    # the range does not show on the rows.
+    count, crowding = len(curves), len(chosen) ** 2 / evidence.rows
+    choice = 30 * crowding - min(evidence.rows / 100, 15) if whole else 200 * crowding + 8 * count
+    squares = max(evidence.after_fit(change).squares.sum(), PRECISION * evidence.squares.sum())
+    return Atoms(span, change, count, whole, squares, 2 * count + choice)
 
 
-def _optimism(atoms: int, rows: int, whole: bool) -> float:
-    """Rows left out one at a time still had a say in which atoms were chosen.
+def _least_squares(evidence: Statistics, curves: Floats) -> Floats:
+    """Return the combination of `curves` that fits best, without any that the rows cannot see."""
+    gram = curves @ np.array([banded.multiply(evidence.band, curve) for curve in curves]).T
+    norms = np.sqrt(np.maximum(np.diag(gram), 1e-6 * np.diag(gram).max()) + np.finfo(float).tiny)
+    inverse = np.linalg.pinv(gram / np.outer(norms, norms), 1e-9, hermitian=True)
+    change: Floats = (inverse @ (curves @ evidence.pull / norms) / norms) @ curves
+    return change
 
-    The figures are empirical. Whole atoms have a head start, since what they spare the ends of
-    the range does not show on the rows.
-    """
-    crowding = atoms**2 / rows
-    return 30 * crowding - head_start(rows) if whole else 200 * crowding + 8 * atoms + 20
 
-
-def _bridged(problem: LeastSquares, curve: Floats) -> Floats:
+def _bridged(evidence: Statistics, curve: Floats) -> Floats:
     """Atoms would fall to nothing in a long gap between rows, so it is crossed in a line."""
-    seen = np.flatnonzero(problem.evidence.band[0])
-    lengths = np.diff(seen)
-    long = lengths > max(problem.size / 16, 10 * problem.size / problem.evidence.rows)
+    seen = np.flatnonzero(evidence.band[0])
+    long = np.diff(seen) > max(curve.size / 16, 10 * curve.size / evidence.rows)
     for left, right in zip(seen[:-1][long], seen[1:][long], strict=True):
         curve[left : right + 1] = np.linspace(curve[left], curve[right], right + 1 - left)
     return curve
@@ -89,22 +107,22 @@ class _Selection:
     Adding or dropping one atom changes both by a term of rank one.
     """
 
-    def __init__(self, problem: LeastSquares, start: Start, whole: bool) -> None:
-        self._pyramid, self._rows = problem.pyramid, problem.evidence.rows
+    def __init__(self, evidence: Statistics, pyramid: Pyramid, whole: bool) -> None:
+        self._pyramid, self._rows = pyramid, evidence.rows
         self._firsts = np.cumsum([0, *self._pyramid.sizes])
         self._norms = np.concatenate([gram[0] for gram in self._pyramid.grams])
-        self._pull = np.concatenate(self._pyramid.project(start.pull))
-        self._eligible = self._well_seen(problem) & (self._norms > 0)
+        self._pull = np.concatenate(self._pyramid.project(evidence.pull))
+        self._eligible = self._well_seen(evidence.counts) & (self._norms > 0)
         if whole:
-            inside = self._pyramid.project(np.ones(problem.size))
+            inside = self._pyramid.project(np.ones(evidence.pull.size))
             self._eligible &= np.concatenate([a > (1 - 1e-12) * 2**k for k, a in enumerate(inside)])
         self._choices = int(self._eligible.sum())
-        self._floor = PRECISION * start.squares + np.finfo(float).tiny
+        self._squares = max(float(evidence.squares.sum()), 0)
+        self._floor = PRECISION * self._squares + np.finfo(float).tiny
 
         self._chosen: list[int] = []
         self._overlaps = np.empty((MOST_ATOMS, self._norms.size))
         self._inverse = np.empty((0, 0))
-        self._squares = start.squares
         self._left_norms, self._left_pull = self._norms.copy(), self._pull.copy()
 
     def search(self, most: int) -> list[int]:
@@ -182,12 +200,11 @@ class _Selection:
         self._left_pull -= overlaps * (pull / norm)
         self._squares -= pull * (pull / norm)
 
-    def _well_seen(self, problem: LeastSquares) -> Mask:
+    def _well_seen(self, counts: Indices) -> Mask:
         """The atoms that have enough rows near their peak, and in more than one cell.
 
         An atom at each of some replicated x would fit every row, and fall to nothing between them.
         """
-        counts = problem.evidence.counts
         rows, cells = (
             np.concatenate(self._pyramid.project(np.convolve(each, [0, 0.75, 0.75])[:-2]))
             for each in (counts, counts > 0)

@@ -9,7 +9,6 @@ from itertools import product
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.spline.fitting import banded
 from retcert.spline.proof.grid import ORDER
 
 TWO_SCALE = np.array([1, 4, 6, 4, 1]) / 8
@@ -27,8 +26,6 @@ def _pair_weights() -> Floats:
 
 
 PAIR_WEIGHTS = _pair_weights()
-COPIES = np.array([1.0, 2, 2, 2])[:, None]
-"""How often each diagonal of a band occurs in its matrix."""
 
 
 class Pyramid:
@@ -49,10 +46,6 @@ class Pyramid:
             first //= 2
         self.sizes = [gram.shape[1] for gram in self.grams]
 
-    @property
-    def top(self) -> int:
-        return len(self._overhangs)
-
     def project(self, vector: Floats) -> list[Floats]:
         """The inner products of `vector` with the B-splines of each level."""
         levels = [vector]
@@ -60,27 +53,14 @@ class Pyramid:
             levels.append(np.correlate(levels[-1], TWO_SCALE, "full")[TAPS - 1 - overhang :: 2])
         return levels
 
-    def refine(self, coefficients: Floats, level: int, to: int = 0) -> Floats:
-        """The same curve on a finer level."""
-        for finer in reversed(range(to, level)):
+    def refine(self, coefficients: Floats, level: int) -> Floats:
+        """The same curve on level 0."""
+        for finer in reversed(range(level)):
             spread = np.zeros(2 * coefficients.size)
             spread[::2] = coefficients
             start = self._overhangs[finer]
             coefficients = np.correlate(spread, TWO_SCALE, "full")[start:][: self.sizes[finer]]
         return coefficients
-
-    def refine_covariance(self, band: Floats, level: int) -> Floats:
-        """The band of the covariance on level 0 of a curve with this one on `level`."""
-        for finer in reversed(range(level)):
-            size, start = band.shape[1], self._overhangs[finer]
-            shares = (PAIR_WEIGHTS.reshape(ORDER, -1).T @ (band * COPIES)).reshape(
-                ORDER, TAPS, size
-            )
-            spread = np.zeros((ORDER, 2 * size + TAPS))
-            for tap in range(TAPS):
-                spread[:, tap : tap + 2 * size : 2] += shares[:, tap]
-            band = banded.block(spread / COPIES, slice(start, start + self.sizes[finer]))
-        return band
 
 
 def _coarser_gram(gram: Floats, overhang: int, size: int) -> Floats:

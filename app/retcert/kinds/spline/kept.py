@@ -1,0 +1,66 @@
+"""A spline's kept batches as stored records, through a fork, and as pages of rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from retcert.arrays import Indices
+from retcert.spline.fitting.memory import batches_of
+from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.kept import KeptBatch, KeptRows, Survey
+from retcert.spline.proof.protection import Protection
+from retcert.spline.state import SplineState
+from retcert.spline.support import residuals
+from retcert.store.records import Record
+from retcert.wire import spline as wire
+from retcert.wire.models import attributes
+
+_PARTS = {"rows": KeptRows, "sites": Sites, "survey": Survey}
+
+
+def record_of(batch: KeptBatch) -> Record:
+    fields = attributes(batch)
+    return fields | {name: attributes(fields[name]) for name in _PARTS if fields[name] is not None}
+
+
+def batch_of(record: Record) -> KeptBatch:
+    parts = {name: record[name] and part(**record[name]) for name, part in _PARTS.items()}
+    return KeptBatch(**record | parts)
+
+
+def inherited(state: SplineState, protection: Protection, *, forget: bool) -> tuple[KeptBatch, ...]:
+    """Return a fork's batches. An earlier version has no statistics, so none is fitted again."""
+    batches = (replace(batch, version=0) for batch in batches_of(state))
+    if forget:
+        return tuple(batch.forgotten(protection) for batch in batches)
+    return tuple(b if state.statistics.rows else replace(b, sites=None) for b in batches)
+
+
+def page_of_rows(state: SplineState, start: int, limit: int) -> wire.RowPage:
+    """Return the rows from number `start` on, counting through all the batches."""
+    items: list[wire.Row] = []
+    total = 0
+    kept = ((batch.version, batch.rows) for batch in state.batches if batch.rows is not None)
+    for number, (version, rows) in enumerate(kept):
+        chosen = np.arange(max(start - total, 0), min(start + limit - total, rows.x.size))
+        items += (
+            wire.Row.of(**row, batch=number, version=version) for row in _rows(state, rows, chosen)
+        )
+        total += rows.x.size
+    following = str(start + limit) if start + limit < total else None
+    return wire.RowPage(items=items, next=following, version=state.version)
+
+
+def _rows(state: SplineState, rows: KeptRows, chosen: Indices) -> Iterator[Record]:
+    if not chosen.size:
+        return
+    sent: Record = {name: None if c is None else c[chosen] for name, c in attributes(rows).items()}
+    columns = sent | {"row": chosen, "residual": residuals(state, KeptRows(**sent))}
+    defaults = {"derivative": False, "validation": False, "count": 1}
+    lists = (
+        [defaults.get(name)] * chosen.size if column is None else column.tolist()
+        for name, column in columns.items()
+    )
+    for values in zip(*lists, strict=True):
+        yield dict(zip(columns, values, strict=True))

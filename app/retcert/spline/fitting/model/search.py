@@ -1,0 +1,210 @@
+"""Finds the members of the family that the sites support, in time linear in their number."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import log
+
+import numpy as np
+from scipy import fft
+
+from retcert.arrays import Floats
+from retcert.spline.fitting.model.adapting import adapted
+from retcert.spline.fitting.model.axes import Axis, Curve, Scale, axes_for, plain_axis, scales_for
+from retcert.spline.fitting.model.basis import WIDTH, Basis, Prior
+from retcert.spline.fitting.model.member import (
+    AT_THEIR_WORD,
+    ENOUGH_ROWS,
+    STIFFEST,
+    Member,
+    Noise,
+    Problem,
+)
+from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.sites import Sites
+
+SHORT_TABLE = 40
+"""Up to this many sites, every axis and scale is tried on all. Of more, a sample chooses one."""
+CLUSTERED = 10.0
+"""Gaps between clusters are at least this many times those within."""
+SAMPLE = 20
+CLEARLY_BETTER = 3.0
+"""In nats: what the sample must gain by another axis or scale for it to be tried."""
+STIFFNESSES = np.geomspace(30.0**-6, 30.0**5, 12)
+BANDWIDTHS = 2.0 ** np.arange(-1.5, 3.5, 0.5)
+"""As multiples of the bandwidth that suits the cubic smoothing spline."""
+HOPELESS = 12.0
+"""A member that is this many nats behind the best is not looked at again."""
+SEASON_CHANCE = 1e-3
+
+
+def is_taken_at_word(sites: Sites, noise: Noise) -> bool:
+    return sites.count < noise.enough_rows and not noise.has_sigma
+
+
+def fit_model(sites: Sites, noise: Noise, given: Curve | None = None) -> Posterior:
+    """Return the posterior of the curve behind these merged sites, which corrects `given`."""
+    stiffest, stiffnesses = STIFFEST, STIFFNESSES
+    if at_word := is_taken_at_word(sites, noise):
+        sites = replace(sites, scatter=0 * sites.scatter, repeats=0 * sites.repeats)
+        stiffest, stiffnesses = AT_THEIR_WORD, STIFFNESSES[:3]
+    if _known(sites) <= 2:
+        stiffest, stiffnesses = STIFFEST, np.ones(1)
+    scales = scales_for(sites, has_sigma=noise.has_sigma)
+    if len(sites) <= SHORT_TABLE:
+        members = _on_every_axis(
+            sites, noise, axes_for(sites.x, given), scales, stiffnesses, stiffest
+        )
+    else:
+        members = _at_best_density(sites, noise, plain_axis(sites.x), scales[0])
+        if frame := _better_frame(sites, noise, given, scales):
+            members += _at_best_density(sites, noise, *frame)
+    if (clusters := _clusters(sites.x)) is not None:
+        axes = axes_for(clusters, given)
+        members += _on_every_axis(sites, noise, axes, scales, stiffnesses, stiffest, clusters)
+    members += _seasonal(_best(members))
+    even = _best(members)
+    if _known(sites) > 2:
+        # The best of each order, since a rough one may win once it can be smooth elsewhere.
+        leaders = {m.prior.order: m for m in sorted(members, key=lambda each: each.evidence)}
+        seeds = [m for m in leaders.values() if m.prior.order == 2 or _is_near(m, even)]
+        members = [m for m in members if m not in seeds]
+        members += [each for seed in seeds for each in adapted(seed, stiffest)]
+    return Posterior.of(sites, members, even, at_word=at_word)
+
+
+def _best(members: Sequence[Member]) -> Member:
+    return max(members, key=lambda member: member.evidence)
+
+
+def _is_near(member: Member, best: Member) -> bool:
+    return member.evidence > best.evidence - HOPELESS
+
+
+def _known(sites: Sites) -> int:
+    """Return how many terms of a polynomial the sites fix, with any level if they are slopes."""
+    return len(sites) + bool(sites.slope.all())
+
+
+def _priors(sites: Sites, basis: Basis) -> list[Prior]:
+    """Return every order that leaves a site over to judge it; two sites are a line."""
+    known = _known(sites)
+    orders = [known] if known <= 2 else range(1 + bool(sites.slope.any()), min(known, WIDTH))
+    return [basis.prior(order) for order in orders]
+
+
+def _scan(
+    problem: Problem, priors: Sequence[Prior], stiffnesses: Floats, stiffest: float = STIFFEST
+) -> list[Member]:
+    """Return for each prior the member of the best stiffness."""
+    precision = np.stack([problem.precision(prior, stiffnesses) for prior in priors])
+    solutions = problem.solve(priors, precision, stiffest)
+    return [problem.member(prior, solutions, row) for row, prior in enumerate(priors)]
+
+
+def _on_every_axis(
+    sites: Sites,
+    noise: Noise,
+    axes: Sequence[Axis],
+    scales: Sequence[Scale],
+    stiffnesses: Floats,
+    stiffest: float = STIFFEST,
+    x: Floats | None = None,
+) -> list[Member]:
+    members: list[Member] = []
+    for axis in axes:
+        basis = Basis.over(axis, sites, 2, x)
+        priors = _priors(sites, basis)
+        for scale in scales:
+            members += _scan(Problem(noise, basis, scale), priors, stiffnesses, stiffest)
+    return members
+
+
+def _clusters(x: Floats) -> Floats | None:
+    """Return an x for each tight cluster of rows, if they come in a few, as at set points.
+
+    Knots within a cluster would be too close for the prior to hold across them.
+    """
+    x = np.unique(x)
+    gaps = np.sort(np.diff(x))[-SHORT_TABLE:]
+    if gaps.size < 2 or (ratios := gaps[1:] / gaps[:-1]).max() < CLUSTERED:
+        return None
+    is_wide = np.diff(x) > gaps[ratios.argmax()]
+    return np.concatenate([x[:1], x[1:][is_wide][:-1], x[-1:]])
+
+
+def _better_frame(
+    sites: Sites, noise: Noise, given: Curve | None, scales: Sequence[Scale]
+) -> tuple[Axis, Scale] | None:
+    """Return any axis and scale that a sample of the sites clearly prefers to the plain ones."""
+    sample = sites[np.linspace(0, len(sites) - 1, SAMPLE).round().astype(np.intp)]
+    axes = axes_for(sample.x, given)
+    sampled = [Scale.of(sample, scale.sign, relative=scale.relative) for scale in scales]
+    members = _on_every_axis(sample, noise, axes, sampled, STIFFNESSES[::2])
+    best, plain = _best(members), members[0].problem
+    if best.evidence < _best([m for m in members if m.problem is plain]).evidence + CLEARLY_BETTER:
+        return None
+    axis = best.problem.basis.axis
+    whole = Axis.over(sites.x, axis.warp, axis.cost * len(sites) / SAMPLE)
+    return whole, scales[sampled.index(best.problem.scale)]
+
+
+def _at_best_density(sites: Sites, noise: Noise, axis: Axis, scale: Scale) -> list[Member]:
+    """Find the bandwidth of the cubic smoothing spline, then try each order on knots that suit it.
+
+    Knots far closer than the bandwidth would cost time and precision, and add nothing.
+    """
+    order = 2 + bool(sites.slope.all())
+    levels: list[tuple[float, float, Problem]] = []
+    density, widths = _finest(sites), np.array([0.02, 0.2, 0.5, 1, 2])
+    while not levels or density * len(sites) >= WIDTH:
+        problem = Problem(noise, Basis.over(axis, sites, density), scale)
+        prior = problem.basis.prior(order)
+        precision = problem.precision(prior, widths ** (2 * order))
+        evidence = problem.solve([prior], precision[None], STIFFEST).evidence[0]
+        levels.append((evidence.max(), widths[evidence.argmax()], problem))
+        density, widths = density / 4, np.array([0.5, 1, 2, 4])
+    level = max(range(len(levels)), key=lambda each: levels[each][0])
+    width, problem = levels[level][1], levels[max(level - 1, 0)][2]
+    widths = width * (4 if level else 1) * BANDWIDTHS
+    return [
+        member
+        for prior in _priors(sites, problem.basis)
+        for member in _scan(problem, [prior], widths ** (2 * prior.order))
+    ]
+
+
+def _finest(sites: Sites) -> float:
+    """Return how many knots a gap between rows gets at most: fewer where that would take long."""
+    return 2.0 if len(sites) <= 10 * SHORT_TABLE else 1.0
+
+
+def _seasonal(best: Member) -> list[Member]:
+    """Return members that spare a sinusoid, if `best` has left one in its residuals."""
+    problem, sites = best.problem, best.problem.sites
+    if sites.slope.any():
+        return []
+    axis = plain_axis(sites.x)
+    frequency = strongest_frequency(
+        axis.place(sites.x), best.residual * np.sqrt(problem.weight), SEASON_CHANCE
+    )
+    if frequency is None:
+        return []
+    basis = Basis.over(axis, sites, _finest(sites))
+    problem = Problem(problem.noise, basis, Scale.of(sites))
+    priors = (basis.prior(order, frequency) for order in (3, 4))
+    members = (member for prior in priors for member in _scan(problem, [prior], STIFFNESSES[3:]))
+    return [member.charged(1.5 * log(len(sites))) for member in members]
+
+
+def strongest_frequency(u: Floats, residual: Floats, chance: float) -> float | None:
+    """Return the periodogram's peak, in radians for each unit of u, if Fisher's test accepts it."""
+    if u.size < 2 * ENOUGH_ROWS:
+        return None
+    slots = 4 * u.size
+    padded = fft.next_fast_len(4 * slots, real=True)
+    signal = np.bincount(np.rint(u * (slots - 4)).astype(np.intp), residual)
+    power = np.abs(fft.rfft(signal, padded)[1 : padded // 8 + 1]) ** 2
+    share = min(2 * power.max() / (u.size * (residual @ residual) + np.finfo(float).tiny), 1)
+    if u.size * (1 - share) ** (u.size / 2 - 1) > chance:
+        return None
+    return 2 * np.pi * (int(power.argmax()) + 1) * (slots - 4) / padded

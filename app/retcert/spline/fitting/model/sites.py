@@ -1,0 +1,94 @@
+"""Rows as the model takes them: one weighted mean at each distinct x, with the scatter about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from retcert.arrays import Floats, Indices, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """Site i says that the curve, or its slope, is `value[i]` with a variance of 1 / `weight[i]`.
+
+    It stands for `rows[i]` rows. `scatter[i]` is their weighted sum of squares about that value, on
+    `repeats[i]` degrees of freedom. Variances are in units of the noise's: 1 if sigma was given.
+    """
+
+    x: Floats
+    value: Floats
+    weight: Floats
+    slope: Mask
+    scatter: Floats
+    repeats: Floats
+    rows: Floats
+
+    @classmethod
+    def single(cls, x: Floats, value: Floats, weight: Floats | float, slope: Mask | bool) -> Self:
+        """Return one site for each row."""
+        columns = (np.broadcast_to(each, x.shape) for each in (weight, slope, 0.0, 0.0, 1.0))
+        return cls(x, value, *columns)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(np.concatenate(column) for column in columns))
+
+    def __len__(self) -> int:
+        return self.x.size
+
+    def __getitem__(self, which: Mask | Indices | slice) -> Self:
+        x, (_, *columns) = self.x[which], vars(self).values()
+        # A column that is one number stays so, which saves a large batch most of its memory.
+        picked = (
+            np.broadcast_to(c[:1], x.shape) if c.size and not c.strides[0] else c[which]
+            for c in columns
+        )
+        return type(self)(x, *picked)
+
+    def where(self, kept: Mask) -> Self:
+        return self if kept.all() else self[kept]
+
+    def kinds(self) -> list[Mask]:
+        """Return which sites are values and which slopes, leaving out a kind that is absent."""
+        return [kind for kind in (~self.slope, self.slope) if kind.any()]
+
+    def squares(self, curve: Floats | float = 0.0) -> Floats:
+        """Return the weighted sum of squares of each site's rows about `curve`."""
+        return self.weight * (self.value - curve) ** 2 + self.scatter
+
+    @property
+    def count(self) -> int:
+        """How many rows the sites stand for, exact copies counted once."""
+        return len(self) + round(float(self.repeats.sum()))
+
+    def merged(self) -> Self:
+        """Return one site for each x and kind, by rising x, whatever order these are in.
+
+        Rows at one x that agree exactly add no degree of freedom: a copy is no sign of low noise.
+        """
+        if (np.diff(self.x) > 0).all():
+            return self
+        rows = self[np.lexsort((self.weight, self.value, self.slope, self.x))]
+        is_first = np.append(True, (np.diff(rows.x) != 0) | np.diff(rows.slope))
+        if is_first.all():
+            return rows
+        first, site = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+
+        def total(terms: Floats) -> Floats:
+            return np.add.reduceat(terms, first)
+
+        weight = total(rows.weight)
+        offset = rows.value - rows.value[first][site]
+        mean = total(rows.weight * offset) / weight
+        spread = total(rows.weight * (offset - mean[site]) ** 2)
+        return replace(
+            rows[first],
+            value=rows.value[first] + mean,
+            weight=weight,
+            scatter=total(rows.scatter) + spread,
+            repeats=total(rows.repeats) + (np.diff(first, append=len(rows)) - 1) * (spread > 0),
+            rows=total(rows.rows),
+        )

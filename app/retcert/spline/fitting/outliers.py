@@ -1,0 +1,157 @@
+"""Rows that the model of all the others cannot explain: typing errors, and codes for no reading.
+
+A wild row drags a fit towards itself and hides the next, so suspects are set aside first, and
+then judged by the model of the rest. A real peak, knee or step leaves that model uncertain where
+it lies, or has neighbours that are missed too, and so is cleared.
+"""
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, median_filter, uniform_filter1d
+
+from retcert.arrays import Floats, Indices, Mask
+from retcert.decision import Reason, Remedy
+from retcert.spline.fitting.batch import Batch
+from retcert.spline.fitting.model.condensing import condensed
+from retcert.spline.fitting.model.member import ENOUGH_ROWS
+from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.search import fit_model
+from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.fitting.objection import Objection, listed
+
+SUSPECT = 6.0
+FAR = 15.0
+"""Both in standard deviations of the miss. Real noise has heavier tails than the normal law."""
+CLEAR_GAP = 3.0
+"""Heavy tails thin out gradually, but an outlier is this many times the worst of the others."""
+STEEP_END = 30.0
+"""In ranges of the other rows: how far an end may run on in the direction that the curve has."""
+FEW = 12
+"""So few other rows double the distance, as they may scatter far less than their noise by luck."""
+NEARBY = 31
+ROUNDS = 4
+LEAST_OTHERS = 3
+
+
+def check_outliers(batch: Batch) -> Objection | None:
+    rows = batch.rows
+    if (
+        len(rows) <= LEAST_OTHERS
+        or np.ptp(rows.value * np.sqrt(rows.weight)) <= batch.noise.resolution
+    ):
+        return None
+    suspects = codes if (codes := _codes(rows)).any() else _extremes(rows)
+    most = min(max(len(rows) // 3 - 2, 2), len(rows) - LEAST_OTHERS)
+    for round_ in range(ROUNDS + 1):
+        others = rows.where(~suspects)
+        model = _model_of(batch, others) if suspects.any() else batch.alone
+        sizes = np.abs(_standardised(model.even, others))
+        fresh = _standing_out(sizes)[: max(most - suspects.sum(), 0)]
+        if not fresh.size or round_ == ROUNDS:
+            break
+        suspects[np.flatnonzero(~suspects)[fresh]] = True
+    if not suspects.any():
+        return None
+
+    sizes, misses = np.zeros((2, len(rows)))
+    sizes[~suspects] = np.abs(_standardised(model, others))
+    misses[suspects], deviation = model.misses(rows[suspects])
+    sizes[suspects] = np.abs(misses[suspects]) / deviation
+    found = suspects & (np.abs(misses) > _least_miss(rows, suspects))
+    sizes[suspects & ~found] = np.minimum(sizes[suspects & ~found], SUSPECT)
+    # Each suspect that is cleared adds to the scatter that the rest are judged by.
+    while (cleared := found & ~_is_far(rows, sizes, found)).any():
+        found &= ~cleared
+    if not found.any():
+        return None
+    named = np.sort(batch.positions[found])
+    return Objection(
+        Reason.OUTLIERS,
+        f"{listed(named)} missed the fit to the others by up to {np.abs(misses[found]).max():.3g},"
+        f" which is {sizes[found].max():.3g} times what their scatter explains.",
+        (Remedy.CORRECT_ROWS, Remedy.KEEP_OUTLIERS),
+        named,
+    )
+
+
+def _model_of(batch: Batch, others: Sites) -> Posterior:
+    """Return the model of these rows with their noise, however few: none may pass for exact."""
+    return fit_model(condensed(others.merged()), batch.noise._replace(enough_rows=0), batch.given)
+
+
+def _codes(rows: Sites) -> Mask:
+    """Return the rows with a value that recurs, and that the curve jumps to and back from."""
+    steps = np.diff(rows.value)
+    ends = np.flatnonzero(steps)
+    if ends.size < LEAST_OTHERS:
+        return np.zeros(len(rows), bool)
+    jumps = steps[ends]
+    usual = np.quantile(np.abs(jumps[:: jumps.size // 1000 + 1]), 0.25)
+    jumps = np.sign(jumps) * (np.abs(jumps) > 2 * SUSPECT * usual)
+    turns = np.append(-jumps[0], jumps) * np.append(jumps, -jumps[-1])
+    is_apart = (turns < 0).repeat(np.diff(ends, prepend=-1, append=steps.size))
+    values, counts = np.unique(rows.value[is_apart], return_counts=True)
+    is_code: Mask = is_apart & np.isin(rows.value, values[counts > 1])
+    is_code &= len(rows) - is_code.sum() >= LEAST_OTHERS
+    return is_code
+
+
+def _extremes(rows: Sites) -> Mask:
+    """Return the highest or the lowest row, if it dwarfs the range of all the others."""
+    least, low, high, most = np.partition(rows.value, [0, 1, -2, -1])[[0, 1, -2, -1]]
+    is_high, is_low = most - high > SUSPECT * (high - least), low - least > SUSPECT * (most - low)
+    is_extreme: Mask = (rows.value == most) & is_high | (rows.value == least) & is_low
+    return is_extreme
+
+
+def _standardised(model: Posterior, rows: Sites) -> Floats:
+    """Return each fitted row's miss of the fit to the others, over its standard deviation."""
+    variance = model.near(model.noise, rows) * model.remainder(rows) / rows.weight
+    return (rows.value - model.near(model.fitted, rows)) / np.sqrt(variance)
+
+
+def _standing_out(sizes: Floats) -> Indices:
+    """Return the rows that miss more than their neighbours and far too much, worst first."""
+    usual = 1.4826 * np.median(sizes[:: sizes.size // 1000 + 1])
+    is_large = sizes > min(SUSPECT, sizes.size**0.5) * usual
+    if is_large.any():
+        is_large &= sizes > min(SUSPECT, sizes.size**0.5) * median_filter(sizes, NEARBY)
+        is_large &= sizes == maximum_filter1d(sizes, 5)
+    # One row may be nearly all of a short table's misfit, and yet spread it over its neighbours.
+    is_large[sizes.argmax()] |= sizes.max() ** 2 > sizes @ sizes / 4
+    # An end is predicted so loosely that its neighbour takes the blame for it.
+    is_large[[0, -1]] |= is_large[[1, -2]]
+    chosen = np.flatnonzero(is_large)
+    return chosen[np.argsort(-sizes[chosen])]
+
+
+def _is_far(rows: Sites, sizes: Floats, found: Mask) -> Mask:
+    """Return which rows stand out from those that are not `found`, alone, in pairs or as codes."""
+    others, place = sizes[~found], np.minimum(np.cumsum(~found), (~found).sum() - 1)
+    scatter = np.sqrt(np.maximum(uniform_filter1d(np.minimum(others, 1e4) ** 2, NEARBY), 1))
+    scatter = np.maximum(scatter, maximum_filter1d(others, 4) / 2)
+    bar = np.maximum(FAR * (1 + (FEW / others.size) ** 2) * scatter, CLEAR_GAP * others.max())
+    run = np.cumsum(~found)[found]
+    _, value, counts = np.unique(rows.value[found], return_inverse=True, return_counts=True)
+    is_far: Mask = sizes > bar[place]
+    is_far[found] &= (counts[value] > 1) | (np.bincount(run, counts[value] == 1)[run] <= 2)
+    return is_far
+
+
+def _least_miss(rows: Sites, suspects: Mask) -> Floats:
+    """Return what each row must miss by, whatever the scatter, of which exact rows have none."""
+    others = rows[~suspects]
+    levels, span = np.unique(others.value), np.ptp(others.value)
+    least = np.full(len(rows), 1e-4 * span)
+    if levels.size <= len(others) / 2:
+        # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
+        least[:] = 2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100)
+    is_code = np.isin(
+        rows.value, rows.value[suspects & (rows.x > others.x[0]) & (rows.x < others.x[-1])]
+    )
+    for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
+        trend = others.value[end] - others.value[inward]
+        runs_on = (rows.value - others.value[end]) * trend * ~is_code > 0
+        least[is_beyond] = np.maximum(least, span * np.where(runs_on, STEEP_END, 0.1))[is_beyond]
+    if len(rows) < ENOUGH_ROWS:
+        least[:] = STEEP_END**2 * (span or np.abs(others.value).max() or np.inf)
+    return least

@@ -1,1 +1,0 @@
-"""Ways to turn observations into a change of the coefficients. None is trusted by the gate."""

@@ -1,0 +1,1 @@
+"""The figures of docs/spline-fits.md: `python -m benchmarks.curves [TABLE ...]`."""

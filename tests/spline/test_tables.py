@@ -1,0 +1,188 @@
+"""Short and precise calibration tables, as laboratories have them."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy.interpolate import PchipInterpolator
+
+from retcert.spline.proof.carrier import Table
+from tests.spline.lessons import at, blank, learn, miss, refining, rms, sample, taught
+from tests.spline.test_outcomes import rejected
+
+
+def digits(values, count=5):
+    return np.array([float(f"{value:.{count}g}") for value in values])
+
+
+def thermistor(celsius):
+    inverse = 1000 / (celsius + 273.15)
+    return 1e4 * np.exp(4.3 * (inverse - 3.354) - 0.09 * (inverse**2 - 3.354**2))
+
+
+def resistor(kelvin):
+    return 800 * np.exp((2 / kelvin) ** 0.4)
+
+
+def diode(kelvin):
+    return 1.15 - kelvin / 600 - (kelvin / 1200) ** 2 + 0.03 * np.logaddexp(0, (22 - kelvin) / 1.5)
+
+
+def load_cell(seed, gain=1.0):
+    x = np.arange(1.0, 21) * 250
+    return x, gain * (x / 2000 - (x / 5e4) ** 2) + 2e-4 * np.random.default_rng(seed).normal(
+        size=20
+    )
+
+
+@pytest.mark.parametrize(
+    ("law", "x", "share"),
+    [
+        (thermistor, np.arange(-40.0, 121, 20), 3e-4),
+        (thermistor, np.arange(0.0, 101, 25), 3e-3),
+        (resistor, np.geomspace(0.05, 300, 20), 1e-3),
+        (lambda mbar: 7 + 0.6 * np.log(mbar), np.geomspace(1e-4, 1e3, 15), 1e-4),
+    ],
+)
+def test_a_table_is_right_between_its_rows_and_can_be_protected_whole(law, x, share):
+    state = taught(refining(x[0], x[-1]), x, digits(law(x)), protect=(x[0], x[-1]))
+    between = np.interp(np.arange(0, x.size - 1, 0.1), np.arange(x.size), x)
+    error = state.predict(between) - law(between)
+    assert np.abs(error / law(between)).max() < share
+    assert rms(error) < rms(PchipInterpolator(x, law(x))(between) - law(between)) / 4
+
+
+def test_a_sigma_in_proportion_to_y_holds_at_every_row():
+    x = np.arange(-40.0, 126, 10)
+    y = digits(thermistor(x))
+    assert taught(refining(-40, 125), x, y, sigma=y / 1000).predict(x) == pytest.approx(y, rel=1e-3)
+
+
+def test_standards_over_decades_may_start_with_a_blank():
+    x, between = np.array([0, 1e-3, 1e-2, 0.1, 1, 10, 100]), np.geomspace(1e-3, 100, 99)
+    state = taught(refining(0, 100), x.repeat(2), (x / (x + 0.3)).repeat(2), protect=(0, 100))
+    assert state.predict(between) == pytest.approx(between / (between + 0.3), abs=0.01)
+
+
+def test_readings_at_set_points_that_wander_a_little_are_as_good_as_replicates():
+    rng = np.random.default_rng(0)
+    x = np.linspace(1, 9, 8).repeat(5) + rng.normal(size=40) / 1000
+    state = taught(refining(), x, np.sin(x / 3) + rng.normal(size=40) / 1000, protect=(1, 9))
+    assert miss(state, lambda x: np.sin(x / 3), 1, 9) < 0.002
+
+
+def test_one_row_is_a_level_two_a_line_and_three_a_calibration():
+    assert at(taught(refining(), [4], [7]), 4) == pytest.approx(7)
+    assert at(taught(refining(), [1, 9], [300, 4]), 3, 9) == pytest.approx([226, 4])
+    state = taught(refining(-200, 200), [171.5, -1.2, -170.8], [4, 6.86, 9.18])
+    assert at(state, 171.5, -1.2, -170.8) == pytest.approx([4, 6.86, 9.18], abs=1e-4)
+
+
+def test_a_few_rows_are_smoothed_only_if_their_sigma_says_so():
+    x, y = np.arange(6.0), np.arange(6) + np.array([1, -1, 1, -1, 1, -1]) / 10
+    assert taught(refining(), x, y).predict(x) == pytest.approx(y, abs=1e-3)
+    assert taught(refining(), x, y, sigma=0.1).predict(x) == pytest.approx(x, abs=0.07)
+
+
+@pytest.mark.parametrize("x", [[1, 9], [1, 4.5, 9]])
+@pytest.mark.parametrize(("gain", "offset"), [(1, 0.003), (1.01, 0), (0.98, 0.02)])
+def test_a_few_rows_correct_a_carrier_by_an_offset_and_a_gain(x, gain, offset):
+    before = refining(carrier=Table(np.arange(11.0), np.sqrt(np.arange(11.0))))
+    after = taught(before, x, gain * at(before, *x) + offset)
+    assert miss(after, lambda x: gain * before.predict(x) + offset, 1, 9) < 1e-5
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("rows", [6, 11, 21])
+def test_rows_that_only_rise_give_a_curve_that_only_rises_through_them(rows, sign):
+    x = np.linspace(0, 1, rows)
+    y = sign * (3.25 + x / 20 - np.exp(-60 * x) + np.tanh(40 * x - 26) / 50 + x**150 / 4)
+    state = taught(refining(0, 1), x, y)
+    assert (sign * np.diff(state.predict(np.linspace(0, 1, 5001)))).min() > -1e-12
+    assert state.predict(x) == pytest.approx(y, abs=0.005)
+
+
+def test_rows_that_fall_are_refused_by_a_session_that_rises():
+    rejected("not_monotone", refining(monotone="increasing"), *sample(np.sin, 0, 5, 30))
+
+
+def test_protected_stages_cost_next_to_nothing_against_one_batch():
+    x = np.unique(np.append(np.geomspace(1.2, 330, 50), np.arange(16.0, 30)))
+    y, state = np.round(diode(x), 5), refining(1, 331)
+    for first, stop in pairwise([0, 13, 36, 53, x.size]):
+        state = taught(state, x[first:stop], y[first:stop], protect=(x[first], x[stop - 1]))
+    whole = taught(refining(1, 331), x, y)
+    assert miss(state, diode, 1.2, 330) <= 1.5 * miss(whole, diode, 1.2, 330) < 1e-4
+
+
+def test_a_fixed_grid_follows_rows_over_decades_or_says_that_it_is_too_coarse():
+    kelvin = np.geomspace(0.05, 300, 25)
+    ohm = digits(resistor(kelvin), 6)
+    domain = ohm.min(), ohm.max()
+    assert "too coarse" in rejected("error_too_large", blank(*domain, 200), ohm, kelvin).finding
+    assert taught(blank(*domain, 20_000), ohm, kelvin).predict(ohm) == pytest.approx(
+        kelvin, rel=0.01
+    )
+
+
+def test_a_drift_under_a_protected_range_is_named_and_a_true_repeat_accepted():
+    x, y = load_cell(0)
+    state = taught(refining(0, 5000), x[:10], y[:10], protect=(x[0], x[9]))
+    drifted = rejected("conflicts_with_history", state, *load_cell(1, gain=1.01))
+    assert set(range(2, 10)) <= set(drifted.outliers) <= set(range(10))
+    repeat, _ = learn(state, *load_cell(1))
+    assert (repeat.accepted, repeat.rows, repeat.range) == (True, 20, (250, 5000))
+    assert repeat.error_after == pytest.approx(2e-4, rel=0.6)
+
+
+@pytest.mark.parametrize("rows", [3, 5, 20])
+def test_a_drift_is_a_conflict_however_few_the_rows(rows):
+    x = np.linspace(1, 9, rows)
+    state = taught(refining(), x, np.sqrt(x))
+    rejected("conflicts_with_history", state, x, 1.01 * np.sqrt(x))
+
+
+def test_a_mistyped_digit_that_keeps_the_order_is_an_outlier():
+    x, y = load_cell(0)
+    y[6] += 0.1
+    assert rejected("outliers", refining(0, 5000), x, y).outliers.tolist() == [6]
+
+
+@pytest.mark.parametrize("code", [9.9e37, -9999, 0])
+@pytest.mark.parametrize("bad", [[11, 12, 13], [20, 21, 22, 23, 24, 25], [0, 4, 9, 17, 18, 30, 39]])
+def test_codes_for_a_missing_reading_are_outliers_in_runs_or_scattered(code, bad):
+    x, y = sample(lambda x: 5 + x / 5, 0, 10, 40, noise=0.002)
+    y[bad] = code
+    assert rejected("outliers", refining(), x, y, max_error=1e40).outliers.tolist() == bad
+
+
+def test_an_overload_among_a_few_rows_is_not_taken_at_its_word():
+    y = [1.1, 2.0, 9.9e37, 4.2, 5.1]
+    assert rejected("outliers", refining(), np.arange(5), y).outliers.tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda x: 1.0 * (x > 4),
+        lambda x: 1.0 * (np.abs(x - 5) < 0.6),
+        lambda x: 1 / (1 + 40 * (x - 6.1) ** 2),
+        lambda x: np.minimum(x, 7),
+        lambda x: np.exp(4 * x - 40),
+    ],
+)
+@pytest.mark.parametrize("noise", [0, 0.002])
+def test_steps_pulses_peaks_and_knees_are_no_outliers(shape, noise):
+    x, y = sample(shape, 0, 10, 60, noise)
+    assert taught(refining(), x, y).predict(x) == pytest.approx(y, abs=0.03)
+
+
+def test_a_season_of_three_rows_is_learnt():
+    x = np.arange(90.0)
+    y = 40 * np.cos(2 * np.pi * x / 3 + 1)
+    assert taught(refining(0, 89), x, y).predict(x) == pytest.approx(y, abs=0.01)
+
+
+def test_a_fit_must_come_within_the_sigma_of_its_rows():
+    x, y = sample(np.sin, 0, 10, 300, noise=0.1)
+    assert "their sigma" in rejected("error_too_large", refining(), x, y, sigma=0.01).finding
