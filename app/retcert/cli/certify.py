@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from retcert.cli import options
-from retcert.cli.exits import REFUSED
+from retcert.cli.exits import REFUSED, fail
 from retcert.cli.kinds.registry import (
     KINDS,
     call_with_options,
@@ -48,7 +48,12 @@ def certify(
             model = client.kinds[name].schemas.certify
             return len(named & {*model.model_fields, *options_of(KINDS[name], "certify_request")})
 
-        kind = KINDS[max(KINDS, key=known_names)]
+        most = max(map(known_names, KINDS))
+        best, *tied = (name for name in KINDS if known_names(name) == most)
+        if most and tied:
+            kinds = " or a ".join([best, *tied])
+            fail(f"This could be a {kinds} request. Add what is to be retained: see --help.")
+        kind = KINDS[best]
         service = client.kinds[kind.name]
         fields = call_with_options(kind, "certify_request", chosen, fields)
         fields = files.checked(service.schemas.certify, fields)
