@@ -5,6 +5,7 @@ non-negative combination of the cuts' own matrices, so it is found in the dual, 
 of two cuts is z_i . z_j times the product of their class differences.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -29,15 +30,16 @@ class Cuts:
     labels: Indices
     rivals: Indices
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
     def __len__(self) -> int:
         return len(self.points)
 
     def __getitem__(self, rows: Mask) -> Self:
         return type(self)(self.points[rows], self.labels[rows], self.rivals[rows])
-
-    def __add__(self, other: Self) -> Self:
-        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return type(self)(*map(np.concatenate, pairs))
 
     def leads(self, matrix: Floats) -> Floats:
         """Return (e_label - e_rival)' matrix z for each cut."""
@@ -72,15 +74,13 @@ class Cuts:
         from scipy.optimize import Bounds, minimize
 
         rows = np.arange(len(self))
-        points = self.points.astype(np.float32)
 
         def dual(multipliers: Floats) -> tuple[float, Floats]:
-            move = self._differences(classes, multipliers).T.astype(np.float32) @ points
-            scores = points @ move.T
-            reached = (scores[rows, self.labels] - scores[rows, self.rivals]).astype(np.float64)
+            scores = self.points @ self.combination(multipliers, classes).T
+            reached = scores[rows, self.labels] - scores[rows, self.rivals]
             return float(multipliers @ (reached / 2 - needs)), reached - needs
 
-        options: Any = {"maxiter": 200, "ftol": 1e-9, "gtol": 1e-5}
+        options: Any = {"maxiter": 300, "ftol": 0, "gtol": 1e-5}
         found = minimize(
             dual, start, jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), options=options
         )

@@ -2,10 +2,10 @@
 
 Each round finds the worst points of the balls that the present answer fails on, and asks for a
 lead at each: a cutting plane. Few bind, so each round solves a small problem. Every cut is moved
-inwards by a cushion, which grows until the answer is certified as its dtype rounds it.
+inwards by a cushion, of the size that rounding to the dtype can undo.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -15,15 +15,16 @@ from retcert.classifier.fitting.cuts import MOST_DENSE, Cuts
 from retcert.classifier.proof.examples import Examples, ExampleSet
 from retcert.classifier.proof.head import Head, norms
 from retcert.classifier.proof.margins import leads
-from retcert.classifier.proof.screen import screen
+from retcert.classifier.proof.screen import failing
 
 MOST_ROUNDS = 100
 MOST_CUT_NUMBERS = 2**25
 
-_PATIENT_ROUNDS = 40
+_PATIENT_ROUNDS = 30
 """After so many rounds the cushion grows in every one, trading nearness for an end."""
-_FIRST_CUSHION = 2.0**-22
+_LEAST_CUSHION = 2.0**-22
 """As a share of the distance to the farthest cut."""
+_LOSS_FACTOR = 1.25
 _BIAS_LEVER = 2.0**10
 """Beside features far below 1, a bias moves almost for free. It is charged as if its constant were
 only so many times their length, which keeps the Gram matrix solvable."""
@@ -40,10 +41,11 @@ class _Violations:
     """What each cut's lead must reach, before the cushion."""
     shortfalls: Floats
 
-    def __add__(self, other: Self) -> Self:
-        bounds = np.concatenate([self.bounds, other.bounds])
-        shortfalls = np.concatenate([self.shortfalls, other.shortfalls])
-        return type(self)(self.cuts + other.cuts, bounds, shortfalls)
+    def joined(self, *others: Self) -> Self:
+        parts = (self, *others)
+        bounds = np.concatenate([part.bounds for part in parts])
+        shortfalls = np.concatenate([part.shortfalls for part in parts])
+        return type(self)(Cuts.joined([part.cuts for part in parts]), bounds, shortfalls)
 
     def __getitem__(self, rows: Mask) -> Self:
         return type(self)(self.cuts[rows], self.bounds[rows], self.shortfalls[rows])
@@ -69,62 +71,52 @@ class _Projection:
         )
 
     def run(self) -> Head:
-        head = unrounded = self._target
-        found = self._violations(head, 0.0, room=0)
-        if found is None:
+        head, classes = self._target, len(self._origin)
+        if (held := self._violations(head, binding=0)) is None:
             return head
-        cushion = _FIRST_CUSHION * max(found.shortfalls.max(), found.bounds.max())
-        held, multipliers = found, np.zeros(len(found.cuts))
+        cushion = least = _LEAST_CUSHION * max(held.shortfalls.max(), held.bounds.max())
+        multipliers = np.zeros(len(held.cuts))
         for count in range(MOST_ROUNDS):
             needs = held.bounds + cushion - held.cuts.leads(self._origin)
             if not (np.isfinite(needs).all() and needs.max() > 0):
                 break
-            multipliers = held.cuts.solve(needs, multipliers, len(self._origin))
-            unrounded = self._head(held.cuts.combination(multipliers, len(self._origin)))
-            if not (rounded := Head.rounded(unrounded.matrix, head.dtype)).is_finite:
+            multipliers = held.cuts.solve(needs, multipliers, classes)
+            if not (moved := self._head(held.cuts.combination(multipliers, classes))).is_finite:
                 break
-            head = rounded
-            held, multipliers = held[multipliers > 0], multipliers[multipliers > 0]
-
-            found = self._violations(unrounded, cushion / 2, len(multipliers))
-            if found is None or count >= _PATIENT_ROUNDS:
-                if (found := self._violations(head, 0.0, len(multipliers))) is None:
-                    break
-                cushion += max(cushion / 2, found.shortfalls.max())
-            held, multipliers = held + found, np.pad(multipliers, (0, len(found.cuts)))
+            head, binds = moved, multipliers > 0
+            if (found := self._violations(head, int(binds.sum()))) is None:
+                break
+            # What the solver and the dtype lost this time, they may lose the next.
+            lost = needs - held.cuts.leads(head.by_class.matrix / self._units - self._origin)
+            haste = 2 ** max((count - _PATIENT_ROUNDS) / 2, 0)
+            cushion = max(least, _LOSS_FACTOR * lost.max()) * haste
+            held = held[binds].joined(found)
+            multipliers = np.pad(multipliers[binds], (0, len(found.cuts)))
         return head
 
     def _head(self, move: Floats) -> Head:
-        """Return the target after this move, not yet rounded to its dtype."""
+        """Return the target after this move, rounded."""
         matrix = (self._origin + move) * self._units
         # One row is the difference of two, and nearness in the one is nearness in the other.
-        matrix = matrix if len(self._target.weight) > 1 else np.diff(matrix, axis=0)
-        return replace(self._target, weight=matrix[:, :-1].copy(), bias=matrix[:, -1].copy())
+        is_one_row = len(self._target.weight) == 1
+        return Head.rounded(np.diff(matrix, axis=0) if is_one_row else matrix, self._target.dtype)
 
-    def _violations(self, head: Head, cushion: float, room: int) -> _Violations | None:
-        """Return cuts for the examples that miss their floors by most, with the cushion added.
+    def _violations(self, head: Head, binding: int) -> _Violations | None:
+        """Return cuts for the examples that miss their floors by most, or None if there are none.
 
-        `room` is how many cuts bind already. About as many are added, so that a round stays cheap.
+        At most half as many are added as are `binding` already, so that a round stays cheap.
         """
-        examples, brackets = self._examples, screen(head, self._examples)
-        slack = (brackets.low - examples.floors) / self._lengths
-        suspects = np.flatnonzero(examples.retained & ~(slack > cushion))
-        most = max(MOST_DENSE // 4, room // 2)
-        if room * (head.width + 1) > MOST_CUT_NUMBERS:
+        examples = self._examples
+        missed, brackets = failing(head, examples)
+        if not missed.size or binding * (head.width + 1) > MOST_CUT_NUMBERS:
             return None
-        # The surest and worst are looked at first, and the rest only if those are too few.
-        order = np.argsort(((brackets.high - examples.floors) / self._lengths)[suspects])
-        found: list[_Violations] = []
-        for start in range(0, len(order), most):
-            chunks = examples.chunks(head.classes, np.sort(suspects[order[start : start + most]]))
-            found += [self._cut(head.by_class, chunk, cushion) for chunk in chunks]
-            if sum(len(part.cuts) for part in found) >= most // 2:
-                break
-        found = [part for part in found if len(part.cuts)]
-        return sum(found[1:], found[0]) if found else None
+        order = np.argsort(((brackets.high - examples.floors) / self._lengths)[missed])
+        worst = np.sort(missed[order[: max(MOST_DENSE // 4, binding // 2)]])
+        first, *rest = (self._cut(head.by_class, c) for c in examples.chunks(head.classes, worst))
+        return first.joined(*rest)
 
-    def _cut(self, head: Head, examples: Examples, cushion: float) -> _Violations:
-        """Return a cut against the closest rival of each example that fails."""
+    def _cut(self, head: Head, examples: Examples) -> _Violations:
+        """Return a cut against the closest rival of each example."""
         found = leads(head, examples)
         rows: Indices = np.arange(len(examples))
         rivals = found.margins.argmin(axis=1)
@@ -141,4 +133,4 @@ class _Projection:
         shortfalls = (examples.floors + allowance - found.least[rows, rivals]) / lengths
         bounds = (examples.floors + allowance * (1 + _EXTRA_ALLOWANCE)) / lengths
         cuts = Cuts(points / lengths[:, None], examples.labels, rivals)
-        return _Violations(cuts, bounds, shortfalls)[~(shortfalls < -cushion)]
+        return _Violations(cuts, bounds, shortfalls)

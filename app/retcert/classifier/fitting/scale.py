@@ -15,7 +15,7 @@ from retcert.classifier.proof.margins import margins
 from retcert.classifier.proof.screen import failing, screen
 from retcert.rounding import SMALLEST
 
-_SUSPECTS = 16
+_SUSPECTS = 32
 _ROUNDS = 32
 _TOLERANCE = 2.0**-22
 _RETREATS = np.concatenate([[1], 1 - 0.5 ** np.arange(12, 1, -0.5), 0.5 ** np.arange(1, 12)])
@@ -51,8 +51,9 @@ def _first_to_fail(start: Head, end: Head, examples: ExampleSet, missed: Indices
     # Copying out a large share of the examples would cost more than screening them all.
     few = len(missed) < len(examples) // 4
     subset, rows = (examples.take(missed), slice(None)) if few else (examples, missed)
-    before, after = ((screen(head, subset).high - subset.floors)[rows] for head in (start, end))
     with np.errstate(all="ignore"):
+        ends = (screen(head, subset) for head in (start, end))
+        before, after = (((found.low + found.high) / 2 - subset.floors)[rows] for found in ends)
         crossing = before / np.abs(before - after)
     return missed[np.argpartition(crossing, _SUSPECTS)[:_SUSPECTS]]
 
