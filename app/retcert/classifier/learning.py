@@ -25,8 +25,12 @@ _SIGMAS = 2
 class _Comparison:
     """Which of some rows the present head gets right, and which the fitted one."""
 
+    labels: Indices
     before: Mask
     after: Mask
+
+    def __getitem__(self, rows: Mask) -> "_Comparison":
+        return _Comparison(self.labels[rows], self.before[rows], self.after[rows])
 
     @property
     def won(self) -> int:
@@ -55,15 +59,14 @@ def decide_observations(
         decision = scaled(state, head, decision)
     head = decision.update or head
 
-    before, after = (predict(each, x) == labels for each in (state.head, head))
-    seen = _Comparison(before[~validation], after[~validation])
-    if validation.any():
-        unseen = _Comparison(before[validation], after[validation])
-    else:
-        held_out, forecast = fitted.held_out[-len(x) :], fitted.forecast[-len(x) :]
-        unseen = _Comparison(before[held_out], (forecast == labels)[held_out])
+    whole = _Comparison(labels, *(predict(each, x) == labels for each in (state.head, head)))
+    unseen, is_strict = whole[validation], bool(validation.any())
+    if not is_strict:
+        trial = replace(whole, after=fitted.forecast[-len(x) :] == labels)
+        unseen = trial[fitted.held_out[-len(x) :]]
     decision = _reported(state, decision, fitted, unseen)
-    if decision.accepted and (why := _why_no_gain(seen, unseen, classes, bool(validation.any()))):
+    why = _why_no_gain(whole[~validation], unseen, state.head.classes, is_strict)
+    if decision.accepted and why:
         decision = decision.overruled(Reason.NO_GAIN, why, Remedy.MORE_ROWS, Remedy.CORRECT_ROWS)
     if not decision.accepted:
         return decision, state
@@ -72,61 +75,71 @@ def decide_observations(
 
 
 def _why_no_gain(seen: _Comparison, unseen: _Comparison, classes: int, strict: bool) -> str | None:
-    """Return why the fit is no gain, if it is none.
+    """Return why the fit is no gain over a head of so many `classes`, if it is none.
 
     A late batch gains less than a few held-out rows can show, and must still count. So unless those
     rows are the caller's own (`strict`), only a clear loss or a result at chance speaks against it.
     """
-    rows, right, gain = len(unseen.after), int(unseen.after.sum()), unseen.won - unseen.lost
-    noise = 0 if strict else _SIGMAS * sqrt(unseen.won + unseen.lost)
-    chance = rows / classes + _SIGMAS * sqrt(rows * (classes - 1)) / classes
-    # Guessing is shown only by enough rows to rule out being halfway from chance to perfect.
-    halfway = rows * (1 + 1 / classes) / 2 - _SIGMAS * sqrt(rows) / 2
-    outcome = f"Of {rows} rows that it did not see, the fit gets {right} right"
+    gain, noise = unseen.won - unseen.lost, _SIGMAS * sqrt(unseen.won + unseen.lost) * (not strict)
     # A trial head's gain counts for nothing if the head that keeps every example has none.
     if gain > noise and (strict or seen.won > seen.lost):
         return None
     if gain < -noise:
-        return f"{outcome}, and the present head {right - gain}."
+        return (
+            f"Of {len(unseen.labels)} rows that it did not see, the fit gets {unseen.after.sum()}"
+            f" right, and the present head {unseen.before.sum()}."
+        )
     if seen.won <= seen.lost:
         return (
-            f"The present head gets {seen.before.sum()} of the {len(seen.before)} rows right, and a"
+            f"The present head gets {seen.before.sum()} of the {len(seen.labels)} rows right, and a"
             " head that keeps the retained labels gets no more."
         )
-    is_guessing = right < min(chance, halfway)
-    return f"{outcome}, which guessing would too." if is_guessing else None
+    known = unseen.after[unseen.labels < classes]
+    if _is_guessing(int(known.sum()), len(known), classes):
+        return (
+            f"Of {len(known)} rows that it did not see, the fit gets {known.sum()} right, which"
+            " guessing would too."
+        )
+    return None
+
+
+def _is_guessing(right: int, rows: int, classes: int) -> bool:
+    """Say whether a score is within chance, on enough rows to rule out being halfway to perfect."""
+    chance = (rows + _SIGMAS * sqrt(rows * (classes - 1))) / classes
+    halfway = (rows + rows / classes - _SIGMAS * sqrt(rows)) / 2
+    return right < min(chance, halfway)
 
 
 def _reported(
     state: ClassifierState, decision: ClassifierDecision, fitted: Fit, unseen: _Comparison
 ) -> ClassifierDecision:
     """Return the decision with what the fit does on rows and on examples that it did not see."""
-    examples = state.examples
+    examples, rows = state.examples, len(unseen.labels)
     left_out = np.flatnonzero(fitted.held_out[: len(examples)] & examples.retained)
     flips = int((fitted.forecast[left_out] != examples.labels[left_out]).sum())
-    decision = replace(
-        decision,
-        method=METHOD,
-        unseen=len(unseen.after),
-        unseen_examples=len(left_out),
-        unseen_example_flips=flips,
-    )
-    if decision.update is not None and decision.update.classes > state.head.classes:
-        added = range(state.head.classes, decision.update.classes)
+    sentences = [decision.finding]
+    if added := range(state.head.classes, fitted.head.classes):
         names = ", ".join(map(state.name_of, added[:_CLASSES_NAMED]))
         more = f" and {len(added) - _CLASSES_NAMED} more" * (len(added) > _CLASSES_NAMED)
-        decision = replace(decision, finding=f"New classes: {names}{more}. {decision.finding}")
-    if not len(unseen.after):
-        return decision
-    before, after = float(unseen.before.mean()), float(unseen.after.mean())
-    finding = (
-        f"{decision.finding} On {len(unseen.after)} rows that the fit did not see, accuracy goes"
-        f" from {before:.1%} to {after:.1%}, and {unseen.lost} that were right flip."
-    )
+        sentences.insert(0, f"New classes: {names}{more}.")
+    if rows:
+        before, after = float(unseen.before.mean()), float(unseen.after.mean())
+        decision = replace(
+            decision, accuracy_before=before, accuracy_after=after, negative_flips=unseen.lost
+        )
+        sentences.append(
+            f"On {rows} rows that the fit did not see, accuracy goes from {before:.1%} to"
+            f" {after:.1%}, and {unseen.lost} that were right flip."
+        )
+    if left_out.size:
+        sentences.append(
+            f"A trial fit without {len(left_out)} of the examples flipped {flips} of them."
+        )
     return replace(
         decision,
-        finding=finding,
-        accuracy_before=before,
-        accuracy_after=after,
-        negative_flips=unseen.lost,
+        finding=" ".join(sentences),
+        method=METHOD,
+        unseen=rows,
+        unseen_examples=len(left_out),
+        unseen_example_flips=flips,
     )

@@ -6,7 +6,7 @@ from retcert.arrays import Floats, Indices, Mask, Singles
 from retcert.classifier.fitting.rows import Rows
 from retcert.classifier.proof.examples import ExampleSet
 
-STIFFNESS = 8.0
+STIFFNESS = 4.0
 """The penalty's curvature in a lead, where that of one row's cross-entropy is at most 1/4."""
 _MOST_NUMBERS = 2**23
 _TINY = np.float32(1e-12)

@@ -18,12 +18,16 @@ from retcert.classifier.proof.examples import ExampleSet
 from retcert.classifier.proof.head import LIMITS, Head
 
 _RIDGES = [4.0**-step for step in range(10)]
+"""For rows of length 1. With the first, a fit is about the nearest-mean rule already."""
+_UNCALIBRATED_SHARE = 0.15
+"""Of a rating. The loss at the best temperature follows accuracy, but is flat and noisy. The loss
+as it stands has a clear minimum, at somewhat too weak a ridge."""
 _LEAST_GAIN = 0.002
 """In nats a row. A weaker ridge that gains less is not worth its slower fit."""
 _LEAST_EVIDENCE = 0.5
 """In nats over all held-out rows. A few rows that gain less would lead the ridge astray."""
 _FEWEST_JUDGES = 20
-_FINAL_ROUNDS = 3
+_FINAL_ROUNDS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,21 +53,28 @@ def fit(present: Head, examples: ExampleSet, memory: Memory, classes: int, rho: 
         everything = np.ones_like(rows.held_out)
         for _ in range(_FINAL_ROUNDS):
             iterate = objective.improve(iterate, everything)
+            if iterate.is_settled:
+                break
 
         points = slice(rows.remembered.stop)
         forecast = score(trial.matrix, rows.x[points]).argmax(axis=0)
         scores = score(iterate.matrix * iterate.calibration, rows.x[rows.remembered])
         doubts = -np.expm1(-softmax(scores, memory.labels)[1].astype(np.float64))
-        head = _shipped(objective.head(iterate), one_row=len(present.weight) == 1 and classes == 2)
+        head = _shipped(
+            objective.head(iterate.matrix, iterate.gain),
+            one_row=len(present.weight) == 1 and classes == 2,
+        )
     return Fit(head, rows.held_out[points], forecast, np.nan_to_num(doubts))
 
 
 class _Judges:
-    """Held-out rows, which rate a head by its cross-entropy at the temperature that suits it."""
+    """Held-out rows, which rate a head by its cross-entropy."""
 
     def __init__(self, objective: Objective, chosen: Indices) -> None:
         rows, self._taught = objective.rows, objective.taught
         self._x, self._weights = rows.x[chosen], rows.weights[chosen]
+        # The head is to serve classes that are more even than the rows, so it is rated on such.
+        self._weights *= np.exp(-objective.offsets[rows.labels[chosen], 0])
         self._labels = (np.cumsum(self._taught) - 1)[rows.labels[chosen]]
 
     def __len__(self) -> int:
@@ -75,6 +86,8 @@ class _Judges:
             return iterate, 0.0
         scores = score(iterate.matrix[self._taught], self._x)
         calibration, loss = calibrate(scores, self._labels, self._weights)
+        plain = float(np.average(softmax(scores, self._labels)[1], weights=self._weights))
+        loss += _UNCALIBRATED_SHARE * (plain - loss)
         return replace(iterate, calibration=calibration), loss
 
 
@@ -90,6 +103,8 @@ def _best_ridge(objective: Objective) -> Iterate:
         trial = replace(best, ridge=ridge)
         for _ in range(2):
             trial, loss = judges.rate(objective.improve(trial, training))
+            if trial.is_settled:
+                break
         if not loss < least - _LEAST_EVIDENCE / len(judges):
             break
         best, least, gain = trial, loss, least - loss

@@ -22,10 +22,11 @@ def minimise(
     *,
     steps: int,
     tolerance: float,
-) -> Singles:
-    """Return the point after `steps` steps, or once one promises to gain less than `tolerance`.
+) -> tuple[Singles, bool]:
+    """Return the last point, and whether it came in under `steps`, with little left to gain.
 
     `objective` gives the value and the gradient. `precondition` applies a rough inverse Hessian.
+    Little is less than `tolerance`.
     """
     point, (value, gradient) = start, objective(start)
     pairs: deque[tuple[Singles, Singles, float]] = deque(maxlen=_MEMORY)
@@ -41,7 +42,7 @@ def minimise(
 
         slope = float(np.vdot(gradient, direction))
         if not -slope > tolerance * (len(pairs) > 1):
-            break
+            return point, True
         for _ in range(_BACKTRACKS):
             reached, new_gradient = objective(trial := point + direction)
             if reached <= value + _SUFFICIENT_DECREASE * slope:
@@ -50,11 +51,11 @@ def minimise(
             shorter = min(0.5, max(0.02, -slope / (2 * (reached - value - slope))))
             direction, slope = direction * shorter, slope * shorter
         else:
-            break
+            return point, True
 
         change = new_gradient - gradient
         if (curvature := float(np.vdot(direction, change))) > 0:
             pairs.append((direction, change, curvature))
             stretch = curvature / float(np.vdot(change, precondition(change)))
         point, value, gradient = trial, reached, new_gradient
-    return point
+    return point, False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retcert.arrays import Mask, Singles
+from retcert.arrays import Floats, Mask, Singles
 from retcert.classifier.fitting.barrier import Barrier
 from retcert.classifier.fitting.entropy import softmax
 from retcert.classifier.fitting.lbfgs import minimise
@@ -14,8 +14,11 @@ from retcert.classifier.proof.examples import ExampleSet
 from retcert.classifier.proof.head import Dtype, Head
 from retcert.classifier.proof.screen import screen
 
-_CUSHION = 0.05
+_CUSHION = 0.15
 """How far above its floor a lead is aimed, in calibrated logits."""
+_BALANCE = 0.5
+"""The share of each class's log frequency that an offset accounts for, and the head does not learn.
+How many rows a batch has of a class says little about how common it will be."""
 _NEAR = 1.0
 """An example whose lead is this close to its floor joins the barrier."""
 _STEPS = 8
@@ -51,11 +54,20 @@ class Iterate:
     ridge: float
     """Against the sum of the rows' losses: 1 / C in scikit-learn's terms."""
     multipliers: Singles
+    leads: Floats
+    """[r]: of each example on its ball, from below."""
     calibration: float = 1.0
     """The factor that makes the scores log-probabilities."""
-    gain: float = 1.0
-    """The factor on the head that ships: `calibration`, or more if the floors call for it."""
+    least_gain: float = 0.0
+    """The factor that the floors call for."""
+    is_settled: bool = False
+    """Whether the round converged, and every example that it saw is at its floor."""
     entropy: _Entropy | None = None
+
+    @property
+    def gain(self) -> float:
+        """The factor on the head that ships."""
+        return max(self.calibration, self.least_gain)
 
 
 class Objective:
@@ -64,22 +76,28 @@ class Objective:
     def __init__(self, rows: Rows, examples: ExampleSet, classes: int, dtype: Dtype) -> None:
         self.rows, self._examples, self._dtype = rows, examples, dtype
         self._barrier = Barrier(rows, examples)
-        self.taught: Mask = np.bincount(rows.labels, minlength=classes) > 0
+        counts = np.bincount(rows.labels, rows.weights, classes)
+        self.taught: Mask = counts > 0
+        self.offsets = (_BALANCE * np.log(counts / counts.max())).astype(np.float32)[:, None]
         self._penalised = np.ones((classes, rows.x.shape[1] + 1), np.float32)
         self._penalised[self.taught, -1] = 0
 
     def start(self, ridge: float) -> Iterate:
         zero = np.zeros_like(self._penalised)
-        return Iterate(zero, zero, ridge, np.zeros((len(zero), len(self._examples)), np.float32))
+        multipliers = np.zeros((len(zero), len(self._examples)), np.float32)
+        return Iterate(zero, zero, ridge, multipliers, np.full(len(self._examples), np.inf))
 
-    def head(self, iterate: Iterate) -> Head:
+    def head(self, matrix: Singles, gain: float) -> Head:
         """Return the head outside the frame, not yet rounded."""
-        matrix = self.rows.frame.leave_head(iterate.matrix) * iterate.gain
-        return Head(matrix[:, :-1], matrix[:, -1], self._dtype)
+        outside = self.rows.frame.leave_head(matrix) * gain
+        return Head(outside[:, :-1], outside[:, -1], self._dtype)
 
     def improve(self, iterate: Iterate, seen: Mask) -> Iterate:
         """Return the iterate after one round of the augmented Lagrangian on the rows `seen`."""
-        iterate = self._watch(iterate, seen[self.rows.examples])
+        held = self._examples.retained & seen[self.rows.examples]
+        slack = self._slack(iterate, held)
+        targets = self._examples.floors / iterate.gain + _CUSHION / iterate.calibration
+        self._barrier.watch(slack < _NEAR, slack, targets, iterate.multipliers)
         total = float(self.rows.weights[seen].sum())
         shares, ridge = (self.rows.weights * seen / total).astype(np.float32), iterate.ridge / total
         latest = iterate.entropy
@@ -97,14 +115,18 @@ class Objective:
             return entropy.value + penalty + self._barrier(matrix, gradient, 1 / total), gradient
 
         solve = self.rows.frame.solver(entropy_at(iterate.matrix).curvature, ridge)
-        matrix = minimise(objective, iterate.matrix, solve, steps=_STEPS, tolerance=_TOLERANCE)
+        matrix, done = minimise(
+            objective, iterate.matrix, solve, steps=_STEPS, tolerance=_TOLERANCE
+        )
         multipliers = self._barrier.multipliers_after(matrix)
-        return replace(iterate, matrix=matrix, multipliers=multipliers, entropy=latest)
+        moved = replace(iterate, matrix=matrix, multipliers=multipliers, entropy=latest)
+        moved = self._with_leads(moved, held)
+        return replace(moved, is_settled=done and bool((self._slack(moved, held) > 0).all()))
 
     def _entropy(self, matrix: Singles, seen: Mask, shares: Singles) -> _Entropy:
         x, labels = self.rows.x, self.rows.labels
         scores = score(matrix, x)
-        scores[~self.taught] = -np.inf
+        scores += self.offsets
         errors, losses = softmax(scores, labels)
         spread = 1 - float(np.einsum("kn,kn->n", errors, errors) @ shares)
         errors[labels, np.arange(len(labels))] -= 1
@@ -113,17 +135,16 @@ class Objective:
         curvature = max(spread, 1 / len(labels)) / len(matrix)
         return _Entropy(matrix, seen, float(losses @ shares), gradient, curvature)
 
-    def _watch(self, iterate: Iterate, seen: Mask) -> Iterate:
-        """Point the barrier at the examples that are near their floors, and set the gain."""
-        floors, held = self._examples.floors, self._examples.retained & seen
-        leads = np.full(len(floors), np.inf)
-        if iterate.matrix.any():
-            leads = screen(self.head(replace(iterate, gain=1.0)), self._examples).low
+    def _with_leads(self, iterate: Iterate, held: Mask) -> Iterate:
+        """Return the iterate with the examples' leads under it, and the gain that they call for."""
+        floors = self._examples.floors
+        leads = screen(self.head(iterate.matrix, 1.0), self._examples).low
         # Floors come from a head of any scale. A typical one should be at most half a typical lead.
-        ahead = held & (leads > 0)
+        ahead = held & (leads > 0) & (floors > 0)
         needed = 2 * float(np.median(floors[ahead] / leads[ahead])) if ahead.any() else 0.0
-        gain = max(iterate.calibration, needed)
-        slack = np.where(held, leads - floors / gain, np.inf) * iterate.calibration
-        targets = floors / gain + _CUSHION / iterate.calibration
-        self._barrier.watch(slack < _NEAR, slack, targets, iterate.multipliers)
-        return replace(iterate, gain=gain)
+        return replace(iterate, leads=leads, least_gain=needed)
+
+    def _slack(self, iterate: Iterate, held: Mask) -> Floats:
+        """Return how far each lead is above its floor, in calibrated logits."""
+        slack = (iterate.leads - self._examples.floors / iterate.gain) * iterate.calibration
+        return np.where(held, slack, np.inf)
