@@ -15,13 +15,13 @@ COLUMNS = ("Work", "Peer", "retcert", "The peer", "Ours over the peer's", "Targe
 
 
 class Embeddings:
-    """Overlapping classes in float32, with the decaying spectrum of an encoder's features."""
+    """Overlapping classes in float32, whose spectrum decays as an encoder's does."""
 
-    def __init__(self, width: int, classes: int) -> None:
+    def __init__(self, width: int, classes: int, decay: float = 0.5) -> None:
         self.rng = np.random.default_rng(0)
         self.centres = self.rng.normal(size=(classes, width)) * np.sqrt(4 * np.log(classes) / width)
         rotation = np.linalg.qr(self.rng.normal(size=(width, width)))[0]
-        self.mixing = rotation / np.sqrt(np.arange(1, width + 1))[:, None]
+        self.mixing = rotation / np.arange(1, width + 1)[:, None] ** decay
 
     def draw(self, count: int, classes: int) -> tuple[Any, Any]:
         labels = self.rng.integers(classes, size=count)
@@ -38,6 +38,7 @@ def rows() -> Iterator[Row]:
         yield _fit(server, 1200, 384, 10)
         yield _fit(server, 10_000, 384, 10)
         yield _fit(server, 5000, 384, 50)
+        yield _fit(server, 10_000, 384, 10, decay=0)
 
 
 def _row(work: str, peer: str, ours: Work, theirs: Work, most: float, turns: int = 7) -> Row:
@@ -93,9 +94,9 @@ def _project(server: Server, count: int, width: int, classes: int) -> Row:
     return _row(work, "DAQP", server.accepting(path, body), theirs, 1 / 50, turns=3)
 
 
-def _fit(server: Server, count: int, width: int, classes: int) -> Row:
-    """As many rows as examples, with one class more."""
-    data = Embeddings(width, classes)
+def _fit(server: Server, count: int, width: int, classes: int, decay: float = 0.5) -> Row:
+    """As many rows as examples, with one class more. White features suit scikit-learn best."""
+    data = Embeddings(width, classes, decay)
     (features, labels), (x, new_labels) = data.draw(count, classes - 1), data.draw(count, classes)
     old = _regression(features, labels)
     session = server.create(
@@ -103,5 +104,5 @@ def _fit(server: Server, count: int, width: int, classes: int) -> Row:
     )
     ours = server.accepting(f"{session}/observations?dry_run=true", as_npz(x=x, labels=new_labels))
     theirs = partial(_regression, np.vstack([features, x]), np.concatenate([labels, new_labels]))
-    work = f"the fit, {count:,} + {count:,} x {width} x {classes}"
+    work = f"the fit, {count:,} + {count:,} x {width} x {classes}{', white' * (not decay)}"
     return _row(work, "`LogisticRegression`", ours, theirs, 3, turns=3)

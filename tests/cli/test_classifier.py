@@ -29,10 +29,24 @@ def test_one_command_gates_a_head_and_the_checker_confirms_it(cli):
     passed = cli(f"{GATE} old.safetensors --dtype float16 --save passed.json").stdout
     assert "3 held on their ball, 0 at their point only, 0 not at all" in passed
     assert {"Certified", "float16", "float32"} <= set(passed.split())
-    failed = cli(f"{GATE} unbiased.safetensors --save failed.json", status=1).stdout
+    failed = cli(f"{GATE} unbiased.safetensors --save failed.npz", status=1).stdout
     assert failed.splitlines()[-1].split()[:3] == ["1", "0", "1"]
     assert "head is certified" in cli("verify passed.json").stdout
-    assert "head is not certified" in cli("verify failed.json").stdout
+    assert "head is not certified" in cli("verify failed.npz").stdout
+
+
+def test_labels_are_matched_to_the_classes_that_a_file_names(cli):
+    np.savez("signs", coef_=[[1.0, -1]], intercept_=[0.0], classes_=[-1, 1])
+    np.savez("rows", X=np.array([[2, 1], [1, 2], [5, 1]], "u1"), y=[1, -1, -1])
+    found = cli.json("certify --old signs.npz --new signs.npz --examples rows.npz --save saved.npz")
+    assert (found["labels"], found["retained"]) == ([1, 0, 0], [True, True, False])
+    cli("verify saved.npz")
+    session = cli.id("create classifier --head signs.npz --examples rows.npz")
+    assert cli.json("retain", session, "rows.npz")["labels"] == [1, 0, 0]
+
+
+def test_two_heads_alone_do_not_say_what_is_retained(cli):
+    assert "linear or a classifier" in cli.error("certify --old old.safetensors --new golden.npz")
 
 
 def whole_model():

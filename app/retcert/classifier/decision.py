@@ -6,7 +6,7 @@ from retcert.arrays import AnyFloats, Indices
 from retcert.classifier.fitting.projection import project
 from retcert.classifier.fitting.scale import largest_scale, step
 from retcert.classifier.fitting.widening import widened
-from retcert.classifier.gate import ClassifierDecision, Outcome, judge
+from retcert.classifier.gate import ClassifierDecision, Outcome, judge, standing
 from retcert.classifier.inputs import examples_of
 from retcert.classifier.proof.examples import ExampleSet
 from retcert.classifier.proof.head import Head
@@ -38,10 +38,7 @@ def decide_protection(
         f"Of {len(added)} more examples, {held.ball} are held on their ball, {held.point} at their"
         f" point only, and {held.not_held} not at all."
     )
-    decision = judge(following, None, Reason.PROTECTED)
-    return (
-        (replace(decision, finding=finding), following) if decision.accepted else (decision, state)
-    )
+    return replace(standing(following, Reason.PROTECTED), finding=finding), following
 
 
 def scaled(state: ClassifierState, head: Head, rejection: ClassifierDecision) -> ClassifierDecision:

@@ -1,6 +1,6 @@
 """Certifies the head that a decision would store, whoever proposed it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from retcert.arrays import Floats
@@ -30,12 +30,14 @@ class ClassifierDecision(Decision[Certificate, Head | None]):
 Outcome: TypeAlias = tuple[ClassifierDecision, ClassifierState]
 
 
-def judge(state: ClassifierState, head: Head | None, reason: Reason) -> ClassifierDecision:
+def judge(state: ClassifierState, head: Head, reason: Reason) -> ClassifierDecision:
     """Return a decision with this reason if the head is certified, and otherwise a rejection."""
-    certificate, held = certify(head or state.head, state.examples), state.held
+    certificate, held = certify(head, state.examples), state.held
     count = held.ball + held.point
     if certificate.certified:
-        finding = f"All {count} retained examples keep their labels in {certificate.arithmetic}."
+        finding = (
+            f"No label of the {count} retained examples can flip in {head.arithmetic} inference."
+        )
     else:
         reason, worst = Reason.FLIPS_RETAINED, certificate.witnesses[0]
         label, rival = (state.name_of(row) for row in (worst.label, worst.rival))
@@ -52,3 +54,8 @@ def judge(state: ClassifierState, head: Head | None, reason: Reason) -> Classifi
         held=held,
         classes=state.classes,
     )
+
+
+def standing(state: ClassifierState, reason: Reason) -> ClassifierDecision:
+    """Return a decision that keeps the present head. The write path refuses it if that fails."""
+    return replace(judge(state, state.head, reason), reason=reason, update=None)

@@ -100,9 +100,6 @@ class ClassifierCommands(KindCommands):
         shown = _certificate_facts(decision.certificate, decision.held)
         if decision.reason == "flips_retained":
             shown["safe scale"] = decision.scale
-        if left_out := decision.unseen_examples:
-            flips = decision.unseen_example_flips
-            shown["forecast"] = f"a trial fit flipped {flips} of {left_out} examples left out of it"
         return shown
 
     def state_facts(self, state: "wire.ClassifierSession") -> Fields:

@@ -29,7 +29,10 @@ def rows(file: Path, features: str) -> dict[str, Any]:
         for other in _ALSO_CALLED[name]:
             if name not in found and other in found:
                 found[name] = found.pop(other)
-    return found
+    # As text, labels such as -1 and True reach the names of the classes.
+    return found | (
+        {"labels": as_names(found["labels"])} if found.get("labels") is not None else {}
+    )
 
 
 def with_named_labels(fields: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from retcert.arrays import bfloat16
 from retcert.classifier.fitting.memory import Memory
-from retcert.classifier.gate import ClassifierDecision, judge
+from retcert.classifier.gate import ClassifierDecision, standing
 from retcert.classifier.proof.examples import CHUNK_NUMBERS, Examples
 from retcert.classifier.proof.head import Dtype, Head
 from retcert.classifier.proof.holding import Retention
@@ -97,7 +97,7 @@ class Classifier(Kind[ClassifierState]):
     ) -> tuple[ClassifierState, ClassifierDecision]:
         memory = None if request.forget else state.memory
         start = replace(state, blocks=state.examples.blocks, memory=memory, version=0)
-        return start, judge(start, None, Reason.FORKED)
+        return start, standing(start, Reason.FORKED)
 
     def describe(self, state: ClassifierState) -> Record:
         return {

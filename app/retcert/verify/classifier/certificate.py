@@ -57,14 +57,17 @@ class RetainedSet:
             _require_each(margins.at_least(_floors(part)), start, "is held without a margin")
             halves = np.where(part.floors < terms.margin, 2 * part.floors + TINIEST, np.inf)
             _require_each(margins.may_be_at_most(halves), start, "has too low a floor")
+            has_eta = part.retained & (part.etas == terms.eta)
+            has_views = part.retained & ((part.radius == terms.rho) | (not len(part.views)))
+            # Each ball must be out of reach of every example that is held on a later one.
             for spared, radius, eta in (
-                (self._is_whole(part), terms.rho, terms.eta),
-                (part.retained & (part.etas == terms.eta), 0.0, terms.eta),
+                (has_eta & (part.radius == terms.rho), terms.rho, terms.eta),
+                (has_eta, 0.0, terms.eta),
+                (has_eta | has_views, terms.rho, 0.0),
                 (part.retained, 0.0, 0.0),
             ):
                 if (rest := ~spared).any():
-                    wider = Margins(head, part[rest].on_ball(radius, eta))
-                    excused = spared.copy()
+                    wider, excused = Margins(head, part[rest].on_ball(radius, eta)), spared.copy()
                     excused[rest] = wider.may_be_at_most(np.zeros(rest.sum()))
                     _require_each(excused, start, "is held on less than the head allows")
 

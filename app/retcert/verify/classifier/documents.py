@@ -85,7 +85,7 @@ class Held(Closed):
 
 class Holding(Closed):
     labels: Indices
-    retained: ListOf[bool]
+    retained: Annotated[ListOf[bool], BeforeValidator(_listed)]
     radius: Vector
     etas: Vector
     floors: Vector

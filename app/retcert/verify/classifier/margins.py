@@ -115,6 +115,7 @@ class Margins:
         """Return whether each example's least lead, less the allowance, reaches its threshold."""
         slack = self._estimate - allowance - thresholds[:, None]
         doubt = self._doubt + 2.0**-40 * np.abs(thresholds)[:, None]
+        doubt[~np.isfinite(self._estimate)] = np.inf
         clear, short = slack > doubt, (slack < -doubt) | ~np.isfinite(allowance)
         clear[self._own], short[self._own] = True, False
         verdicts: Mask = ~short.any(axis=1) & np.isfinite(thresholds)
