@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg.blas import dsyrk
-from scipy.linalg.lapack import dgeqp3, dgeqrt, dormqr, dpotrf, dpotrs, dtrtrs
+from scipy.linalg.lapack import dgeqp3, dgeqrt, dlantr, dormqr, dpotrf, dpotrs, dtrtrs
 
 from retcert.arrays import Floats, Indices
 
@@ -42,7 +42,8 @@ class QR:
     def revealing(cls, matrix: Floats) -> Self:
         """Factorise, pivoting (thrice as slow) only if a column is small or nearly dependent."""
         plain = cls.of(matrix)
-        if np.abs(plain.packed.diagonal()).min() > 1e-4 * np.abs(plain.triangle).max():
+        largest = dlantr("M", plain.packed[: len(plain.scales)])
+        if np.abs(plain.packed.diagonal()).min() > 1e-4 * largest:
             return plain
         return cls.pivoted(matrix)
 

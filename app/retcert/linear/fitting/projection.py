@@ -137,7 +137,7 @@ class _RowSpace:
         rounding = 4 * np.sqrt(features) * EPSILON * sizes.max(axis=0)
         self.used = np.flatnonzero((sizes > rounding).any(axis=1))
         reduced = np.empty((len(stack), len(self.used)))
-        reduced[factors.order] = triangle[self.used].T
+        reduced[factors.order] = triangle.T.take(self.used, axis=1)
         self.operators = reduced.reshape(*operators.shape[:2], -1)
 
     def frame(self, target: Floats) -> _Frame:

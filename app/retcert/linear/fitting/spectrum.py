@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.linear.fitting.factors import LEAST_VARIANCE, faithful_gram
+from retcert.linear.fitting.factors import LEAST_VARIANCE, QR, faithful_gram
 from retcert.rounding import EPSILON
 
 
@@ -16,12 +16,15 @@ def rank_tolerance(matrix: Floats, norm: float) -> float:
 
 
 def singular_values(matrix: Floats) -> Floats:
-    """Return them in falling order. From a Gram matrix they take a third of the time."""
+    """Return them in falling order. From a Gram matrix they take half the time, or less."""
     tall = matrix if len(matrix) > matrix.shape[1] else matrix.T
     if (gram := faithful_gram(tall)) is not None:
         squares = np.linalg.eigvalsh(gram)[::-1]
         if squares[-1] > LEAST_VARIANCE / 10 * squares[0]:
             return np.asarray(np.sqrt(squares), float)
+    if len(tall) > 1.3 * tall.shape[1]:
+        # LAPACK would do this only for a taller matrix, and with a slower QR.
+        tall = QR.of(tall).triangle
     return np.asarray(np.linalg.svd(tall, compute_uv=False), float)
 
 
