@@ -1,3 +1,4 @@
+import tracemalloc
 import weakref
 
 import cvxpy as cp
@@ -5,8 +6,9 @@ import numpy as np
 import pytest
 from scipy.linalg import null_space
 
+from retcert.kinds.linear.costs import footprint
 from retcert.linear.excess import projected
-from retcert.linear.fitting import factors, interior_point
+from retcert.linear.fitting import factors, interior_point, pair_grams
 from retcert.linear.fitting.design import Design
 from retcert.linear.fitting.evidence import Evidence
 from retcert.linear.fitting.metric import Metric
@@ -133,6 +135,36 @@ def test_a_session_factorises_once_and_gets_the_same_bits_as_a_cold_one(monkeypa
     budget = weakref.ref(warm.budget)
     del warm, _
     assert budget() is None
+
+
+@pytest.mark.parametrize("shape", [(3, 40, 130), (4, 200, 60), (12, 10, 100)])
+@pytest.mark.parametrize("method", ["project", "robust_null"])
+def test_the_footprint_counts_what_a_session_keeps(shape, method):
+    rng = np.random.default_rng(0)
+    state, x = random_session(rng, shape, 0.01), rng.normal(size=(3, shape[2]))
+    tracemalloc.start()
+    _ = update(state, x[0], method) if method == "project" else observe(state, x, x[:, 0], method)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    size = state.budget.operators.nbytes
+    assert size < kept < footprint(state) - size + 2**15
+
+
+@pytest.mark.parametrize("tau", [0.1, 1e-5, 1e-9])
+@pytest.mark.parametrize("opposed", [False, True])
+def test_the_products_of_pairs_lead_to_the_same_point(monkeypatch, tau, opposed):
+    rng = np.random.default_rng(0)
+    operators = rng.normal(size=(3, 6, 30)) * np.logspace(0, -6, 30)
+    if opposed:
+        operators[1, :, ::2] = -4 * operators[0, :, ::2]
+    candidate, states = 10 * rng.normal(size=30), [session(operators, tau) for _ in range(2)]
+    assert pair_grams.pair_numbers(states[0].budget)
+    summed, _ = update(states[0], candidate, "project")
+    monkeypatch.setattr(pair_grams, "MOST_OPERATORS", 0)
+    multiplied, _ = update(states[1], candidate, "project")
+    assert summed.reason == multiplied.reason == "projected"
+    distances = [np.linalg.norm(found.update - candidate) for found in (summed, multiplied)]
+    assert distances[0] == pytest.approx(distances[1], rel=1e-6)
 
 
 @pytest.mark.parametrize("tau", [1e-3, 1e-7, 1e-11])

@@ -5,6 +5,7 @@ An operation is one flop of a large matrix product, of which a core does some 3e
 """
 
 from retcert.arrays import Floats
+from retcert.linear.fitting.pair_grams import pair_numbers
 from retcert.linear.fitting.projection import is_tractable
 from retcert.linear.state import LinearState
 from retcert.sessions.limits import Cost
@@ -24,8 +25,9 @@ _RIDGES = 600
 
 def footprint(state: LinearState) -> int:
     evidence = 0 if state.evidence is None else state.evidence.factor.nbytes
-    # The budget may keep a factorisation of the operators, of twice their size (fitting/memo.py).
-    return 3 * state.budget.operators.nbytes + 4 * state.coefficients.nbytes + evidence
+    # What fitting/memo.py may keep with the budget.
+    kept = 2 * state.budget.operators.nbytes + 8 * pair_numbers(state.budget)
+    return state.budget.operators.nbytes + kept + 4 * state.coefficients.nbytes + evidence
 
 
 def upkeep(state: LinearState) -> Cost:
@@ -105,6 +107,7 @@ def _projection(state: LinearState) -> Cost:
     rank = features if budget.eta else min(count * rows, features)
     pairs, width = count * (count + 1) // 2, rank * outputs
     floats = 10 * budget.operators.size + 6 * rank**2 + 6 * pairs * width + 40 * count**2
+    floats += pair_numbers(budget)
     step = (
         count * rows * rank**2
         + pairs * width * (rank + min(pairs, width))

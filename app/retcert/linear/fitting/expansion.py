@@ -6,6 +6,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices
 from retcert.linear.fitting.factors import Cholesky
+from retcert.linear.fitting.pair_grams import PairGrams
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class ProjectionProblem:
     start: Floats
     eta: float
     held: float
+    pair_grams: PairGrams | None = None
 
     @property
     def is_centred(self) -> bool:
@@ -59,7 +61,9 @@ class Expansion:
         forces = mixing.dot(self.responses).reshape(self.count, self.retained, -1)
         self.forces = forces.swapaxes(0, 1).reshape(self.retained, -1)
         stack, weights = self.mixed.reshape(-1, size), problem.weights + extra
-        self.hessian = Cholesky.of(stack, weights[:, 0])
+        pairs = problem.pair_grams
+        gram = None if pairs is None else pairs.weighted(mixing.T.dot(mixing))
+        self.hessian = Cholesky.of(stack, weights[:, 0], gram)
         self.push = stack.T.dot(self.forces.reshape(len(stack), -1))
         self.gradient = self._whiten(self.push + weights * point - problem.weights * problem.target)
 

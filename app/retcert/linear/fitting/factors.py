@@ -79,8 +79,9 @@ class Cholesky:
     root: Floats
 
     @classmethod
-    def of(cls, rows: Floats, diagonal: Floats) -> Self:
-        upper = _upper_gram(rows)
+    def of(cls, rows: Floats, diagonal: Floats, gram: Floats | None = None) -> Self:
+        """Factorise. The upper triangle of rows' rows may be given as `gram`, which is used up."""
+        upper = _upper_gram(rows) if gram is None else gram
         on_diagonal = upper.reshape(-1)[:: len(upper) + 1]
         on_diagonal += diagonal
         least_pivots = 1e-12 * on_diagonal

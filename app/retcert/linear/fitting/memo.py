@@ -1,7 +1,7 @@
 """Keeps a factorisation of a budget's operators for as long as the budget lives.
 
-All versions of a cached session share one budget. Only the latest factorisation is kept, and none
-takes more than twice the operators' memory, which the session's footprint counts.
+All versions of a cached session share one budget. Only the latest factorisation is kept. None
+takes more than twice the operators' memory and `pair_numbers`, which a session's footprint counts.
 """
 
 from collections.abc import Callable

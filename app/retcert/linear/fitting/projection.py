@@ -13,6 +13,7 @@ from retcert.linear.fitting.interior_point import OVERSHOOT, solve
 from retcert.linear.fitting.memo import remembered
 from retcert.linear.fitting.metric import Metric
 from retcert.linear.fitting.overflow import finite, length
+from retcert.linear.fitting.pair_grams import PairGrams, pair_numbers
 from retcert.linear.proof.budget import Budget
 from retcert.rounding import EPSILON
 
@@ -88,7 +89,14 @@ def nearest(
     if frame.target.size:
         eta, held_length = budget.eta / gain, length(held) / unit if budget.eta else 0.0
         problem = ProjectionProblem(
-            frame.operators, offsets, frame.weights, frame.target / unit, start, eta, held_length
+            frame.operators,
+            offsets,
+            frame.weights,
+            frame.target / unit,
+            start,
+            eta,
+            held_length,
+            geometry.pair_grams,
         )
         charged[movable] = finite(frame.axes(solve(problem)) * unit)
     return Nearest(spared, charged)
@@ -110,8 +118,12 @@ class _Geometry:
         operators = operators.compress(self.movable, axis=2)
 
         self.frame: Callable[[Floats], _Frame]
+        self.pair_grams: PairGrams | None = None
         if budget.eta == 0:
-            self.frame = _RowSpace(operators, metric).frame
+            row_space = _RowSpace(operators, metric)
+            self.frame = row_space.frame
+            if pair_numbers(budget) and row_space.operators.size:
+                self.pair_grams = PairGrams.of(row_space.operators)
         elif metric is None:
             row_space = _RowSpace(operators, None)
             self.frame = lambda target: _charging_spared(row_space.frame(target))
