@@ -72,6 +72,7 @@ def tour_session(client, sessions, session, file, model="coefficients"):
     assert not getattr(session.fork(version=0).state(), model).any()
     copy = client.import_session(session.export(file))
     assert_array_equal(*(getattr(s.state(), model) for s in (client.session(copy.id), session)))
+    assert session.id in session.save_report(file, overwrite=True).read_text()
     saved = session.save_model(file, overwrite=True).read_bytes()
     assert copy.save_model(file, overwrite=True).read_bytes() == saved
     with pytest.raises(ConflictError, match="no key"):

@@ -140,6 +140,18 @@ def model(
         session.save_model(file, version=version, overwrite=overwrite)
 
 
+def report(
+    session_id: options.SessionId,
+    file: Annotated[Path, typer.Argument(help="The HTML file to write.")],
+    version: options.Version = None,
+    overwrite: options.Overwrite = False,
+    url: options.Url = None,
+) -> None:
+    """Save a session's record, to print and sign: for a curve, the calibration record."""
+    with options.connect(url) as client:
+        client.session(session_id).save_report(file, version=version, overwrite=overwrite)
+
+
 def delete(
     session_id: options.SessionId,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,

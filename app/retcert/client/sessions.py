@@ -82,6 +82,12 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
         path = f"{self._path}/attestation"
         return self._connection.download(path, file, overwrite, version=version)
 
+    def save_report(
+        self, file: File, *, version: int | None = None, overwrite: bool = False
+    ) -> Path:
+        """Save the session's record, as one self-contained HTML page that prints well."""
+        return self._connection.download(f"{self._path}/report", file, overwrite, version=version)
+
     def delete(self, *, if_match: int | None = None) -> None:
         self._connection.delete(self._path, if_match)
 

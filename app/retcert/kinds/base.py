@@ -89,14 +89,32 @@ class Operations(list[tuple[Operation, Callable[..., Any]]]):
         return register
 
 
+class View(NamedTuple):
+    """What a visitor asks to see of a session."""
+
+    version: int | None = None
+    start: float | None = None
+    end: float | None = None
+    """With `start`, the range of the horizontal axis to zoom to."""
+    printable: bool = False
+
+    def range_within(
+        self, whole: tuple[float, float], default: tuple[float, float]
+    ) -> tuple[float, float]:
+        """Return the part of `whole` that is asked for or, if that is empty, the `default`."""
+        start = default[0] if self.start is None else max(self.start, whole[0])
+        end = default[1] if self.end is None else min(self.end, whole[1])
+        return (start, end) if start < end else default
+
+
 class Kind(StoredKind[State], Generic[State]):
     """All that the service knows about one kind. docs/architecture.md says how to add one."""
 
     operations: Operations
 
     @abstractmethod
-    def page(self, session: SessionReader[State]) -> Record:
-        """Return the variables of the template `page.html` in the kind's folder."""
+    def page(self, session: SessionReader[State], view: View) -> Record:
+        """Return the variables of the template `page.html` in the kind's folder, with `plots`."""
 
     def figures(self, entry: Record) -> Mapping[str, str]:
         """Return what the page shows of a decision beside its message, by name."""

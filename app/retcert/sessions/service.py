@@ -105,8 +105,12 @@ class Sessions(Generic[State]):
         propose: Callable[[State], tuple[Decision[Any, Any], State]],
         options: WriteOptions,
         report: Report[State] | None = None,
+        annotate: Callable[[Record], Record] = lambda record: record,
     ) -> Record:
-        """Record what `propose` decides. Answer with that decision, or with the `report` on it."""
+        """Record what `propose` decides. Answer with that decision, or with the `report` on it.
+
+        `annotate` may add to the record what only the transport knows, such as lines of a file.
+        """
         turn = WriteTurn(self.database, session_id)
 
         def attempt() -> Record:
@@ -120,7 +124,7 @@ class Sessions(Generic[State]):
                 before = self.states.load(connection, seen)
 
             decision, after = propose(before)
-            record = self.record(decision, after.version)
+            record = annotate(self.record(decision, after.version))
             answer = record if report is None else report(after, decision).model_dump()
             if options.dry_run:
                 return answer | {"version": before.version}

@@ -55,8 +55,13 @@ def support_at(state: SplineState, x: Floats, derivative: bool | Mask = False) -
 def supported_ranges(state: SplineState) -> list[Interval]:
     """Return the closed ranges of x, in order, on which the curve is supported."""
     x = _probes(state, (state.grid.lo, state.grid.hi))
-    turns = np.flatnonzero(np.diff(support_at(state, x).supported, prepend=False, append=False))
-    return list(zip(x[turns[::2]].tolist(), x[turns[1::2] - 1].tolist(), strict=True))
+    return _runs(x, support_at(state, x).supported)
+
+
+def measured_ranges(state: SplineState) -> list[Interval]:
+    """Return the closed ranges of x, in order, on which the curve is measured."""
+    x = _probes(state, (state.grid.lo, state.grid.hi))
+    return _runs(x, support_at(state, x).measured)
 
 
 def residuals(state: SplineState, rows: KeptRows) -> Floats:
@@ -97,6 +102,11 @@ def _probes(state: SplineState, interval: Interval) -> Floats:
         marks += [batch.changed.ravel(), *([batch.survey.x] if batch.survey else [])]
     x = np.concatenate(marks)
     return np.unique(np.clip([np.nextafter(x, -np.inf), x, np.nextafter(x, np.inf)], *interval))
+
+
+def _runs(x: Floats, is_in: Mask) -> list[Interval]:
+    turns = np.flatnonzero(np.diff(is_in, prepend=False, append=False))
+    return list(zip(x[turns[::2]].tolist(), x[turns[1::2] - 1].tolist(), strict=True))
 
 
 def _first_run(x: Floats, is_in: Mask) -> Interval | None:

@@ -46,8 +46,11 @@ def changes(connection: Connection, session: int, since: int, until: int) -> Ite
 def makers(connection: Connection, session: int, versions: list[int]) -> Iterator[Record]:
     """Yield the entries that made these versions."""
     made = history.c.made_version
-    query = select(made, history.c.record).where(history.c.session == session, made.in_(versions))
-    return (unpack(record) for _, record in _streamed(connection, query.order_by(made)))
+    query = select(history.c.number, history.c.record).where(
+        history.c.session == session, made.in_(versions)
+    )
+    found = _streamed(connection, query.order_by(made))
+    return (unpack(record) | {"number": number} for number, record in found)
 
 
 def add_checkpoint(connection: Connection, session: int, version: int, record: bytes) -> None:

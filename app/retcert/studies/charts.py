@@ -15,6 +15,7 @@ class Axis:
 
     label: str
     floor: float | None = None
+    limits: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,20 +23,30 @@ class Series:
     label: str
     x: Floats
     y: Floats
-    style: Literal["points", "cloud", "line", "reference"] = "line"
-    """A cloud is many points, with their mean marked."""
+    style: Literal["points", "readings", "cloud", "line", "guess", "reference", "band"] = "line"
+    """A cloud is many points, with their mean marked. A band reaches `spread` either side of y."""
+    spread: Floats | float = 0.0
+
+
+@dataclass(frozen=True)
+class Shade:
+    """Ranges of x that are shaded, under one label."""
+
+    label: str
+    ranges: Sequence[tuple[float, float]]
+    style: Literal["plain", "hatched", "warning"] = "plain"
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """Series in the plane, with labelled shaded `spans` of x and vertical `limits`."""
+    """Series in the plane, with shaded ranges of x and labelled vertical `limits`."""
 
     title: str
     caption: str
     x: Axis
     y: Axis
     series: Sequence[Series]
-    spans: Mapping[str, Sequence[tuple[float, float]]] | None = None
+    shades: Sequence[Shade] = ()
     limits: Mapping[str, float] | None = None
 
 

@@ -24,14 +24,17 @@ class Window(Generic[Row]):
 
 
 def window(
-    fetch: Callable[[int, int, bool], Sequence[Row]], before: int | None, after: int | None
+    fetch: Callable[[int, int, bool], Sequence[Row]],
+    before: int | None,
+    after: int | None,
+    size: int = PAGE_ROWS,
 ) -> Window[Row]:
     """Return the rows next to a row's number; with neither number, the newest.
 
     `fetch(number, limit, newest_first)` gives the rows past that number, in that order.
     """
     if after is not None:
-        rows = fetch(after, PAGE_ROWS + 1, False)
-        return Window(rows[:PAGE_ROWS][::-1], len(rows) > PAGE_ROWS, after > 0)
-    rows = fetch(before or LARGEST_INDEX, PAGE_ROWS + 1, True)
-    return Window(rows[:PAGE_ROWS], bool(before), len(rows) > PAGE_ROWS)
+        rows = fetch(after, size + 1, False)
+        return Window(rows[:size][::-1], len(rows) > size, after > 0)
+    rows = fetch(before or LARGEST_INDEX, size + 1, True)
+    return Window(rows[:size], bool(before), len(rows) > size)

@@ -70,9 +70,9 @@ def _span(interval: tuple[float, float]) -> str:
     return "[{:.12g}, {:.12g}]".format(*interval)
 
 
-def _is_drawable(plot: "Plot | None") -> bool:
+def _is_drawable(plot: "Plot") -> bool:
     # Matplotlib's own arithmetic on the axes overflows beyond this.
-    return plot is not None and all(abs(v).max() < 1e300 for s in plot.series for v in (s.x, s.y))
+    return not any((abs(v) > 1e300).any() for s in plot.series for v in (s.x, s.y, s.y + s.spread))
 
 
 def _svg(chart: "Chart") -> str:

@@ -5,28 +5,21 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
+from pydantic import FiniteFloat
 
 from retcert.api.bodies import RequestQuota
 from retcert.api.pages import spreadsheet
 from retcert.api.pages.paging import Cursor, window
 from retcert.api.pages.rendering import render
+from retcert.api.pages.session import render_session
 from retcert.api.preconditions import SessionId
 from retcert.api.responses import attachment
 from retcert.api.routes.jobs import AllJobs, JobId
 from retcert.errors import NotFoundError
-from retcert.kinds.base import Kind
-from retcert.kinds.registry import KINDS
-from retcert.sessions.reading import SessionReader
+from retcert.kinds.base import View
 from retcert.sessions.service import Sessions
 from retcert.store import jobs as job_rows
 from retcert.store import sessions as session_rows
-from retcert.store.records import Record
-
-# Not the update, which may be large.
-_SHOWN = (
-    *("number", "at", "action", "accepted", "reason", "version", "message"),
-    *("finding", "remedies", "note"),
-)
 
 router = APIRouter(include_in_schema=False)
 
@@ -73,16 +66,13 @@ def session_page(
     sessions: _Sessions,
     session_id: SessionId,
     quota: RequestQuota,
+    start: Annotated[FiniteFloat | None, Query(alias="from")] = None,
+    end: Annotated[FiniteFloat | None, Query(alias="to")] = None,
     before: Cursor = None,
     after: Cursor = None,
 ) -> Response:
-    kind = KINDS[sessions.kind.name]
-    quota.charge(kind.state_cost(sessions.state(session_id)))
-    with sessions.reading(session_id) as session:
-        entries = window(partial(_entries, kind, session), before, after)
-        particulars = kind.page(session)
-    template = f"{kind.name}/page.html"
-    return render(request, template, session=session.row, entries=entries, **particulars)
+    view = View(start=start, end=end)
+    return render_session(request, sessions, session_id, quota, view, before, after)
 
 
 @router.get("/{kind}/sessions/{id}/decisions.csv")
@@ -91,16 +81,3 @@ def decisions(sessions: _Sessions, session_id: SessionId) -> Response:
         row = session.row
     headers = attachment(f"{row.id}-decisions.csv")
     return StreamingResponse(spreadsheet.decisions(sessions, row), 200, headers, "text/csv")
-
-
-def _entries(
-    kind: Kind[Any], session: SessionReader[Any], number: int, limit: int, newest_first: bool
-) -> list[Record]:
-    if newest_first:
-        last = min(number - 1, session.row.entries)
-        number, limit = max(last - limit, 0), min(last, limit)
-    entries = [
-        {name: entry.get(name) for name in _SHOWN} | {"figures": kind.figures(entry)}
-        for entry in session.entries(number, limit)
-    ]
-    return entries[::-1] if newest_first else entries

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from inspect import getdoc
 from typing import Annotated, Any, get_args, get_type_hints
 
@@ -73,7 +74,7 @@ class _Route:
                 return download(*answer)
             if query.columnar:
                 return respond_in_columns(answer, request)
-            return self._respond_with_lines(answer.model_dump(), request)
+            return _respond_to_table(self._with_lines(request, answer.model_dump()), request)
 
         media_types = query.documents + (npz.MEDIA_TYPE,) * query.columnar
         also = {200: {"content": dict.fromkeys(media_types, BINARY)}}
@@ -118,8 +119,13 @@ class _Route:
 
             sessions = sessions_of(request, self.kind.name)
             options = replace(options, note=body.note, sha256=request.state.body_digest)
-            answer = sessions.decide(session_id, change.action, propose, options, change.report)
-            return self._respond_with_lines(answer, request)
+            annotate = partial(self._with_lines, request)
+            return _respond_to_table(
+                sessions.decide(
+                    session_id, change.action, propose, options, change.report, annotate
+                ),
+                request,
+            )
 
         model = _answer_model(change.report) if change.report else self.kind.schemas.decision
         refusals = {
@@ -134,18 +140,14 @@ class _Route:
         origin = getattr(request.state, "origin", None)
         return {"origin": origin} if origin and "origin" in self.function.__annotations__ else {}
 
-    def _respond_with_lines(self, answer: Record, request: Request) -> Response:
-        """Line numbers belong to this one table, so they join the answer and are not stored."""
-        if (origin := getattr(request.state, "origin", None)) is None:
-            return respond(answer)
-        lines = {
+    def _with_lines(self, request: Request, answer: Record) -> Record:
+        """Return the answer with the lines of the table for the rows that it lists."""
+        origin = getattr(request.state, "origin", None)
+        return answer | {
             lines_field: origin.lines[answer[rows_field]]
             for rows_field, lines_field in self.operation.row_fields.items()
-            if answer[rows_field] is not None
+            if origin is not None and answer[rows_field] is not None
         }
-        if len(origin.skipped_lines):
-            lines["skipped_lines"] = origin.skipped_lines
-        return respond(answer | lines, headers={LINES_HEADER: ranges(origin.lines)})
 
     @property
     def _request_model(self) -> Any:
@@ -166,6 +168,14 @@ class _Route:
 
 async def _takes_if_none_match(if_none_match: IfNoneMatch = None) -> None:
     """Put the header into the OpenAPI document."""
+
+
+def _respond_to_table(answer: Record, request: Request) -> Response:
+    """Add which lines of a table were read and passed over. There may be too many to store."""
+    if (origin := getattr(request.state, "origin", None)) is None:
+        return respond(answer)
+    skipped = {"skipped_lines": origin.skipped_lines} if len(origin.skipped_lines) else {}
+    return respond(answer | skipped, headers={LINES_HEADER: ranges(origin.lines)})
 
 
 def _answer_model(function: Callable[..., Any]) -> Any:

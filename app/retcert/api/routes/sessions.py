@@ -11,13 +11,14 @@ from fastapi.responses import StreamingResponse
 
 from retcert.api.bodies import RequestQuota, decoded
 from retcert.api.etags import etag, not_modified
+from retcert.api.pages.session import render_session
 from retcert.api.parameters import Cursor, Limit, Version
 from retcert.api.preconditions import IfNoneMatch, SessionId, ToCreate, ToDelete, ToFork, writer
 from retcert.api.responses import BINARY, attachment, created, download, respond, serving
 from retcert.api.routes.operations import add_operations
 from retcert.api.routing import new_router, sessions_of
 from retcert.api.uploads import chunks
-from retcert.kinds.base import Kind
+from retcert.kinds.base import Kind, View
 from retcert.sessions import attestation, exporting, importing
 from retcert.verify.signatures import MODEL_FILE
 from retcert.wire import sessions as wire
@@ -139,6 +140,14 @@ def _add_downloads(router: APIRouter, kind: Kind[Any]) -> None:
         signer = request.app.state.signer
         envelope = attestation.attest(sessions(request), session_id, version, signer, quota)
         return Response(envelope, media_type="application/json")
+
+    @router.get("/sessions/{id}/report", summary="Read the record", **serving("text/html"))
+    def read_report(
+        request: Request, session_id: SessionId, quota: RequestQuota, version: Version = None
+    ) -> Response:
+        """One self-contained page that prints well. For a curve, it is the calibration record."""
+        view = View(version, printable=True)
+        return render_session(request, sessions(request), session_id, quota, view)
 
     @router.get("/sessions/{id}/export", summary="Export a session", **serving("application/zip"))
     def export_session(request: Request, session_id: SessionId, quota: RequestQuota) -> Response:

@@ -14,7 +14,7 @@ from retcert.classifier.proof.head import Dtype, Head
 from retcert.classifier.proof.holding import Retention
 from retcert.classifier.state import ClassifierState
 from retcert.decision import Reason
-from retcert.kinds.base import Kind
+from retcert.kinds.base import Kind, View
 from retcert.kinds.classifier import costs, page
 from retcert.kinds.classifier.operations import holding, new_state, operations
 from retcert.sessions.limits import Cost
@@ -123,8 +123,8 @@ class Classifier(Kind[ClassifierState]):
             "sha256": {"examples": _digest(state.examples.blocks)},
         }
 
-    def page(self, session: SessionReader[ClassifierState]) -> Record:
-        return page.variables(session)
+    def page(self, session: SessionReader[ClassifierState], view: View) -> Record:
+        return page.variables(session, view.version)
 
     def figures(self, entry: Record) -> dict[str, str]:
         return {"least margin": f"{entry['certificate']['least_margin']:.4g}"}

@@ -34,9 +34,9 @@ class ExampleRow(NamedTuple):
     floor: float
 
 
-def variables(session: SessionReader[ClassifierState]) -> Record:
+def variables(session: SessionReader[ClassifierState], at: int | None) -> Record:
     """Return the page's variables. A margin that does not exist is infinite on the way."""
-    state = session.state()
+    state = session.state(at)
     examples, earlier = state.examples, _before_the_last_head(session, state)
     before, after = np.full((2, len(examples)), np.inf)
     after[examples.retained] = margins(state.head, examples, np.flatnonzero(examples.retained))
@@ -48,7 +48,7 @@ def variables(session: SessionReader[ClassifierState]) -> Record:
         "state": state,
         "earlier": version,
         "least": after.min(),
-        "plot": _plot(before, after, version),
+        "plots": [_plot(before, after, version)],
         "classes": _classes(state, before, after),
         "closest": _closest(state, before, after),
     }

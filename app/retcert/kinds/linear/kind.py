@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.kinds.base import Kind
+from retcert.kinds.base import Kind, View
 from retcert.kinds.linear import costs, page
 from retcert.kinds.linear.operations import budget_of, operations
 from retcert.linear.decision import decide_update
@@ -99,10 +99,11 @@ class Linear(Kind[LinearState]):
         arrays = {"operators": digest(budget.operators), "baseline": digest(state.baseline)}
         return {"rho": budget.rho, "tau": budget.tau, "eta": budget.eta, "sha256": arrays}
 
-    def page(self, session: SessionReader[LinearState]) -> Record:
-        state, bounds = session.state(), page.bounds_by_version(session)
-        plot = page.budget_used(state, bounds)
-        return {"state": state, "bound": bounds[state.version], "plot": plot}
+    def page(self, session: SessionReader[LinearState], view: View) -> Record:
+        state = session.state(view.version)
+        bounds = page.bounds_by_version(session, state.version)
+        plots = [page.budget_used(state, bounds)]
+        return {"state": state, "bound": bounds[state.version], "plots": plots}
 
     def figures(self, entry: Record) -> dict[str, str]:
         return {"bound": repr(entry["certificate"]["bound"])}

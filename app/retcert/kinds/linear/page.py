@@ -10,10 +10,10 @@ from retcert.studies.charts import Axis, Plot, Series
 MOST_POINTS = 300
 
 
-def bounds_by_version(session: SessionReader[LinearState]) -> dict[int, float]:
-    """Return the bound at up to `MOST_POINTS` versions, the first and the last among them."""
+def bounds_by_version(session: SessionReader[LinearState], last: int) -> dict[int, float]:
+    """Return the bound at up to `MOST_POINTS` versions, the first and the `last` among them."""
     start = session.state(0)
-    versions = {round(version) for version in np.linspace(0, session.row.version, MOST_POINTS)}
+    versions = {round(version) for version in np.linspace(0, last, MOST_POINTS)}
     entries = session.entries_that_made(sorted(versions))
     first = certify_drift(start.budget, start.coefficients, start.baseline).bound
     return {0: first} | {entry["version"]: entry["certificate"]["bound"] for entry in entries}

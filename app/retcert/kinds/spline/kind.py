@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.errors import InvalidInputError
-from retcert.kinds.base import Kind
+from retcert.kinds.base import Kind, View
 from retcert.kinds.spline import costs, history, kept, page
 from retcert.kinds.spline.operations import operations
 from retcert.sessions.limits import Cost
@@ -203,9 +203,11 @@ class Spline(Kind[SplineState]):
             "protected": [{"interval": i.interval, "tolerance": i.tolerance} for i in intervals],
         } | _if_set(monotone=state.monotone)
 
-    def page(self, session: SessionReader[SplineState]) -> Record:
-        state = session.state()
-        return {"state": state, "protection": state.protection_report(), "plot": page.curve(state)}
+    def page(self, session: SessionReader[SplineState], view: View) -> Record:
+        return page.variables(session, view)
+
+    def figures(self, entry: Record) -> dict[str, str]:
+        return page.figures(entry)
 
     def creation_cost(self, definition: Record) -> Cost:
         return costs.create(wire.Definition.parse(definition))

@@ -6,6 +6,7 @@ import re
 import threading
 from functools import partial
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib import style
@@ -23,6 +24,18 @@ WIDTHS = {"wide": 9.0, "narrow": 4.6}
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 INK = "#30343a"
+LINES: dict[str, dict[str, Any]] = {
+    "points": {"marker": "o", "ls": ""},
+    "readings": {"marker": "o", "ls": "", "ms": 3.5, "mew": 0, "c": INK},
+    "line": {"lw": 1.4},
+    "guess": {"lw": 1.2, "ls": "--", "c": "#b3261e"},
+    "reference": {"lw": 4.5, "c": "#c4c8ce", "zorder": 1.9},
+}
+SHADES: dict[str, dict[str, Any]] = {
+    "plain": {"fc": "#e9f2fa", "ec": "#b9d3e8"},
+    "hatched": {"fc": "#fdf6e3", "ec": "#e5cd8e", "hatch": "//"},
+    "warning": {"fc": "none", "ec": "#efb9b4", "hatch": "xx"},
+}
 STYLE = {
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -71,21 +84,23 @@ def _plot(axes: Axes, plot: Plot) -> None:
     colours = cycle(COLOURS)
     for series in plot.series:
         x, y = _floored(series.x, plot.x), _floored(series.y, plot.y)
-        match series.style:
-            case "points":
-                axes.plot(x, y, "o", c=next(colours), label=series.label)
-            case "cloud":
-                colour, centre = next(colours), (x.mean(), y.mean())
-                axes.plot(x, y, "o", ms=4, mew=0, alpha=0.35, c=colour)
-                axes.plot(*centre, "D", ms=9, mec=INK, c=colour, zorder=3, label=series.label)
-            case "line":
-                axes.plot(x, y, lw=1.4, c=next(colours), label=series.label)
-            case "reference":
-                axes.plot(x, y, lw=4.5, c="#c4c8ce", label=series.label, zorder=1.9)
-    for label, spans in (plot.spans or {}).items():
-        for position, (a, b) in enumerate(spans):
-            name = None if position else label
-            axes.axvspan(a, b, fc="#e9f2fa", ec="#b9d3e8", lw=0.8, zorder=0, label=name)
+        if series.style == "band":
+            low, high = (_floored(y + sign * series.spread, plot.y) for sign in (-1, 1))
+            axes.fill_between(x, low, high, color=COLOURS[0], alpha=0.2, lw=0, label=series.label)
+        elif series.style == "cloud":
+            colour, centre = next(colours), (x.mean(), y.mean())
+            axes.plot(x, y, "o", ms=4, mew=0, alpha=0.35, c=colour)
+            axes.plot(*centre, "D", ms=9, mec=INK, c=colour, zorder=3, label=series.label)
+        else:
+            look = LINES[series.style]
+            axes.plot(
+                x, y, label=series.label, **look if "c" in look else look | {"c": next(colours)}
+            )
+    for shade in plot.shades:
+        for position, (a, b) in enumerate(shade.ranges):
+            name = None if position else shade.label
+            ends = _floored([a, b], plot.x)
+            axes.axvspan(*ends, lw=0.8, zorder=0, label=name, **SHADES[shade.style])
     for label, limit in (plot.limits or {}).items():
         axes.axvline(float(_floored(limit, plot.x)), ls="--", lw=1, c=INK, zorder=1, label=label)
     _scale(axes, plot.x, plot.y)
@@ -123,12 +138,15 @@ def _floored(values: ArrayLike, axis: Axis) -> Floats:
 def _scale(axes: Axes, x: Axis, y: Axis) -> None:
     for name, axis, drawn in (("x", x, axes.xaxis), ("y", y, axes.yaxis)):
         drawn.set_label_text(axis.label)
+        if axis.limits is not None:
+            axes.set(**{f"{name}lim": axis.limits})
         if axis.floor is None:
             continue
-        # Matplotlib's own limits collapse when every value is the same power of ten.
-        low, high = drawn.get_data_interval()
-        margin = max((high / low) ** 0.05, 1.5)
-        axes.set(**{f"{name}lim": (low / margin, high * margin)})
+        low, high = axis.limits or drawn.get_data_interval()
+        if axis.limits is None:
+            # Matplotlib's own limits collapse when every value is the same power of ten.
+            margin = max((high / low) ** 0.05, 1.5)
+            axes.set(**{f"{name}lim": (low / margin, high * margin)})
         axes.set(**{f"{name}scale": "log"})
         drawn.set_major_locator(LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5)))
         drawn.set_major_formatter(FuncFormatter(partial(_tick, floor=axis.floor)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from retcert.studies.charts import Axis, Comparison, Plot, Series
+from retcert.studies.charts import Axis, Comparison, Plot, Series, Shade
 from retcert.studies.measures import BOOTSTRAP, Row, check, column, where
 from retcert.studies.published import Figures
 from retcert.studies.stream.blocks import RADIUS, VISITS
@@ -81,5 +81,5 @@ def curve_chart(title: str, law: Law, records: list[Piece]) -> Plot:
             Series("truth", DRAWN, correction(law, DRAWN), "reference"),
             *(Series(each["method"], DRAWN, each["arrays"]["correction"]) for each in records),
         ],
-        spans={"protected": [(c - RADIUS, c + RADIUS) for c in np.unique(centres)]},
+        shades=[Shade("protected", [(c - RADIUS, c + RADIUS) for c in np.unique(centres)])],
     )
