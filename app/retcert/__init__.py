@@ -1,1 +1,1 @@
-"""May this update be applied without changing what must be retained?"""
+"""A service that certifies whether a model update changes what must be retained."""

@@ -1,4 +1,4 @@
-"""Type aliases for the NumPy arrays that are used throughout."""
+"""Type aliases for the NumPy arrays that are used throughout, and helpers for bfloat16."""
 
 from typing import Any, TypeAlias
 

@@ -1,4 +1,4 @@
-"""The one tree of errors. The API turns them into problem documents, and the client turns back.
+"""The exception classes. The API sends them as problem documents, and the client raises them.
 
     RetcertError
         ProblemError                 has a `problem`, and an HTTP status

@@ -1,4 +1,4 @@
-"""Bounds on what float64 arithmetic loses, assuming IEEE 754 rounding to nearest.
+"""Bounds on float64 rounding errors, and checks that the process rounds as IEEE 754 says.
 
 Nothing here switches the rounding mode, which would not reach the threads of a BLAS.
 """

@@ -1,4 +1,4 @@
-"""Uvicorn's HTTP protocol, changed to serve a request that offers an upgrade with its body.
+"""Uvicorn's HTTP protocol, changed so that a request with an Upgrade header keeps its body.
 
 `curl --http2` and Java's HttpClient offer HTTP/2 by default, and a server may ignore the offer
 (RFC 9110, section 7.8). But httptools takes what follows such a head for the new protocol, and

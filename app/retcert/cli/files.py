@@ -1,4 +1,4 @@
-"""Reads requests and arrays from the files that the commands are given."""
+"""Reads the requests, arrays and tables that commands are given, and saves their results."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The commands that list, show, fork, export, import and delete sessions of any kind."""
+"""The commands for sessions of any kind: list, show, history, fork, import, save and delete."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`retcert verify`."""
+"""`retcert verify`: runs the exact checker on files, and prints what it confirmed."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

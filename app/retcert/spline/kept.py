@@ -1,4 +1,4 @@
-"""What a session keeps of each accepted batch: its rows, and where they measured the curve.
+"""The records of an accepted batch: its rows, and a survey of where they measured the curve.
 
 All of it is in terms of x, so it outlasts any change of knots. None of it bears on a certificate.
 """

@@ -1,4 +1,4 @@
-"""Where a session's curve is measured and how well, where it was given, and where it is a guess."""
+"""Tells for each x whether the curve is measured, given or guessed, and its uncertainty."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

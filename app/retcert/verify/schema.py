@@ -1,4 +1,4 @@
-"""The base model and the field types of the closed lists that documents are read against."""
+"""The checker's strict base model, which refuses unknown fields, and the types of its fields."""
 
 from collections.abc import Mapping
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The routes that every kind of session has: create, read, list, fork, export, import, delete."""
+"""The routes that all kinds share: create, list, read, history, fork, files, import and delete."""
 
 from collections.abc import AsyncIterator, Iterator
 from functools import partial

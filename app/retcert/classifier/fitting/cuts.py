@@ -1,4 +1,4 @@
-"""The shortest move of a head that satisfies a set of linear constraints on leads.
+"""Solves the projection's quadratic program: the shortest move that meets its cutting planes.
 
 Cut i asks that (e_label - e_rival)' M z_i >= needs_i of the move M [k, q]. The move is a
 non-negative combination of the cuts' own matrices, so it is found in the dual, where the Gram entry

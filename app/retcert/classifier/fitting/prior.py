@@ -1,4 +1,4 @@
-"""Keeps what the caller's head knows beyond the rows at hand.
+"""Pulls a fit towards the caller's head, which may have been trained on many more rows.
 
 A head trained on a million rows and guarded by two hundred would lose most of its accuracy in a fit
 to those two hundred. A head trained on the retained examples themselves has nothing to add, though

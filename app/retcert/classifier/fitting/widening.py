@@ -1,4 +1,4 @@
-"""Gives a certified head more rows without spending any example's floor."""
+"""Adds rows for new classes to a certified head, in such a way that it stays certified."""
 
 import numpy as np
 

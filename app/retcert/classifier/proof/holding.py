@@ -1,4 +1,4 @@
-"""Decides, when examples are added, on which ball each is held and what its floor is."""
+"""Chooses for each new example the ball on which its label is retained, and its least margin."""
 
 from dataclasses import dataclass, replace
 

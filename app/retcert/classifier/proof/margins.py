@@ -1,4 +1,4 @@
-"""Margins from below: a label's least lead on its ball, less all that rounding can cost.
+"""Proved lower bounds on how far each label's score exceeds the others, rounding included.
 
 With d = w_label - w_rival and D = views - x, the least lead is
 

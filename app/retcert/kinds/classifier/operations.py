@@ -1,4 +1,4 @@
-"""What each request under `/v1/classifier` means."""
+"""The handlers of the requests under `/v1/classifier`, each declared with its path and cost."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""What each request under `/v1/linear` means."""
+"""The handlers of the requests under `/v1/linear`, each declared with its path and its cost."""
 
 from dataclasses import replace
 from typing import Any, cast

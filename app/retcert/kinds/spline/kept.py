@@ -1,4 +1,4 @@
-"""A spline's kept batches as stored records, through a fork, and as pages of rows."""
+"""Stores a spline's accepted batches of rows, passes them on to forks, and lists them by page."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Gives a session without labels those of the first table that it accepts."""
+"""Names a curve's axes after the headings of its first accepted table, if they have no names."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The projection problem, and the derivatives of its Lagrangian for the interior-point method."""
+"""States the projection problem, and computes its derivatives at an interior-point iterate."""
 
 from dataclasses import dataclass
 

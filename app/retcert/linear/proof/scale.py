@@ -1,4 +1,4 @@
-"""Finds the largest certified multiple of an update, and screens many candidates at once."""
+"""Certifies an update with its largest safe scale, and screens many. `ray` does the search."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A batch of observations made ready for one session, as departures from what it was given."""
+"""Prepares a batch of rows for fitting: sorts them, and subtracts the curve that callers gave."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

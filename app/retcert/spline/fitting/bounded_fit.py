@@ -1,4 +1,4 @@
-"""Least squares for the change of coefficients that follows some samples, within what may move."""
+"""Fits a change of coefficients to samples by least squares, within the bounds of protection."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Draws a target curve with the spline: the knots to insert, and the change of coefficients.
+"""Approximates a target function by the spline: finds knots to insert, and an update.
 
 The target is sampled, cells are halved until it is nearly a cubic on each, and the coefficients
 that may move are fitted to the samples by banded least squares. Time and memory are linear in the

@@ -1,4 +1,4 @@
-"""Whether rows depart from the present curve at all, and whether a curve explains them."""
+"""Statistical tests of whether rows differ from the present curve, and whether a fit suits them."""
 
 from dataclasses import replace
 

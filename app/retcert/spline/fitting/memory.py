@@ -1,4 +1,4 @@
-"""A session's accepted rows as the fits recall them, and their statistics on the present knots."""
+"""Recalls a session's earlier batches for a new fit, and builds what is kept of a new batch."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A run of coefficients seen on grids 1, 2, 4, ... times as coarse.
+"""Multiresolution B-splines for the sparse fit: the same span on grids 1, 2, 4, ... as coarse.
 
 By the two-scale relation a B-spline twice as wide is (1, 4, 6, 4, 1) / 8 times five fine ones, so
 a curve on any level is exactly a curve on the session's grid.

@@ -1,4 +1,4 @@
-"""Which accepted rows a batch is fitted with, and how far the fit then applies."""
+"""Chooses the earlier rows that are refitted with a batch, and the range of x that may change."""
 
 from dataclasses import dataclass
 from typing import Self

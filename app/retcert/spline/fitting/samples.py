@@ -1,4 +1,4 @@
-"""The change that a target asks of the present curve, sampled where it is to be drawn."""
+"""Samples the difference between a target function and the present curve, for `drawing` to fit."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Self, TypeAlias

@@ -1,4 +1,4 @@
-"""Records where a fit has measured the curve and how well, by the posterior that it came from."""
+"""Builds a fit's `Survey`: at which x the curve counts as measured, and with what uncertainty."""
 
 from dataclasses import dataclass
 from typing import Self

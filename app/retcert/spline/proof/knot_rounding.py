@@ -1,4 +1,4 @@
-"""A change on an even grid, as the ideal formula and SciPy's `BSpline` read it.
+"""Extends a bound on an even grid to SciPy's and the ideal formula's curves, where knots round.
 
 Far from the origin, as with time stamps, the float knots are visibly uneven and the three curves
 part. A bound holds for them all. docs/spline-certificates.md has the error analysis.

@@ -1,4 +1,4 @@
-"""A bound on the change over parts of cells that survives every rounding on the way to a caller."""
+"""Bounds the change of the curve on parts of cells, including the rounding of predictions."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self

@@ -1,4 +1,4 @@
-"""The closed lists of fields of classifier requests, answers and exports."""
+"""Strict models of classifier requests, answers and exports: no other field is allowed."""
 
 from functools import partial
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias

@@ -1,4 +1,4 @@
-"""The closed lists of fields of spline requests, answers and exports."""
+"""Strict models of spline requests, answers and exports: no other field is allowed."""
 
 from typing import Any, ClassVar, Literal, TypeAlias
 

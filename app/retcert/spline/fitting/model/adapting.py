@@ -1,4 +1,4 @@
-"""Lets a member's roughness and noise vary along the curve, where the evidence pays for it.
+"""Lets a smoother's roughness and noise vary with x, where that raises its marginal likelihood.
 
 Each step is MacKay's: a variance is multiplied by the squares that it is to explain, over the
 degrees of freedom that they took, both summed nearby. A knee, a peak or a step so becomes rough

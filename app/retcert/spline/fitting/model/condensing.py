@@ -1,4 +1,4 @@
-"""Crowded sites, condensed run by run to two that say the same about a smooth curve.
+"""Shrinks a large batch, by replacing each run of close rows with two weighted points.
 
 The two are the nodes and weights of Gauss's rule for the run's x, with the values of the run's own
 straight line. They keep every weighted sum of a cubic in x, so they cost a smooth fit nothing.

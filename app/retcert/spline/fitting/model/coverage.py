@@ -1,4 +1,4 @@
-"""Where rows determine a curve: between ordinary neighbours, and as far as it stays as certain."""
+"""Finds the ranges of x that rows cover: the holes between them, and how far past their ends."""
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d

@@ -1,4 +1,4 @@
-"""One member of the family: a prior on one axis and scale, and what the sites make of it.
+"""Fits one candidate smoother (a `Member`: a prior, an axis and a scale), with its evidence.
 
 With B the design, W the weights, D the prior's stencil and P the precisions of D c, all in units
 of the noise's variance s^2, the coefficients c have the banded precision A = B'WB + D'PD. With

@@ -1,4 +1,4 @@
-"""What the rows say of the curve: the members' fits, averaged by their evidence."""
+"""Averages the candidate smoothers by their evidence, for the curve's mean and uncertainty."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

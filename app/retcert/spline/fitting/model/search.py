@@ -1,4 +1,4 @@
-"""Finds the members of the family that the sites support, in time linear in their number."""
+"""Searches for the smoothers that suit the rows: axis, scale, order and stiffness."""
 
 from collections.abc import Sequence
 from dataclasses import replace
