@@ -133,7 +133,7 @@ def _reported(
         )
     if left_out.size:
         sentences.append(
-            f"A trial fit without {len(left_out)} of the examples flipped {flips} of them."
+            f"A trial fit without {len(left_out)} of the examples got {flips} of them wrong."
         )
     return replace(
         decision,
