@@ -75,7 +75,7 @@ Update = TypeVar("Update", covariant=True)
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Decision(Generic[Certificate, Update]):
-    """A kind that has more to report subclasses this."""
+    """The outcome of a proposed change. A kind that has more to report subclasses this."""
 
     reason: Reason
     finding: str

@@ -11,7 +11,7 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 
 class JsonFormatter(logging.Formatter):
-    """Adds what a call passes as `extra={"fields": {...}}`."""
+    """Formats a record as JSON, with any fields passed as `extra={"fields": {...}}`."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = {
@@ -29,7 +29,7 @@ class JsonFormatter(logging.Formatter):
 
 
 def configuration(level: str) -> dict[str, Any]:
-    """For `logging.config.dictConfig`. Other libraries speak only when something is wrong."""
+    """Return the settings for `logging.config.dictConfig`. Most libraries log only warnings."""
     return {
         "version": 1,
         "disable_existing_loggers": False,

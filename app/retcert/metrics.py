@@ -21,7 +21,7 @@ DECISIONS = Counter(
 
 @dataclass(frozen=True)
 class _QueueDepth:
-    """Counted in the database for each scrape, so that every process gives the same figure."""
+    """A gauge of unfinished jobs, counted in the database so that all processes agree."""
 
     jobs: Mapping[str, int]
 
@@ -37,7 +37,7 @@ def exposition(queue_depth: Mapping[str, int]) -> bytes:
 
 
 def _registry() -> CollectorRegistry:
-    """Of this process, or of all that share its folder."""
+    """Return this process's metrics, or those of all processes that share its folder."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return REGISTRY
     pooled = CollectorRegistry()

@@ -1,4 +1,4 @@
-"""Versions, history, listing, deleting and dry runs, for both kinds on both databases."""
+"""Versions, history, listing, deleting and dry runs, for every kind on both databases."""
 
 import numpy as np
 import pytest

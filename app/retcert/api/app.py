@@ -34,7 +34,7 @@ each top-level field."""
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
-    """The database is not touched until the app starts."""
+    """Return the application. It does not touch the database until it starts."""
     settings = settings or Settings()
     app: FastAPI = FastAPIOffline(
         title="retcert",

@@ -108,7 +108,7 @@ class Decoder:
     def _from_csv(
         self, request: Request, body: bytes, query: Query, quota: Quota
     ) -> models.Request:
-        """Leaves the origin of the fields in `request.state`, for the route to point back to."""
+        """Read a table, and leave its `Origin` in `request.state` so answers can name lines."""
         # Its detectors are slow to load, and most services never see a table.
         from retcert.wire.formats.table import reader
 
@@ -119,7 +119,7 @@ class Decoder:
 
 
 async def run(work: Callable[[], Result], *, quick: bool) -> Result:
-    """Quick work stays on the event loop, as the trip to a thread would cost as much."""
+    """Run the work in a thread or, if it is `quick`, on the event loop, to spare the trip."""
     return work() if quick else await to_thread.run_sync(work)
 
 

@@ -52,7 +52,10 @@ def writer(request: Request) -> str | None:
 
 
 def _idempotency_key(request: Request, key: str | None) -> IdempotencyKey | None:
-    """This needs the body's digest, so an endpoint must list its body before its options."""
+    """Return the key, tied to this caller, path, query and body.
+
+    It needs the body's digest, so an endpoint must list its body before its options.
+    """
     if key is None:
         return None
     return IdempotencyKey(

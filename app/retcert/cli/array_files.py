@@ -88,7 +88,10 @@ def _starts_as_safetensors(path: Path) -> bool:
 
 
 def _json_or_text(content: bytes) -> Any:
-    """Text is what `numpy.savetxt` writes. A comma with no point may be a decimal mark."""
+    """Read JSON, or else numbers as `numpy.savetxt` writes them.
+
+    Commas part the numbers only if the text has a point too: otherwise they may be decimal marks.
+    """
     try:
         return json.decode(content)
     except UnreadableError as error:

@@ -71,7 +71,10 @@ def csv_reading(
     decimal: str | None,
     **headings: str | list[str] | None,
 ) -> dict[str, Any] | None:
-    """Say how to read the file, if it is a table. Benches name theirs .txt, .dat, .tsv and more."""
+    """Return the options for reading the file as a table, or None if it is not one.
+
+    Any suffix but those of arrays means a table, as instruments write .txt, .dat, .tsv and more.
+    """
     columns = given(**headings) | pairs("--column", column)
     if file is not None and file.suffix.lower() not in (".json", ".npy", ".npz", ".safetensors"):
         return {"columns": columns, "delimiter": delimiter, "decimal": decimal}

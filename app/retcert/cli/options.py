@@ -91,7 +91,7 @@ def connect(url: str | None) -> "Client":
 
 
 def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
-    """What a repeated option gave as NAME=VALUE."""
+    """Return the values by name that a repeated option gave as NAME=VALUE."""
     found = {}
     for text in texts or []:
         name, equals, value = text.partition("=")

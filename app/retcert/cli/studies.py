@@ -78,7 +78,7 @@ def wait(
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """As `run`, for a job that was started earlier."""
+    """Wait for a job that was started earlier. Exits as `run` does."""
     with options.connect(url) as client:
         job = client.studies.job(job_id)
         # No folder and no bar for a job that is not there.

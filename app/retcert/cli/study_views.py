@@ -69,7 +69,7 @@ def _figure(measure: Measure) -> str:
 
 
 def _as_typed(value: Any) -> str:
-    """As `--set` takes it, but for the middle of a long list."""
+    """Return the value as `--set` takes it, with `...` for the middle of a long list."""
     if not isinstance(value, list):
         return value if isinstance(value, str) else json.dumps(value)
     shown = value if len(value) <= _LONGEST_LIST else [*value[:2], "...", value[-1]]

@@ -98,7 +98,7 @@ def facts(values: Mapping[str, Any]) -> Lines:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Lines:
-    """One line for each row or, on a terminal too narrow for that, one block."""
+    """Yield a line for each row or, on a terminal too narrow for that, a block of lines."""
     cells = [list(map(worded, row)) for row in [headings, *rows]]
     head, *body = _aligned(cells)
     if max(map(len, [head, *body])) <= _width():

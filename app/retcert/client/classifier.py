@@ -67,7 +67,7 @@ class ClassifierHandle(
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> "ClassifierHandle":
-        """A new session from any version. It inherits the examples, held as they are."""
+        """Start a new session from any version. It inherits the examples, held as they are."""
         return self._fork(
             if_match, idempotency_key, version=version, forget=forget, name=name, note=note
         )

@@ -34,7 +34,7 @@ class JobHandle:
         on_progress: Callable[[wire.Job], object] | None = None,
         timeout: float | None = None,
     ) -> Result:
-        """The result, once there is one. `on_progress` sees the job each time that it changes.
+        """Wait for the job, and return its result. `on_progress` is given each change to the job.
 
         Raises `JobError` if the job fails, is cancelled, or outlasts `timeout`, which it survives.
         """
@@ -54,23 +54,23 @@ class JobHandle:
             sleep(POLL_SECONDS)
 
     def result(self) -> Result:
-        """Raises `ConflictError` unless the job has succeeded."""
+        """Return the result, or raise `ConflictError` unless the job has succeeded."""
         return self._connection.get(f"{self._path}/result", Result)
 
     def save_report(self, file: File, *, overwrite: bool = False) -> Path:
-        """One self-contained HTML page, with plots."""
+        """Save the report: one self-contained HTML page, with plots."""
         return self._connection.download(f"{self._path}/report", file, overwrite)
 
     def save_rows(self, file: File, *, overwrite: bool = False) -> Path:
-        """CSV, with one row for each task and method."""
+        """Save a CSV file with one row for each task and method."""
         return self._connection.download(f"{self._path}/rows.csv", file, overwrite)
 
     def save_arrays(self, file: File, *, overwrite: bool = False) -> Path:
-        """The updates and their adversaries, as npz."""
+        """Save the updates and their adversaries, as npz."""
         return self._connection.download(f"{self._path}/arrays.npz", file, overwrite)
 
     def cancel(self) -> wire.Job:
-        """A job that has ended stays as it is."""
+        """Cancel the job. One that has ended stays as it is."""
         return self._connection.ask(f"{self._path}/cancel", wire.Job)
 
     def delete(self) -> None:
@@ -82,7 +82,7 @@ class Studies:
         self._connection = connection
 
     def catalogue(self) -> list[wire.Study]:
-        """Each study, with its parameters and their defaults."""
+        """Return each study, with its parameters and their defaults."""
         return self._connection.get("/v1/studies", wire.StudyList).items
 
     def start(
@@ -93,13 +93,13 @@ class Studies:
         callback_url: str | None = None,
         idempotency_key: str | None = None,
     ) -> JobHandle:
-        """Parameters that are left out keep the paper's values."""
+        """Start a study as a job. Parameters that are left out keep the paper's values."""
         body = nested(study=study, parameters=parameters, callback_url=callback_url)
         job = self._connection.write("/v1/jobs", wire.Job, body, idempotency_key=idempotency_key)
         return self.job(job.id)
 
     def job(self, job_id: str) -> JobHandle:
-        """A handle, made without asking the service."""
+        """Return a handle for the job with this id, without asking the service."""
         return JobHandle(self._connection, job_id)
 
     def jobs(

@@ -74,7 +74,7 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> "LinearHandle":
-        """A new session from any version. It inherits the baseline, and the budget used."""
+        """Start a new session from any version. It inherits the baseline, and the budget used."""
         return self._fork(
             if_match, idempotency_key, version=version, forget=forget, name=name, note=note
         )
@@ -103,14 +103,14 @@ class Linear(Sessions[LinearHandle]):
         return self._connection.ask(f"{self._path}/certify", wire.ScaledLinearCertificate, body)
 
     def analyze(self, operators: ArrayLike, *, basis: bool = False) -> wire.Analysis:
-        """How much freedom is left to updates that move nothing under any shift."""
+        """Return the operators' rank and kernel: the updates that move nothing under any shift."""
         body = flat(operators=operators, basis=basis)
         return self._connection.ask(f"{self._path}/analyze", wire.Analysis, body)
 
     def closure(
         self, baseline: ArrayLike, transitions: ArrayLike, *, update: ArrayLike | None = None
     ) -> wire.Closure:
-        """What `baseline` [r, p] observes once `transitions` [q, p, p] follow one another."""
+        """Return what `baseline` [r, p] observes under compositions of `transitions` [q, p, p]."""
         body = flat(baseline=baseline, transitions=transitions, update=update)
         return self._connection.ask(f"{self._path}/closure", wire.Closure, body)
 
@@ -133,7 +133,7 @@ class Linear(Sessions[LinearHandle]):
 
 
 def _csv_row(headings: str | Sequence[str]) -> str:
-    """A heading may have commas of its own."""
+    """Join the headings with commas, quoting any that has a comma of its own."""
     row = io.StringIO()
     csv.writer(row, lineterminator="").writerow(
         [headings] if isinstance(headings, str) else headings

@@ -68,24 +68,24 @@ class Client(Kinds):
         self._connection.close()
 
     def alive(self) -> bool:
-        """Whether the service answers at all, now or before the retries run out."""
+        """Say whether the service answers at all, now or before the retries run out."""
         return self._passes("/healthz")
 
     def ready(self) -> bool:
-        """Whether it can also reach its database."""
+        """Say whether the service answers and can reach its database."""
         return self._passes("/readyz")
 
     def metrics(self) -> str:
-        """In Prometheus's text format."""
+        """Return the service's metrics, in Prometheus's text format."""
         return self._connection.send("GET", "/metrics").text
 
     def sessions(self) -> list[SessionSummary]:
-        """A summary of each session of every kind, oldest first."""
+        """List a summary of each session of every kind, oldest first."""
         pages = (self._connection.pages(f"/v1/{name}/sessions", SessionPage) for name in KIND_NAMES)
         return sorted(chain(*pages), key=lambda session: session.created_at)
 
     def session(self, session_id: str) -> AnyHandle:
-        """The session with this id, whichever its kind."""
+        """Return a handle for the session with this id, whichever its kind."""
         for name in KIND_NAMES:
             kind: AnyKind = getattr(self, name)
             if (handle := kind.session(session_id)).exists():

@@ -153,5 +153,5 @@ class Sessions(Generic[Handle]):
 
 
 def _listed(value: Any) -> str:
-    """A query string gives several values with commas between them."""
+    """Return the values with commas between them, as a query string gives several."""
     return ",".join(map(str, np.ravel(value).tolist()))

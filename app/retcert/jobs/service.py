@@ -123,7 +123,7 @@ class Jobs:
 
     @cached_property
     def _queue(self) -> "TaskQueue":
-        """The first use may write, so it must come before the caller's transaction."""
+        """The task queue. Opening it may write, so first use it outside any transaction."""
         from retcert.jobs.queue import TaskQueue
 
         return TaskQueue(self._database)

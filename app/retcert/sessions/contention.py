@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 
 class _TakenError(Exception):
-    """The turn is another writer's."""
+    """Another writer has marked the session, so this attempt must wait."""
 
 
 class WriteTurn:

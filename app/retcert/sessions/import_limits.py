@@ -17,7 +17,7 @@ _LINE_BYTES = 160
 
 
 class ImportLimits(Limits):
-    """Operations add up over the whole history. Memory is that of the largest step."""
+    """The limits of one import: operations add up over its history, and memory is at its peak."""
 
     def __init__(self, quota: Quota) -> None:
         self.quota = quota

@@ -31,7 +31,7 @@ from retcert.wire.models import invalid_input
 
 @dataclass
 class _Spool:
-    """Packed records wait on disk, so that the transaction is short and the memory bounded."""
+    """Holds packed records on disk, so that the transaction is short and the memory bounded."""
 
     file: IO[bytes]
     places: list[tuple[int | None, int, int]] = field(default_factory=list)

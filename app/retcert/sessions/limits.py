@@ -15,7 +15,7 @@ _HEAVY_OPERATIONS = 1e9
 
 
 class Cost(NamedTuple):
-    """An estimate from shapes alone, on the generous side."""
+    """The memory and arithmetic of some work, estimated generously from shapes alone."""
 
     floats: float
     """How many float64 are held at the peak."""

@@ -95,7 +95,7 @@ def decide_update(
     evidence: Observations | None = None,
     min_gain: float = 0.05,
 ) -> Outcome:
-    """A caller's candidate. Its `evidence` judges what would be applied, and is not remembered."""
+    """Judge a caller's update. Rows in `evidence` test what would be applied, and are not kept."""
     if protect is not None and on_excess != "reject":
         raise InvalidInputError.at(
             "protect",

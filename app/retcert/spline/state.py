@@ -108,7 +108,7 @@ class SplineState:
         return self.kept[: bisect(self.kept, self.version, key=lambda batch: batch.version)]
 
     def predict(self, x: Floats, derivative: bool | Mask = False) -> Floats:
-        """Values, or slopes where `derivative` says so. Each depends on its own x alone."""
+        """Return values, or slopes where `derivative` says so. Each depends on its own x alone."""
         if np.ndim(derivative) and np.shape(derivative) != x.shape:
             raise InvalidInputError.at(
                 "derivative",
@@ -159,7 +159,7 @@ class SplineState:
         )
 
     def release(self, intervals: Sequence[Interval]) -> Self:
-        """For a fork: without every promise on exactly these intervals. The rest stay as made."""
+        """Return the state without the protection of exactly these intervals, for a fork."""
         held = dict.fromkeys(entry.interval for entry in self.protection.intervals)
         for position, (a, b) in enumerate(intervals):
             if (a, b) not in held:

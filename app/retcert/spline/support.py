@@ -16,7 +16,10 @@ ROUNDING = 1e-11
 
 
 class Support(NamedTuple):
-    """For each x. `uncertainty` is NaN where the curve is not measured, or its noise not known."""
+    """How well the curve is known at each of some x.
+
+    `uncertainty` is NaN where the curve is not measured, or its noise is not known.
+    """
 
     standing: Indices
     uncertainty: Floats

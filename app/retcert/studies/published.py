@@ -30,7 +30,10 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Published:
-    """`caveat` says why a faithful reproduction might differ. No `criterion` means no verdict."""
+    """A figure from a paper. Without a `criterion` it is shown, but not judged.
+
+    `caveat` says why a faithful reproduction might differ.
+    """
 
     value: float
     criterion: Criterion | None

@@ -4,7 +4,10 @@ import sys
 
 
 def require_standard_floats() -> None:
-    """With denormals-are-zero on, even the conversion of a tiny float to a fraction gives 0."""
+    """Raise unless floats round to nearest and underflow gradually.
+
+    With denormals-are-zero on, even the conversion of a tiny float to a fraction gives 0.
+    """
     least, ulp = sys.float_info.min, sys.float_info.epsilon
     if not (least / 2 * 2 == least and 1 + ulp / 4 == 1 < 1 + 3 * ulp / 4):
         raise FloatingPointError(

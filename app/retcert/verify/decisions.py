@@ -53,7 +53,10 @@ class Certificate(Closed):
 
 
 class Decision(Closed):
-    """A kind adds its `update`, its own `certificate`, and the `reasons` that each action has."""
+    """The fields of every decision.
+
+    A kind adds its `update`, its own `certificate`, and the `reasons` that each action has.
+    """
 
     reasons: ClassVar[Mapping[Action, Set[str]]]
 

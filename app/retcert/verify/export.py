@@ -21,7 +21,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 
 
 class Limits:
-    """What reading may take. These allow anything; a service overrides them to raise."""
+    """Limits on the memory that reading takes. These allow anything; the service overrides them."""
 
     longest_line = -1
 
@@ -77,7 +77,7 @@ class Export:
                     self._progress(stream.tell(), self._archive.getinfo(HISTORY).file_size)
 
     def _check_signature(self, key_file: Path | None) -> None:
-        """Even with no key to say who signed, the digests show any member that was changed."""
+        """Refuse a member that differs from its signed digest. This much needs no key."""
         statement = open_envelope(self._read_json(SIGNATURE), EXPORT, key_file)
         if changed := member_digests(self._archive).items() ^ set(statement.digests):
             raise RefutedError(

@@ -42,7 +42,7 @@ class Closed(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _require_few_fields(cls, fields: Any) -> Any:
-        """Pydantic would spend a kilobyte on each unknown one."""
+        """Refuse very many fields at once: pydantic spends a kilobyte on each unknown one."""
         if isinstance(fields, Mapping) and len(fields := dict(fields)) > _MOST_FIELDS:
             raise ValueError(f"found {len(fields)} fields, most of them unknown")
         return fields
@@ -89,7 +89,7 @@ def _not_negative(number: float) -> float:
 
 
 def _wholes(value: Any, axes: int) -> Any:
-    """JSON does not tell 8.0 from 8, and neither does the service."""
+    """Return whole numbers from 0 up as ints. As in the service, 8.0 counts as 8."""
     floats = read_floats(value, (axes,))
     if not ((floats == np.floor(floats)) & (floats >= 0) & (floats < _LARGEST_WHOLE)).all():
         raise ValueError("expected whole numbers from 0 up")

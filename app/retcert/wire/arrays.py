@@ -163,7 +163,7 @@ def _to_interval(value: Any) -> tuple[float, float]:
 
 
 def _to_gapped(value: Any) -> Floats:
-    """JSON has no NaN, so a missing number is null there."""
+    """Return the numbers with NaN for each null, which is how JSON gives a missing one."""
     return np.asarray(value, np.float64)
 
 

@@ -92,7 +92,7 @@ class Observe(sessions.Noted):
 
 
 class Head(Answer):
-    """As its dtype rounds it."""
+    """A classifier head, as its dtype rounds it."""
 
     weight: Weight
     bias: Bias
@@ -189,7 +189,10 @@ class ClassifierDecision(Step, sessions.Decision):
 
 
 class Protection(Holding, ClassifierDecision):
-    """`held` counts all of the session's examples. The other fields of holding are of the new."""
+    """The decision on added examples.
+
+    `held` counts all of the session's examples. The other fields on holding cover the new ones.
+    """
 
     added: Held
 

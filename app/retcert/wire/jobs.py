@@ -34,7 +34,7 @@ class Progress(Answer):
 
 
 class Callback(Answer):
-    """The URL is not given back, as it may hold a secret."""
+    """The state of a job's webhook. Its URL is not given back, as it may hold a secret."""
 
     status: Delivery
     attempts: int

@@ -178,7 +178,7 @@ class ClassifierUpdate(Request):
 
 
 class Counterexamples(Request):
-    """The counterexamples are fixed."""
+    """The study `counterexamples` has no parameters."""
 
 
 class Measure(Answer):

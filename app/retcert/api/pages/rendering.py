@@ -25,7 +25,7 @@ def render(request: Request, template: str, status: int = 200, **context: Any) -
 
 
 def wants_page(request: Request) -> bool:
-    """Say whether a person is looking. Some programs, as old Java does, also put HTML first."""
+    """Say whether the caller is a browser. Accept alone does not tell: old Java asks for HTML."""
     headers = request.headers
     is_browser = headers.get("user-agent", "").startswith("Mozilla/")
     return "text/html" in headers.get("accept", "") and (
@@ -35,7 +35,7 @@ def wants_page(request: Request) -> bool:
 
 @cache
 def _policy() -> str:
-    """Allow our one script, so that none that a name might smuggle in could run."""
+    """Return a content security policy under which only the service's own script can run."""
     script = _templates().get_template("follow.js").render().encode()
     digest = base64.b64encode(hashlib.sha256(script).digest()).decode()
     return f"{SELF_CONTAINED}; script-src 'sha256-{digest}'; connect-src 'self'"

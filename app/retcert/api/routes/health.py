@@ -28,7 +28,7 @@ async def health() -> Health:
 
 @router.get("/metrics", summary="Read the metrics", response_class=PlainTextResponse)
 def read_metrics(request: Request) -> Response:
-    """In Prometheus's text format, summed over this server's processes."""
+    """Gives the metrics in Prometheus's text format, summed over this server's processes."""
     try:
         queue_depth = request.app.state.jobs.queue_depth()
     except UnavailableError:

@@ -34,7 +34,7 @@ JobId = Annotated[
 
 @router.get("/studies", summary="List the studies", response_model=wire.StudyList)
 def list_studies(jobs: AllJobs) -> Response:
-    """Each with its parameters, whose defaults are the papers' grids and seeds."""
+    """Lists each study with its parameters, whose defaults are the papers' grids and seeds."""
     return respond(jobs.studies())
 
 
@@ -60,26 +60,26 @@ def list_jobs(
     status: Annotated[wire.Status | None, Query(description="Only those in this state.")] = None,
     newest_first: Annotated[bool, Query(description="Turn the order round.")] = False,
 ) -> Response:
-    """Oldest first."""
+    """Lists the jobs, oldest first unless `newest_first` is set."""
     return respond(jobs.listing(int(cursor), limit, status, newest_first=newest_first))
 
 
 @router.get("/jobs/{id}", summary="Read a job", response_model=wire.Job)
 def read_job(job_id: JobId, jobs: AllJobs) -> Response:
-    """Its status and progress, and its error if it failed."""
+    """Gives the job's status and progress, and its error if it failed."""
     return respond(jobs.read(job_id))
 
 
 @router.post("/jobs/{id}/cancel", summary="Cancel a job", response_model=wire.Job)
 def cancel_job(request: Request, job_id: JobId, jobs: AllJobs) -> Response:
-    """A job that has already ended is answered as it is."""
+    """Cancels the job and returns it. A job that has already ended stays as it is."""
     writer(request)
     return respond(jobs.cancel(job_id))
 
 
 @router.delete("/jobs/{id}", summary="Delete a job", status_code=204)
 def delete_job(request: Request, job_id: JobId, jobs: AllJobs) -> None:
-    """Stops it if need be. Its results go with it, and no further callback is made."""
+    """Stops the job if need be, and deletes it with its results. No further callback is made."""
     writer(request)
     jobs.delete(job_id)
 
@@ -88,13 +88,13 @@ def delete_job(request: Request, job_id: JobId, jobs: AllJobs) -> None:
     "/jobs/{id}/result", summary="Read the result", response_model=Result, responses=_UNFINISHED
 )
 def read_result(job_id: JobId, jobs: AllJobs) -> Response:
-    """The protocol, the figures beside the published ones, and the checks."""
+    """Gives the protocol, the figures beside the published ones, and the checks."""
     return Response(jobs.file(job_id, "result"), media_type=json.MEDIA_TYPE)
 
 
 @router.get("/jobs/{id}/rows.csv", summary="Download the rows", **serving("text/csv", _UNFINISHED))
 def read_rows(job_id: JobId, jobs: AllJobs) -> Response:
-    """One row for each task and method."""
+    """Gives a CSV file with one row for each task and method."""
     return _download(jobs, job_id, "rows.csv", "text/csv")
 
 
@@ -102,13 +102,13 @@ def read_rows(job_id: JobId, jobs: AllJobs) -> Response:
     "/jobs/{id}/arrays.npz", summary="Download the arrays", **serving(npz.MEDIA_TYPE, _UNFINISHED)
 )
 def read_arrays(job_id: JobId, jobs: AllJobs) -> Response:
-    """The updates and their adversaries, for `numpy.load`."""
+    """Gives the updates and their adversaries as an npz file, for `numpy.load`."""
     return _download(jobs, job_id, "arrays.npz", npz.MEDIA_TYPE)
 
 
 @router.get("/jobs/{id}/report", summary="Read the report", **serving("text/html", _UNFINISHED))
 def read_report(job_id: JobId, jobs: AllJobs) -> Response:
-    """One self-contained page with the tables, the checks and the plots."""
+    """Gives one self-contained HTML page with the tables, the checks and the plots."""
     headers = {"Content-Security-Policy": SELF_CONTAINED}
     return Response(jobs.file(job_id, "report"), headers=headers, media_type="text/html")
 

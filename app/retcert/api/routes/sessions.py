@@ -159,7 +159,7 @@ def _add_downloads(router: APIRouter, kind: Kind[Any]) -> None:
 
 
 async def _uploaded(request: Request) -> AsyncIterator[IO[bytes]]:
-    """A history has no bound on its length, so an export waits on disk."""
+    """Receive an export into a temporary file, as its history may be of any length."""
     writer(request)
     with TemporaryFile() as file:
         async for chunk in chunks(request, request.app.state.settings.max_import_bytes):

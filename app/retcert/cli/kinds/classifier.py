@@ -131,7 +131,7 @@ def create_classifier(
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """A classifier head, and examples whose labels it must keep."""
+    """Create a session for a classifier head, and examples whose labels it must keep."""
     from retcert.cli import files
     from retcert.wire.classifier import Create
 

@@ -135,7 +135,7 @@ def create_linear(
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """A linear model, with a budget for all change to it."""
+    """Create a session for a linear model, with a budget for all change to it."""
     from retcert.cli import files
     from retcert.wire.linear import Create
 

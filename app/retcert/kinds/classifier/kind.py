@@ -28,9 +28,10 @@ _OF_EXAMPLES = ("features", "views", "labels", "retained", "radius", "etas", "fl
 
 
 class Classifier(Kind[ClassifierState]):
-    """The first examples are part of the definition, and each later block is an attachment.
+    """The classifier kind, as the service stores and shows it.
 
-    How examples are held is stored with them: another BLAS might decide a close case otherwise.
+    The first examples are part of the definition, and each later block is an attachment. How
+    examples are held is stored with them: another BLAS might decide a close case otherwise.
     """
 
     schemas = wire.SCHEMAS

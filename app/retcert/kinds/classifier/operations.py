@@ -49,7 +49,7 @@ def holding(examples: ExampleSet) -> Record:
 
 @operations.add(Calculation("certify", "Certify a head", costs.certify))
 def certify(request: wire.Certify) -> wire.ScaledClassifierCertificate:
-    """Whether the new head keeps every label that the baseline holds, and each margin under it."""
+    """Says whether the new head keeps every label that the baseline holds, with each margin."""
     state = new_state(request)
     state, head = _successor(
         state, request.new_weight, request.new_bias, request.new_classes, "new_"

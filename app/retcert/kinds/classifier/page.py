@@ -35,7 +35,7 @@ class ExampleRow(NamedTuple):
 
 
 def variables(session: SessionReader[ClassifierState], at: int | None) -> Record:
-    """Return the page's variables. A margin that does not exist is infinite on the way."""
+    """Return the page's variables. Margins that do not exist are computed as infinity."""
     state = session.state(at)
     examples, earlier = state.examples, _before_the_last_head(session, state)
     before, after = np.full((2, len(examples)), np.inf)

@@ -51,7 +51,7 @@ def _matches(header: Header, name: str) -> list[int]:
 def _require_no_conflict(
     field: str, headings: list[str], known: ColumnNames, asked: list[str]
 ) -> None:
-    """A list of columns may bring new names, but may not put a known one in another place."""
+    """Refuse a list of columns that has a known name in another place. New names are allowed."""
     places = [(key, place) for key, names in known.items() for place in range(len(names))]
     header = Header(0, [name for names in known.values() for name in names])
     for place, (heading, as_asked) in enumerate(zip(headings, asked, strict=True)):

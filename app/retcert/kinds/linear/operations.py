@@ -25,7 +25,7 @@ def budget_of(request: wire.Budget) -> Budget:
 
 @operations.add(Calculation("certify", "Certify an update", costs.certify))
 def certify(request: wire.Certify) -> wire.ScaledLinearCertificate:
-    """The worst change that the update causes under any shift in the ball, and a safe scale."""
+    """Bounds the change that the update causes under any shift in the ball, with a safe scale."""
     budget = budget_of(request)
     if request.baseline is None:
         certificate, factor = scale.certify_and_scale(budget, request.update)
@@ -36,13 +36,13 @@ def certify(request: wire.Certify) -> wire.ScaledLinearCertificate:
 
 @operations.add(Calculation("analyze", "Analyse the operators", costs.analyze))
 def analyze(request: wire.Analyze) -> wire.Analysis:
-    """How much freedom is left to updates that move nothing under any shift."""
+    """Gives the operators' rank and kernel: the updates that move nothing under any shift."""
     return wire.Analysis.of(kernel.analyze(request.operators, basis=request.basis))
 
 
 @operations.add(Calculation("closure", "Close under compositions", costs.close))
 def close(request: wire.Close) -> wire.Closure:
-    """What is observed once transitions follow one another, and a word that moves the update."""
+    """Gives the rank under compositions of transitions, and a composition that sees the update."""
     return wire.Closure.of(closure.close(request.baseline, request.transitions, request.update))
 
 
@@ -56,7 +56,7 @@ def submit_update(state: LinearState, request: wire.Update) -> tuple[LinearDecis
 
 
 def _without_names(state: LinearState, decision: Decision[Any, Any]) -> wire.LinearDecision:
-    """Return the decision as JSON would have got it. History alone needs a table's names."""
+    """Return the decision without the table's column names, which only history needs."""
     made = replace(cast(LinearDecision, decision), columns=None)
     return wire.LinearDecision.of_decision(made, state.version)
 

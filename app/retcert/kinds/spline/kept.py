@@ -30,7 +30,10 @@ def batch_of(record: Record) -> KeptBatch:
 
 
 def inherited(state: SplineState, protection: Protection, *, forget: bool) -> tuple[KeptBatch, ...]:
-    """Return a fork's batches. An earlier version has no statistics, so none is fitted again."""
+    """Return the batches that a fork inherits.
+
+    A fork of an earlier version has no statistics, so later fits do not use its batches' rows.
+    """
     batches = (replace(batch, version=0) for batch in batches_of(state))
     if forget:
         return tuple(batch.forgotten(protection) for batch in batches)

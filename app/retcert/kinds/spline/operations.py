@@ -26,7 +26,7 @@ operations = Operations()
 
 @operations.add(Calculation("certify", "Certify an update", costs.certify))
 def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
-    """The largest change that the update causes on each protected interval, and a safe scale."""
+    """Bounds the change that the update causes on each protected interval, with a safe scale."""
     certificate, scale = certify_and_scale(
         UnevenGrid((request.domain,), request.knots)
         if request.knots is not None
@@ -93,7 +93,7 @@ def submit_update(state: SplineState, request: wire.Update) -> Outcome:
 
 @operations.add(Query("protection", "Read the protection", costs.gate))
 def read_protection(state: SplineState) -> wire.Protection:
-    """What is protected, and what room is left to learn in."""
+    """Gives the protected intervals, and the ranges and coefficients that can still change."""
     return wire.Protection.of(state.protection_report(), version=state.version)
 
 
@@ -112,7 +112,7 @@ def _protection_after(state: SplineState, _decision: object) -> wire.Protection:
     )
 )
 def protect(state: SplineState, request: wire.AddProtection) -> Outcome:
-    """Holds the curve as it is now on the interval. Only a fork can leave that behind."""
+    """Holds the curve as it is now on the interval. Only a fork can undo this."""
     state.grid.require_interval(request.interval, "interval")
     if not request.unmeasured and (guess := first_guess(state, request.interval)):
         finding = (
@@ -125,7 +125,7 @@ def protect(state: SplineState, request: wire.AddProtection) -> Outcome:
 
 @operations.add(Query("predict", "Predict values or slopes", costs.predict, columnar=True))
 def predict(state: SplineState, request: wire.Predict) -> wire.Prediction:
-    """The whole model, carrier included, at each x, and how well it is known there."""
+    """Evaluates the whole model, carrier included, at each x, and says how well it is known."""
     x, derivative = request.x, False if request.derivative is None else request.derivative
     y, support = state.predict(x, derivative), support_at(state, x, derivative)
     return wire.Prediction(
@@ -140,13 +140,13 @@ def predict(state: SplineState, request: wire.Predict) -> wire.Prediction:
 
 @operations.add(PagedQuery("rows", "List the accepted rows", costs.rows))
 def list_rows(state: SplineState, start: int, limit: int) -> wire.RowPage:
-    """The rows of each accepted batch as they were sent, oldest first, with their residuals."""
+    """Lists the rows of each accepted batch as they were sent, oldest first, with residuals."""
     return kept.page_of_rows(state, start, limit)
 
 
 @operations.add(Query("statistics", "Read the statistics", costs.gate))
 def read_statistics(state: SplineState) -> wire.Statistics:
-    """The banded normal equations of all the rows that accepted fits have used."""
+    """Gives the banded normal equations of all the rows that accepted fits have used."""
     equations = state.statistics.normal_equations(state.coefficients)
     return wire.Statistics.of(**equations._asdict(), version=state.version)
 

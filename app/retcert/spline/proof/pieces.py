@@ -16,7 +16,7 @@ BLOCK = 4096
 
 
 class Change(NamedTuple):
-    """For each piece: the computed `peak` at its `place`, and the `bound` that is certain."""
+    """The change on each piece: its computed `peak`, the `place` of that, and a proved `bound`."""
 
     peak: Floats
     place: Floats

@@ -12,7 +12,7 @@ from retcert.spline.proof.grid import ORDER, Grid, Interval
 
 
 class Promise(NamedTuple):
-    """That the curve on `interval` will stay within `tolerance` of what it is now."""
+    """A promise that the curve on `interval` will stay within `tolerance` of what it is now."""
 
     interval: Interval
     tolerance: float = 0.0

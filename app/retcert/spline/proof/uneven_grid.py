@@ -102,7 +102,7 @@ class UnevenGrid(Grid):
         return [Fraction(knot) for knot in self.knots[cell + 1 : cell + 7].tolist()]
 
     def widened(self, domain: Interval) -> tuple[Self, int]:
-        """The new cells are about as wide as those of a new curve on `domain`."""
+        """Append cells to cover `domain`, about as wide as those of a new curve on it."""
         require_nested((*self.domains, domain))
         lo, hi = domain
         step = EvenGrid(lo, hi, STARTING_CELLS).step

@@ -21,7 +21,7 @@ Mask = NDArray[np.bool_]
 
 
 class Lead(NamedTuple):
-    """Of one example over one rival: `at_point` + theta . `slopes` - eta `distance`."""
+    """One example's lead over one rival: `at_point` + theta . `slopes` - eta `distance`."""
 
     at_point: Fraction
     slopes: list[Fraction]
@@ -30,7 +30,7 @@ class Lead(NamedTuple):
 
 
 class Margins:
-    """Of a few examples under a head.
+    """The margins of a few examples under a head.
 
     `needed` [n, k] is at least what rounding can cost an inference: a margin is proved by a lead
     less that. `ample` is the most that the service may subtract: a margin below a lead less that

@@ -13,7 +13,7 @@ from retcert.verify.refutation import require
 
 
 class ClassifierReplay:
-    """Each accepted protection adds the next of the export's attachments to the examples."""
+    """Replays a classifier session. Each accepted protection adds the export's next attachment."""
 
     def __init__(self, manifest: Manifest, _reissue: Reissue | None) -> None:
         definition, start = manifest.definition, manifest.start

@@ -21,7 +21,10 @@ CELL_OPERATIONS, CELL_BYTES = 100 * MICROSECOND, 1000
 
 
 class OnCell(NamedTuple):
-    """The first two are rounded up to floats, which changes no comparison with a float."""
+    """The change on one cell.
+
+    The first two fields are rounded up to floats, which changes no comparison with a float.
+    """
 
     supremum: float = 0.0
     largest_coefficient: float = 0.0
@@ -62,7 +65,7 @@ class Drift:
         return replace(self, cells=finer, support=finer.support(self.a, self.b))
 
     def after(self, steps: Mapping[int, Fraction]) -> Self:
-        """The drift once these coefficients of the support have moved further by these steps."""
+        """Return the drift once these coefficients of the support have moved by these steps."""
         if not steps:
             return self
         first, reached = self.support.start, self._cells_reached_by(steps)

@@ -52,7 +52,7 @@ class _Header(NamedTuple):
 def decode(
     body: bytes, admit: Callable[[int], None], kept: Set[str] = frozenset()
 ) -> dict[str, Any]:
-    """The entries by name, 0-d arrays as Python scalars.
+    """Return the entries by name, 0-d arrays as Python scalars.
 
     `admit` is told how many bytes they will take, and raises if that is too many. Those `kept`
     in their dtype count so, and all others as float64.
@@ -101,13 +101,13 @@ def read_arrays(
 
 
 def require_bounded_inflation(member: ZipInfo) -> None:
-    """zipfile inflates bzip2 and LZMA blocks whole, however little is asked for."""
+    """Refuse bzip2 and LZMA, whose blocks zipfile inflates whole however little is asked for."""
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise UnreadableError(f"Expected {member.filename!r} to be stored or deflated")
 
 
 def _open(archive: ZipFile, member: ZipInfo, streams: ExitStack) -> tuple[_Header, IO[bytes]]:
-    """The stream is left at the first entry."""
+    """Return the member's checked header, and a stream that stands at its first entry."""
     require_bounded_inflation(member)
     stream = streams.enter_context(archive.open(member))
     # The length that precedes a header may itself hold a newline.
@@ -129,7 +129,7 @@ def _open(archive: ZipFile, member: ZipInfo, streams: ExitStack) -> tuple[_Heade
 
 @lru_cache(maxsize=256)
 def _parse(start: bytes) -> _Header:
-    """NumPy compiles a header to read it, which takes longer than a small certificate."""
+    """Parse an npy header. This is cached, as it takes longer than a small certificate."""
     stream = io.BytesIO(start)
     first_format = npy.read_magic(stream) == (1, 0)
     read_header = npy.read_array_header_1_0 if first_format else npy.read_array_header_2_0

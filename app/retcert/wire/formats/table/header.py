@@ -41,7 +41,7 @@ def find_header(sheet: Sheet, query: Query) -> tuple[Header, list[str]]:
 
 
 def _has_row_names(sheet: Sheet, header: Header, used: set[int], line: int, row: list[str]) -> bool:
-    """R's write.table starts each row with a name, for which the header has no cell.
+    """Say whether rows start with a name that has no heading, as R's write.table writes them.
 
     An empty last cell hides that. The row is then refused if the `used` columns may be shifted.
     """
@@ -75,7 +75,10 @@ def _typical(lines: list[Line], least: int) -> Line:
 def _named(
     sheet: Sheet, query: Query, row: list[str], least: int
 ) -> tuple[Header | None, set[int]]:
-    """Return the last line above the rows with the names, a comment failing that, and where."""
+    """Return the last line above the rows that has the wanted names, and their columns.
+
+    A comment serves if no other line does.
+    """
     names = [name for own in query.asked.values() for name in own[:20] if position(name) is None]
     fields = [f for f in query.fields if f.required and 1 in f.axes and f.name not in query.asked]
     header, columns, commented = None, set[int](), False
@@ -117,13 +120,19 @@ def _nearest(sheet: Sheet, query: Query, line: int, row: list[str]) -> Header:
 
 
 def _worth(header: Header) -> tuple[int, int]:
-    """Rank a line by its different names; then the nearest, unless it is short enough for units."""
+    """Return a key that ranks candidate headers: most distinct names, then nearest to the rows.
+
+    A line whose names are short enough to be units ranks below its equals.
+    """
     may_be_units = all(len(name) < 4 or name[0] in "([" for name in header.names)
     return len({*header.names} - {""}), -header.line if may_be_units else header.line
 
 
 def _as_header(sheet: Sheet, line: int, cells: list[str], row: list[str]) -> Header:
-    """Aligned headings, and those of `numpy.savetxt`, need not be parted as the rows are."""
+    """Split a line into headings.
+
+    Aligned headings, and those of `numpy.savetxt`, need not have the delimiter of the rows.
+    """
     if (len(cells) > 1 and sheet.delimiter != " ") or '"' in sheet.raw[line - 1]:
         return Header(line, [re.sub(r"^#+(?=.)", "", cells[0]), *cells[1:]])
     gaps = r"[,;\t]+", r"\s\s+", r"\s+(?![\s(\[/]|(?<=/ ))"
@@ -134,7 +143,7 @@ def _as_header(sheet: Sheet, line: int, cells: list[str], row: list[str]) -> Hea
 
 
 def _lines_up(sheet: Sheet, header: Header, row: list[str]) -> bool:
-    """A name too many or too few would put numbers under the wrong ones. Notes may be left out."""
+    """Say whether there is one heading for each column. Rows may leave out a last note."""
     reach = max((len(cells) for line, cells in sheet.top if line > header.line), default=0)
     unfilled = header.names[len(row) if sheet.delimiter == " " else reach :]
     return all(map(_NOTE, unfilled)) and not "".join(row[len(header.names) :]).strip()

@@ -51,7 +51,7 @@ class Sheet:
         return chain.from_iterable(zip(*batch, strict=True) for batch in self.batches())
 
     def batches(self) -> Iterator[Batch]:
-        """Loops over a batch run in C, and other threads get their turn between two."""
+        """Yield the lines in batches. Loops over one run in C, and other threads run between."""
         text: Iterator[str] = io.TextIOWrapper(io.BytesIO(self._text), "utf-8")
         if self.delimiter == " ":
             text = (line.strip() + "\n" for line in text)
@@ -86,7 +86,7 @@ class Sheet:
 
 
 def _decoded(body: bytes, charset: str) -> str:
-    """Senders often declare a charset without looking, so it is only one more candidate."""
+    """Return the body as text. The declared charset is only a candidate, as it is often wrong."""
     candidates = filter(None, [*_ENCODINGS, lookup_encoding(charset)])
     found = chardet.detect(body, include_encodings=candidates, max_bytes=len(body) + 1)["encoding"]
     if found is None:
