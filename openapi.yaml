@@ -16,7 +16,7 @@ paths:
       tags:
       - linear
       summary: Certify an update
-      description: The worst change that the update causes under any shift in the ball, and a safe scale.
+      description: Bounds the change that the update causes under any shift in the ball, with a safe scale.
       operationId: linear_certify
       responses:
         '200':
@@ -140,7 +140,7 @@ paths:
       tags:
       - linear
       summary: Analyse the operators
-      description: How much freedom is left to updates that move nothing under any shift.
+      description: 'Gives the operators'' rank and kernel: the updates that move nothing under any shift.'
       operationId: linear_analyze
       responses:
         '200':
@@ -258,7 +258,7 @@ paths:
       tags:
       - linear
       summary: Close under compositions
-      description: What is observed once transitions follow one another, and a word that moves the update.
+      description: Gives the rank under compositions of transitions, and a composition that sees the update.
       operationId: linear_close
       responses:
         '200':
@@ -2184,7 +2184,7 @@ paths:
       tags:
       - spline
       summary: Certify an update
-      description: The largest change that the update causes on each protected interval, and a safe scale.
+      description: Bounds the change that the update causes on each protected interval, with a safe scale.
       operationId: spline_certify
       responses:
         '200':
@@ -2866,7 +2866,7 @@ paths:
       tags:
       - spline
       summary: Read the protection
-      description: What is protected, and what room is left to learn in.
+      description: Gives the protected intervals, and the ranges and coefficients that can still change.
       operationId: spline_read_protection
       parameters:
       - name: id
@@ -2962,7 +2962,7 @@ paths:
       tags:
       - spline
       summary: Protect an interval
-      description: Holds the curve as it is now on the interval. Only a fork can leave that behind.
+      description: Holds the curve as it is now on the interval. Only a fork can undo this.
       operationId: spline_protect
       parameters:
       - name: id
@@ -3146,7 +3146,7 @@ paths:
       tags:
       - spline
       summary: Predict values or slopes
-      description: The whole model, carrier included, at each x, and how well it is known there.
+      description: Evaluates the whole model, carrier included, at each x, and says how well it is known.
       operationId: spline_predict
       parameters:
       - name: id
@@ -3286,7 +3286,7 @@ paths:
       tags:
       - spline
       summary: List the accepted rows
-      description: The rows of each accepted batch as they were sent, oldest first, with their residuals.
+      description: Lists the rows of each accepted batch as they were sent, oldest first, with residuals.
       operationId: spline_list_rows
       parameters:
       - name: id
@@ -3399,7 +3399,7 @@ paths:
       tags:
       - spline
       summary: Read the statistics
-      description: The banded normal equations of all the rows that accepted fits have used.
+      description: Gives the banded normal equations of all the rows that accepted fits have used.
       operationId: spline_read_statistics
       parameters:
       - name: id
@@ -4673,8 +4673,7 @@ paths:
       tags:
       - classifier
       summary: Certify a head
-      description: Whether the new head keeps every label that the baseline holds, and each margin under
-        it.
+      description: Says whether the new head keeps every label that the baseline holds, with each margin.
       operationId: classifier_certify
       responses:
         '200':
@@ -6558,7 +6557,7 @@ paths:
       tags:
       - jobs
       summary: List the studies
-      description: Each with its parameters, whose defaults are the papers' grids and seeds.
+      description: Lists each study with its parameters, whose defaults are the papers' grids and seeds.
       operationId: jobs_list_studies
       responses:
         '200':
@@ -6759,7 +6758,7 @@ paths:
       tags:
       - jobs
       summary: List jobs
-      description: Oldest first.
+      description: Lists the jobs, oldest first unless `newest_first` is set.
       operationId: jobs_list_jobs
       parameters:
       - name: cursor
@@ -6864,7 +6863,7 @@ paths:
       tags:
       - jobs
       summary: Read a job
-      description: Its status and progress, and its error if it failed.
+      description: Gives the job's status and progress, and its error if it failed.
       operationId: jobs_read_job
       parameters:
       - name: id
@@ -6941,7 +6940,7 @@ paths:
       tags:
       - jobs
       summary: Delete a job
-      description: Stops it if need be. Its results go with it, and no further callback is made.
+      description: Stops the job if need be, and deletes it with its results. No further callback is made.
       operationId: jobs_delete_job
       parameters:
       - name: id
@@ -7015,7 +7014,7 @@ paths:
       tags:
       - jobs
       summary: Cancel a job
-      description: A job that has already ended is answered as it is.
+      description: Cancels the job and returns it. A job that has already ended stays as it is.
       operationId: jobs_cancel_job
       parameters:
       - name: id
@@ -7093,7 +7092,7 @@ paths:
       tags:
       - jobs
       summary: Read the result
-      description: The protocol, the figures beside the published ones, and the checks.
+      description: Gives the protocol, the figures beside the published ones, and the checks.
       operationId: jobs_read_result
       parameters:
       - name: id
@@ -7180,7 +7179,7 @@ paths:
       tags:
       - jobs
       summary: Download the rows
-      description: One row for each task and method.
+      description: Gives a CSV file with one row for each task and method.
       operationId: jobs_read_rows
       parameters:
       - name: id
@@ -7267,7 +7266,7 @@ paths:
       tags:
       - jobs
       summary: Download the arrays
-      description: The updates and their adversaries, for `numpy.load`.
+      description: Gives the updates and their adversaries as an npz file, for `numpy.load`.
       operationId: jobs_read_arrays
       parameters:
       - name: id
@@ -7355,7 +7354,7 @@ paths:
       tags:
       - jobs
       summary: Read the report
-      description: One self-contained page with the tables, the checks and the plots.
+      description: Gives one self-contained HTML page with the tables, the checks and the plots.
       operationId: jobs_read_report
       parameters:
       - name: id
@@ -7492,7 +7491,7 @@ paths:
       tags:
       - service
       summary: Read the metrics
-      description: In Prometheus's text format, summed over this server's processes.
+      description: Gives the metrics in Prometheus's text format, summed over this server's processes.
       operationId: service_read_metrics
       responses:
         '200':
@@ -7598,7 +7597,7 @@ paths:
 components:
   schemas:
     Callback:
-      description: The URL is not given back, as it may hold a secret.
+      description: The state of a job's webhook. Its URL is not given back, as it may hold a secret.
       properties:
         status:
           enum:
@@ -8291,7 +8290,7 @@ components:
       title: ClassifierEntry
       type: object
     ClassifierHead:
-      description: As its dtype rounds it.
+      description: A classifier head, as its dtype rounds it.
       properties:
         weight:
           items:
@@ -8415,8 +8414,10 @@ components:
       title: ClassifierObserve
       type: object
     ClassifierProtection:
-      description: '`held` counts all of the session''s examples. The other fields of holding are of the
-        new.'
+      description: 'The decision on added examples.
+
+
+        `held` counts all of the session''s examples. The other fields on holding cover the new ones.'
       properties:
         accepted:
           type: boolean
