@@ -7733,7 +7733,7 @@ components:
             type: integer
           type: array
         witnesses:
-          description: For up to 100 of them, worst first.
+          description: A witness for each of up to 100 examples that fail, worst first.
           items:
             $ref: '#/components/schemas/ClassifierWitness'
           type: array
@@ -8005,14 +8005,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:
@@ -8133,14 +8133,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:
@@ -8322,10 +8322,10 @@ components:
       description: How many examples are held in each way.
       properties:
         ball:
-          description: On their whole ball.
+          description: Those held on their whole ball.
           type: integer
         point:
-          description: At their point, and perhaps on a part of their ball.
+          description: Those held at their point, and perhaps on a part of their ball.
           type: integer
         not_held:
           type: integer
@@ -8425,14 +8425,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:
@@ -8525,7 +8525,7 @@ components:
           - type: 'null'
           description: How many of those it flipped. The head that is stored flips none of them.
         labels:
-          description: As row numbers.
+          description: The label of each example, as a row number.
           items:
             minimum: 0
             type: integer
@@ -8619,7 +8619,7 @@ components:
           - bfloat16
           type: string
         labels:
-          description: As row numbers.
+          description: The label of each example, as a row number.
           items:
             minimum: 0
             type: integer
@@ -9217,12 +9217,12 @@ components:
         them.
       properties:
         x:
-          description: Of the features, in the order of the coefficients.
+          description: The headings of the features, in the order of the coefficients.
           items:
             type: string
           type: array
         y:
-          description: Of the outputs.
+          description: The headings of the outputs.
           items:
             type: string
           type: array
@@ -9306,14 +9306,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:
@@ -9408,14 +9408,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:
@@ -9731,7 +9731,7 @@ components:
           format: date-time
           type: string
         shape:
-          description: 'Of the operators: [m + 1, r, p].'
+          description: 'The shape of the operators: [m + 1, r, p].'
           items:
             type: integer
           type: array
@@ -10148,12 +10148,12 @@ components:
             type: integer
           type: array
         witnesses:
-          description: For up to 100 of them, worst first.
+          description: A witness for each of up to 100 examples that fail, worst first.
           items:
             $ref: '#/components/schemas/ClassifierWitness'
           type: array
         labels:
-          description: As row numbers.
+          description: The label of each example, as a row number.
           items:
             minimum: 0
             type: integer
@@ -10550,14 +10550,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:
@@ -10674,14 +10674,14 @@ components:
           $ref: '#/components/schemas/Reason'
           description: A code for programs to branch on.
         message:
-          description: The same for people, with what to try next.
+          description: The reason in words for people, with what to try next.
           type: string
         finding:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'With `remedies`: the message without its advice, for an interface that words its
-            own.'
+          description: The message without its advice, given with `remedies` for clients that word their
+            own.
         remedies:
           anyOf:
           - items:

@@ -20,7 +20,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 class Failure(NamedTuple):
     reason: str
-    """It leaves out the URL, which may hold a secret."""
+    """What went wrong. This leaves out the URL, which may hold a secret."""
     final: bool = False
     """Whether the receiver wants no more attempts."""
     retry_after: float = 0

@@ -14,7 +14,7 @@ Meter: TypeAlias = Callable[[float, float], None]
 PASS = 40
 """The operations that take as long as one pass of NumPy over a number."""
 MICROSECOND = 30_000
-"""The same for a microsecond of the interpreter."""
+"""The operations that take as long as a microsecond of the interpreter."""
 
 _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 

@@ -103,9 +103,9 @@ class Held(Answer):
     """How many examples are held in each way."""
 
     ball: int
-    """On their whole ball."""
+    """Those held on their whole ball."""
     point: int
-    """At their point, and perhaps on a part of their ball."""
+    """Those held at their point, and perhaps on a part of their ball."""
     not_held: int
 
 
@@ -113,7 +113,7 @@ class Holding(Answer):
     """How each example is held."""
 
     labels: IndexVector
-    """As row numbers."""
+    """The label of each example, as a row number."""
     retained: Flags
     radius: Vector
     etas: Vector
@@ -142,7 +142,7 @@ class ClassifierCertificate(Answer):
     flipped: IndexVector
     """The retained examples that fail."""
     witnesses: list[Witness]
-    """For up to 100 of them, worst first."""
+    """A witness for each of up to 100 examples that fail, worst first."""
 
 
 class Step(Answer):

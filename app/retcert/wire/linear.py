@@ -114,9 +114,9 @@ class ColumnNames(Answer):
     """The headings of the first table that a session accepted. Later ones are matched to them."""
 
     x: list[str]
-    """Of the features, in the order of the coefficients."""
+    """The headings of the features, in the order of the coefficients."""
     y: list[str]
-    """Of the outputs."""
+    """The headings of the outputs."""
 
 
 class Snapshot(Request):
@@ -193,7 +193,7 @@ class Closure(Answer):
 
 class LinearSession(sessions.SessionSummary):
     shape: list[int]
-    """Of the operators: [m + 1, r, p]."""
+    """The shape of the operators: [m + 1, r, p]."""
     rho: float
     tau: float
     eta: float

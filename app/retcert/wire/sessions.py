@@ -56,9 +56,9 @@ class Decision(Answer):
     reason: Reason
     """A code for programs to branch on."""
     message: str
-    """The same for people, with what to try next."""
+    """The reason in words for people, with what to try next."""
     finding: str | None = left_out_if_none()
-    """With `remedies`: the message without its advice, for an interface that words its own."""
+    """The message without its advice, given with `remedies` for clients that word their own."""
     remedies: list[Remedy] | None = left_out_if_none()
     """What to try next, as codes."""
     version: int

@@ -146,7 +146,7 @@ class SplineStream(Request):
 class SplineDevelopment(SplineStream):
     seeds: Axis[Whole] = Field(default=list(range(20260911, 20260919)))
     ridge: Annotated[NonNegative, Field(le=1), AfterValidator(_solvable)] = 1e-8
-    """Of the three dense stages, as a share of the mean Gram diagonal: from 1e-12."""
+    """The ridge of the three dense stages, as a share of the mean Gram diagonal: from 1e-12."""
 
 
 class SplineConfirmation(SplineStream):
@@ -166,11 +166,11 @@ class ClassifierUpdate(Request):
 
     seeds: Axis[Whole] = Field(default=list(range(8)))
     classes: Annotated[Whole, Field(ge=3, le=20)] = 8
-    """With the new one."""
+    """How many classes there are, the new one included."""
     examples: Annotated[Whole, Field(ge=40, le=2000)] = 420
-    """What the old head was trained on, and must retain."""
+    """How many examples the old head was trained on, and must retain."""
     rows: Annotated[Whole, Field(ge=20, le=4000)] = 480
-    """In the batch."""
+    """How many rows the batch has."""
     only_new: Flag = False
     """Whether the batch holds only the new class."""
     rho: Annotated[NonNegative, Field(le=4)] = 1.0

@@ -14,7 +14,7 @@ from retcert.wire import linear as wire
 _PASS = 40
 """The operations that take as long as one pass of NumPy over a number that is not in the cache."""
 _CALL = 30_000
-"""The same for one call of NumPy, however small its arrays."""
+"""The operations that take as long as one call of NumPy, however small its arrays."""
 _WORKSPACE = 100
 """The floats that LAPACK's blocked QR takes for each column, however few the rows."""
 _AS_JSON = 8

@@ -24,7 +24,7 @@ SCALE_RESOLUTION = 2**16
 """In ulps: `scale` is found to about 1e-11 of itself."""
 SCALE_ATTEMPTS = 40
 TRIALS = 128
-"""How many pieces one round of the search judges: a few cost no less than so many."""
+"""How many pieces one round of the search judges. Judging fewer would be no quicker."""
 
 
 @dataclass(frozen=True, slots=True)

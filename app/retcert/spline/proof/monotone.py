@@ -22,7 +22,7 @@ Direction: TypeAlias = Literal["increasing", "decreasing"]
 SIGNS: dict[Direction, int] = {"increasing": 1, "decreasing": -1}
 
 MOST_TERMS = 24
-"""Of a polynomial carrier, as exact arithmetic grows with the cube of the degree."""
+"""The most terms of a polynomial carrier: exact arithmetic grows with the degree cubed."""
 MOST_HALVINGS = 40
 """A slope of degree 3 or more that is still in doubt on 2^-40 of a cell is not proved."""
 HALVINGS_A_CELL, SPARE_HALVINGS = 4, 256
