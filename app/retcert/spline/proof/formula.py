@@ -23,14 +23,14 @@ class Formula:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._tree = parse(text)
+        self.tree = parse(text)
 
     def evaluate(self, x: Floats, derivative: bool | Mask = False, *, hi: Ends = np.inf) -> Floats:
         """Return values or slopes. A corner has its right-hand slope, unless it is in `hi`."""
         wanted = np.broadcast_to(derivative, x.shape)
         result = np.empty(x.shape)
         with np.errstate(all="ignore"):
-            for rows in _blocks(x.size):
+            for rows in blocks(x.size):
                 count = x[rows].size
                 # NumPy picks a kernel by stride and length, and the kernels round differently.
                 # A contiguous copy of whole vectors always meets the same one.
@@ -38,7 +38,7 @@ class Formula:
                 block[:count] = x[rows]
                 direction = np.where(np.isin(block, hi), -1.0, 1.0)
                 seed = Dual(block, direction if wanted[rows].any() else None)
-                value, slope = _differentiate(self._tree, seed)
+                value, slope = _differentiate(self.tree, seed)
                 values = np.broadcast_to(value, block.shape)[:count]
                 slopes = (direction * (0.0 if slope is None else slope))[:count]
                 result[rows] = np.where(wanted[rows] & np.isfinite(values), slopes, values)
@@ -48,13 +48,13 @@ class Formula:
         """Return a bound on the size of the finite values in each range; inf if none is found."""
         result = np.empty(left.shape)
         with np.errstate(all="ignore"):
-            for rows in _blocks(left.size):
-                low, high = _enclose(self._tree, Range(left[rows], right[rows]))
+            for rows in blocks(left.size):
+                low, high = enclose(self.tree, Range(left[rows], right[rows]))
                 result[rows] = np.maximum(-low, high)
         return result
 
 
-def _blocks(size: int) -> Iterator[slice]:
+def blocks(size: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK) for start in range(0, size, BLOCK))
 
 
@@ -70,13 +70,13 @@ def _differentiate(tree: Expression, x: Dual) -> Dual:
             return Dual(tree)
 
 
-def _enclose(tree: Expression, x: Range) -> Range:
+def enclose(tree: Expression, x: Range) -> Range:
     match tree:
         case Variable():
             return x
         case Call(function, argument):
-            return function.enclose(_enclose(argument, x))
+            return function.enclose(enclose(argument, x))
         case Binary(operator, left, right):
-            return operator.enclose(_enclose(left, x), _enclose(right, x))
+            return operator.enclose(enclose(left, x), enclose(right, x))
         case _:
             return Range(tree, tree)
