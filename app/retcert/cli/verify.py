@@ -15,12 +15,12 @@ from retcert.cli.terminal import prose, show, show_json
 def verify(
     file: Annotated[
         Path,
-        typer.Argument(help="An export, an attestation, or what `certify --save` wrote."),
+        typer.Argument(help="An export, an attestation, a table, or what `certify --save` wrote."),
     ],
     second: Annotated[
         Path | None,
         typer.Argument(
-            help="The answer to a request in FILE, or the export behind an attestation."
+            help="The answer to a request in FILE, or the export behind an attestation or a table."
         ),
     ] = None,
     key: Annotated[

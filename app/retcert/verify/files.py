@@ -14,6 +14,7 @@ from retcert.verify.arithmetic import require_standard_floats
 from retcert.verify.attestation import Attestation, model_digest, with_model
 from retcert.verify.export import MANIFEST, Export, Limits, Progress, place_array
 from retcert.verify.formats import (
+    C_START,
     ZIP_START,
     is_safetensors,
     open_archive,
@@ -30,6 +31,8 @@ from retcert.verify.signatures import MODEL_FILE
 
 Inspector: TypeAlias = Callable[[Replay, Fields | None], object]
 """Takes a replay that has reached some version, and the certificate that made it, if one did."""
+_C_SOURCE = "C source"
+"""The one field of the document that stands for a file of C."""
 
 _FREE_TEXT = ("name", "note")
 _SAVED_MANIFEST = "manifest.npy"
@@ -51,8 +54,9 @@ def confirm(
 ) -> Confirmation:
     """Return what was confirmed, or raise `RefutedError`.
 
-    The files are an export, an attestation, or both; or a request and its answer. `key` is a
-    public key that must have signed them, and `model` a file that must be the certified one.
+    The files are an export, an attestation, or both; a lookup table and its export; or a request
+    and its answer. `key` is a public key that must have signed them, and `model` a file that must
+    be the certified one.
     """
     require_standard_floats()
     with ExitStack() as stack:
@@ -60,6 +64,10 @@ def confirm(
         archives = [c for c in contents if isinstance(c, ZipFile) and MANIFEST in c.namelist()]
         documents = [_fields(content) for content in contents if content not in archives]
         exports = [Export(archive, Limits(), key, progress) for archive in archives]
+        if any(map(_is_table, documents)):
+            if not exports or model:
+                raise MalformedError("a lookup table goes with its session's export, and no model")
+            return _confirm_table(documents[0], exports[0], key)
         if len(documents) == 1 and "payloadType" in documents[0]:
             found = _confirm_attestation(Attestation(documents[0], key), exports)
         elif len(contents) == len(exports) == 1:
@@ -102,9 +110,29 @@ def _confirm_lone_export(export: Export, key: Path | None, model: Path | None) -
         digests.append(model_digest(export.kind, replay))
 
     found = confirm_export(export, inspect=hash_model if model else None)
-    signature = "holds" if key else "not checked, for lack of a key" if export.is_signed else None
-    facts = found.facts | {"signature": signature}
+    facts = found.facts | _signature_fact(export, key)
     return Confirmation(found.summary, with_model(facts, *digests) if digests else facts)
+
+
+def _signature_fact(export: Export, key: Path | None) -> dict[str, str | None]:
+    signature = "holds" if key else "not checked, for lack of a key" if export.is_signed else None
+    return {"signature": signature}
+
+
+def _is_table(document: Fields) -> bool:
+    return _C_SOURCE in document or document.keys() >= {"x", "y", "bound"}
+
+
+def _confirm_table(document: Fields, export: Export, key: Path | None) -> Confirmation:
+    # Its interval arithmetic takes as long to load as most other checks take to run.
+    from retcert.verify.spline.table_claim import TableClaim
+
+    source = document.get(_C_SOURCE)
+    claim, found = TableClaim(source if isinstance(source, bytes) else document), []
+    version = export.manifest.version if claim.version is None else claim.version
+    confirm_export(export, version, lambda replay, _: found.append(claim.confirm(replay, version)))
+    facts = found[0].facts | _signature_fact(export, key)
+    return _of_kind(export.kind, Confirmation(found[0].summary, facts))
 
 
 def _confirm_attestation(attestation: Attestation, exports: list[Export]) -> Confirmation:
@@ -166,6 +194,9 @@ def _opened(path: Path) -> Iterator[ZipFile | dict[str, Any]]:
     with path.open("rb") as file:
         if is_safetensors(file.peek()):
             yield _tensor_fields(file.read(), path.name)
+            return
+        if file.peek().startswith(C_START):
+            yield {_C_SOURCE: file.read()}
             return
         if not file.peek().startswith(ZIP_START):
             yield read_object(file.read(), path.name)

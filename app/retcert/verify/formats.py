@@ -21,6 +21,7 @@ from safetensors import SafetensorError, deserialize
 from retcert.verify.refutation import DamagedError, MalformedError
 
 ZIP_START = b"PK\x03\x04"
+C_START = b"/*"
 
 _LONGEST_HEADER = 4096
 

@@ -9,6 +9,7 @@ from math import comb
 from typing import Any, TypeAlias
 
 from retcert.verify.refutation import RefutedError, require
+from retcert.verify.spline.carrier import table_points
 from retcert.verify.spline.cells import Cells
 
 Polynomial: TypeAlias = list[Fraction]
@@ -33,14 +34,7 @@ class Monotone:
         self._slope = [self._sign * k * term for k, term in enumerate(terms)][1:]
         self._x: list[float] = []
         if (table := carrier.get("table")) is not None:
-            require(len(table["x"]) == len(table["y"]) > 1, "The table is not a list of points.")
-            points = sorted(zip(map(float, table["x"]), map(float, table["y"]), strict=True))
-            self._x, self._y = [x for x, _ in points], [y for _, y in points]
-            require(
-                len(set(self._x)) == len(points)
-                and self._x[0] <= domain[0] <= domain[1] <= self._x[-1],
-                "The table does not have distinct x that cover the domain.",
-            )
+            self._x, self._y = table_points(table, domain)
         self._least_slope = lru_cache(2**14)(self._find_least_slope)
 
     def confirm(self, cells: Cells, coefficients: Sequence[float], chosen: Iterable[int]) -> None:

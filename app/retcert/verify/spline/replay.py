@@ -45,6 +45,10 @@ class SplineReplay:
             start.knots is None or start.knots.tolist() == starting_knots(grid.domain)
         )
 
+    @property
+    def cells(self) -> Cells:
+        return self._audit.cells
+
     def follow(self, entry: Entry) -> None:
         if entry.origin is None:
             confirm_decision(self._audit, entry)
