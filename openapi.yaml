@@ -3491,6 +3491,547 @@ paths:
       x-codeSamples:
       - lang: shell
         source: curl -X GET "$RETCERT_URL/v1/spline/sessions/$ID/statistics"
+  /v1/spline/sessions/{id}/inverse:
+    post:
+      tags:
+      - spline
+      summary: Find x from y
+      description: The one supported x at which the curve has each y. None, or several, is an error.
+      operationId: spline_inverse
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineSolution'
+            application/x-npz:
+              schema:
+                type: string
+                format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SplineInverse'
+            example:
+              y:
+              - 1
+              - 2.5
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/inverse" -H ''Content-Type: application/json''
+          -d ''{"y": [1, 2.5]}'''
+  /v1/spline/sessions/{id}/check:
+    post:
+      tags:
+      - spline
+      summary: Check rows against the curve
+      description: Which rows lie further from the curve than the tolerance. Nothing is learnt from them.
+      operationId: spline_check
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      - name: tolerance
+        in: query
+        description: With a table only. The largest residual that passes, in the unit of y.
+        schema:
+          minimum: 0
+          title: Tolerance
+          type: number
+        explode: false
+      - name: sigma
+        in: query
+        description: With a table only. Taken so that any batch of observations can be checked. It changes
+          nothing.
+        schema:
+          type: number
+        explode: false
+      - name: factor
+        in: query
+        description: With a table only.
+        schema:
+          type: number
+        explode: false
+      - name: derivative
+        in: query
+        description: With a table only. 1 for a row about the slope, 0 (the default) for one about the
+          value.
+        schema:
+          enum:
+          - 0
+          - 1
+          type: integer
+        explode: false
+      - name: version
+        in: query
+        description: With a table only. By default the present one.
+        schema:
+          maximum: 9007199254740992
+          minimum: 0
+          type: integer
+        explode: false
+      - name: column.x
+        in: query
+        description: With a table only. A heading, or a position such as `column2`.
+        schema:
+          type: string
+        explode: false
+      - name: column.y
+        in: query
+        description: With a table only. A heading, or a position such as `column2`.
+        schema:
+          type: string
+        explode: false
+      - name: column.sigma
+        in: query
+        description: With a table only. A heading, or a position such as `column2`.
+        schema:
+          type: string
+        explode: false
+      - name: column.factor
+        in: query
+        description: With a table only. A heading, or a position such as `column2`.
+        schema:
+          type: string
+        explode: false
+      - name: column.derivative
+        in: query
+        description: With a table only. A heading, or a position such as `column2`.
+        schema:
+          type: string
+        explode: false
+      - name: column.validation
+        in: query
+        description: With a table only. A heading, or a position such as `column2`.
+        schema:
+          type: string
+        explode: false
+      - name: delimiter
+        in: query
+        description: With a table only. By default it is found from the file.
+        schema:
+          type: string
+          enum:
+          - comma
+          - semicolon
+          - tab
+          - bar
+          - space
+        explode: false
+      - name: decimal
+        in: query
+        description: With a table only. By default it is found from the file.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+        explode: false
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineCheckResult'
+          headers:
+            CSV-Data-Lines:
+              description: 'With a table: the lines of the file that were read as rows 0, 1, ..., such
+                as `3-10,12-240`.'
+              schema:
+                type: string
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SplineCheck'
+            example:
+              tolerance: 0.01
+              x:
+              - 1
+              - 5
+              y:
+              - 0.501
+              - 2.498
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+          text/csv:
+            schema:
+              type: string
+              description: A header that names the columns, then a row for each observation. The other
+                fields go in the query string.
+            example: 'x,y
+
+              1,0.501
+
+              5,2.498
+
+              '
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/check" -H ''Content-Type: application/json''
+          -d ''{"tolerance": 0.01, "x": [1, 5], "y": [0.501, 2.498]}'''
+  /v1/spline/sessions/{id}/table:
+    post:
+      tags:
+      - spline
+      summary: Make a lookup table
+      description: The fewest points whose straight lines are proved to keep `max_error`, as JSON, CSV
+        or C.
+      operationId: spline_make_lookup_table
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The session's `id`.
+          examples:
+          - 3f2a9c41d07b5e68a1c4f90d
+          title: Id
+        description: The session's `id`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SplineLookupTable'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            text/x-c:
+              schema:
+                type: string
+                format: binary
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '400':
+          description: The body is not what its media type says.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '401':
+          description: The request carries no key that the service knows.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '403':
+          description: The key is read-only, or the Host or Origin is foreign.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '404':
+          description: There is no such session, version or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '408':
+          description: The body stopped arriving.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '413':
+          description: The request is past a limit on size or memory.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '415':
+          description: The body is of a media type or an encoding that the route does not take.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '422':
+          description: A field or a parameter is wrong. The problem's `errors` say which and why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+        '503':
+          description: The service is overloaded or its database is away. Retry after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+            X-Request-ID:
+              $ref: '#/components/headers/X-Request-ID'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SplineMakeTable'
+            example:
+              dtype: float32
+              interval:
+              - 0
+              - 10
+              max_error: 0.001
+          application/x-npz:
+            schema:
+              type: string
+              format: binary
+          application/x-safetensors:
+            schema:
+              type: string
+              format: binary
+      x-codeSamples:
+      - lang: shell
+        source: 'curl -X POST "$RETCERT_URL/v1/spline/sessions/$ID/table" -H ''Content-Type: application/json''
+          -d ''{"dtype": "float32", "interval": [0, 10], "max_error": 0.001}'''
   /v1/spline/sessions:
     post:
       tags:
@@ -10481,6 +11022,151 @@ components:
       - protected
       title: SplineCertify
       type: object
+    SplineCheck:
+      additionalProperties: false
+      description: Rows that should say y = factor * f^(derivative)(x), to within `tolerance`.
+      examples:
+      - tolerance: 0.01
+        x:
+        - 1
+        - 5
+        y:
+        - 0.501
+        - 2.498
+      properties:
+        x:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        y:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        tolerance:
+          description: The largest residual that passes, in the unit of y.
+          minimum: 0
+          type: number
+        sigma:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: Taken so that any batch of observations can be checked. It changes nothing.
+        factor:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            minItems: 1
+            type: array
+          - type: 'null'
+        derivative:
+          anyOf:
+          - enum:
+            - 0
+            - 1
+            type: integer
+          - items:
+              enum:
+              - 0
+              - 1
+              type: integer
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: 1 for a row about the slope, 0 (the default) for one about the value.
+        validation:
+          anyOf:
+          - items:
+              type: boolean
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: As `sigma`. Every row is checked.
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: By default the present one.
+      required:
+      - x
+      - y
+      - tolerance
+      title: SplineCheck
+      type: object
+    SplineCheckResult:
+      properties:
+        passed:
+          description: Whether no row failed.
+          type: boolean
+        residuals:
+          description: Each y less what the curve gives for it.
+          items:
+            type: number
+          minItems: 1
+          type: array
+        failed:
+          description: The rows, from 0, whose residual is larger than the tolerance.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        failed_lines:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          description: The same as lines of the file, in the answer to a CSV.
+        worst:
+          description: The largest size of a residual.
+          type: number
+        worst_row:
+          type: integer
+        worst_line:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        unsupported:
+          description: The rows at whose x the curve is only a guess, so that their verdict says little.
+          items:
+            minimum: 0
+            type: integer
+          type: array
+        unsupported_lines:
+          anyOf:
+          - items:
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+        skipped_lines:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          description: The lines of a CSV that were passed over.
+        version:
+          type: integer
+      required:
+      - passed
+      - residuals
+      - failed
+      - worst
+      - worst_row
+      - unsupported
+      - version
+      title: SplineCheckResult
+      type: object
     SplineCreate:
       additionalProperties: false
       description: 'A curve on a closed domain: a known carrier plus a cubic spline that learns.'
@@ -10925,6 +11611,38 @@ components:
       - l2_squared
       title: SplineIntervalChange
       type: object
+    SplineInverse:
+      additionalProperties: false
+      examples:
+      - y:
+        - 1
+        - 2.5
+      properties:
+        y:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        interval:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: The range of x to search. Only what is supported in it is searched.
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: By default the present one.
+      required:
+      - y
+      title: SplineInverse
+      type: object
     SplineLabels:
       additionalProperties: false
       description: The names of the two axes, with their units, for pages and tables.
@@ -10941,6 +11659,119 @@ components:
       - x
       - y
       title: SplineLabels
+      type: object
+    SplineLookupTable:
+      description: Straight lines through the points, held at the first and the last beyond them.
+      properties:
+        x:
+          description: 'The inputs, in rising order: values of the curve''s y, if `inverse`.'
+          items:
+            type: number
+          minItems: 1
+          type: array
+        y:
+          items:
+            type: number
+          minItems: 1
+          type: array
+        bound:
+          description: Never below the error anywhere in `interval`, exactly or as the C form computes
+            it.
+          type: number
+        interval:
+          description: The range of the curve's x that `bound` covers. It holds the one that was asked
+            for.
+          items:
+            type: number
+          maxItems: 2
+          minItems: 2
+          type: array
+        inverse:
+          type: boolean
+        dtype:
+          enum:
+          - float64
+          - float32
+          type: string
+        supported:
+          description: False if some of the interval is only a guess.
+          type: boolean
+        labels:
+          anyOf:
+          - $ref: '#/components/schemas/SplineLabels'
+          - type: 'null'
+          description: Of the table's own `x` and `y`.
+        version:
+          type: integer
+      required:
+      - x
+      - y
+      - bound
+      - interval
+      - inverse
+      - dtype
+      - supported
+      - labels
+      - version
+      title: SplineLookupTable
+      type: object
+    SplineMakeTable:
+      additionalProperties: false
+      examples:
+      - dtype: float32
+        interval:
+        - 0
+        - 10
+        max_error: 0.001
+      properties:
+        max_error:
+          description: 'In the unit of the table''s output: that of x, if `inverse`.'
+          exclusiveMinimum: 0
+          type: number
+        interval:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: Of the curve's x, also if `inverse`. By default from the first supported x to the
+            last.
+        inverse:
+          description: Whether the table gives the curve's x from its y. By default `false`.
+          type: boolean
+        unmeasured:
+          description: Whether the interval may hold stretches where the curve is only a guess. By default
+            `false`.
+          type: boolean
+        dtype:
+          description: By default `"float64"`.
+          enum:
+          - float64
+          - float32
+          type: string
+        format:
+          description: All three hold the same points. By default `"json"`.
+          enum:
+          - json
+          - csv
+          - c
+          type: string
+        name:
+          description: Of the C function, and of the file. By default `"lookup"`.
+          pattern: ^[A-Za-z][A-Za-z0-9_]{0,62}$
+          type: string
+        version:
+          anyOf:
+          - maximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: By default the present one.
+      required:
+      - max_error
+      title: SplineMakeTable
       type: object
     SplineObserve:
       additionalProperties: false
@@ -11115,13 +11946,6 @@ components:
             type: boolean
           minItems: 1
           type: array
-        measured:
-          description: Whether accepted rows determine the curve there, and no update has moved it off
-            them.
-          items:
-            type: boolean
-          minItems: 1
-          type: array
         uncertainty:
           description: The standard uncertainty of `y`; null (NaN in npz) where it is not measured or
             not known.
@@ -11129,6 +11953,13 @@ components:
             type:
             - number
             - 'null'
+          minItems: 1
+          type: array
+        measured:
+          description: Whether accepted rows determine the curve there, and no update has moved it off
+            them.
+          items:
+            type: boolean
           minItems: 1
           type: array
         supported:
@@ -11142,8 +11973,8 @@ components:
       required:
       - y
       - protected
-      - measured
       - uncertainty
+      - measured
       - supported
       - version
       title: SplinePrediction
@@ -11411,6 +12242,31 @@ components:
       - knots
       - protected_mask
       title: SplineSession
+      type: object
+    SplineSolution:
+      properties:
+        x:
+          description: For each y, the one x at which the curve has that value.
+          items:
+            type: number
+          minItems: 1
+          type: array
+        uncertainty:
+          description: The curve's standard uncertainty there, over its slope; null (NaN in npz) if not
+            known.
+          items:
+            type:
+            - number
+            - 'null'
+          minItems: 1
+          type: array
+        version:
+          type: integer
+      required:
+      - x
+      - uncertainty
+      - version
+      title: SplineSolution
       type: object
     SplineSparseUpdate:
       properties:

@@ -8,7 +8,7 @@ import sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from benchmarks import classifier, growth, ratios, service, wide
+from benchmarks import classifier, growth, lookup, ratios, service, wide
 
 SUITES = {
     "ratios": ratios,
@@ -16,6 +16,7 @@ SUITES = {
     "service": service,
     "wide": wide,
     "growth": growth,
+    "lookup": lookup,
 }
 WITH_TARGETS = ["ratios", "classifier"]
 

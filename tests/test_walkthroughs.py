@@ -34,7 +34,14 @@ def run(page, server, folder):
 
 
 @pytest.mark.parametrize(
-    "page", ["calibration.md", "release-pipeline.md", "classifier-heads.md", "client.md"]
+    "page",
+    [
+        "calibration.md",
+        "release-pipeline.md",
+        "classifier-heads.md",
+        "client.md",
+        "lookup-tables.md",
+    ],
 )
 def test_a_page_does_what_it_says(page, server, tmp_path):
     assert run(page, server, tmp_path) > 0

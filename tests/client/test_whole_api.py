@@ -50,6 +50,13 @@ def tour_spline(client):
     state, prediction = curve.state(), curve.predict(x)
     assert_allclose(prediction.y, x + BSpline(state.knots, state.coefficients, 3)(x), atol=1e-12)
     assert_array_equal(prediction.protected, x <= 3)
+    assert_allclose(curve.inverse(prediction.y[:30], interval=(0, 2.5)).x, x[:30], atol=1e-12)
+    assert curve.check(x, prediction.y + (x == 4), tolerance=0.5).failed.tolist() == [59]
+    table = curve.table(0.01, interval=(0, 4))
+    assert_allclose(np.interp(x, table.x, table.y), prediction.y, rtol=0, atol=table.bound)
+    assert b"float f(float x)" in curve.table_file(
+        0.01, "c", name="f", interval=(0, 4), dtype="float32"
+    )
     return curve
 
 

@@ -12,8 +12,10 @@ from retcert.kinds.registry import KINDS
 from retcert.linear.proof.budget import Budget
 from retcert.linear.state import LinearState
 from retcert.spline.decision import decide_protection
+from retcert.spline.proof.carrier import Polynomial
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.formula import Formula
+from retcert.spline.proof.uneven_grid import UnevenGrid
 from retcert.spline.state import SplineState
 from tests.classifier.problems import disturbed, random_state
 
@@ -127,6 +129,24 @@ def test_a_dense_update_within_tolerances(rng):
 def test_a_prediction_of_slopes(rng):
     state = SplineState.create(EvenGrid(0, 10, 100), Formula("+".join(["sin(x) * cos(x / 2)"] * 5)))
     spline("predict", state, x=rng.uniform(0, 10, 400_000), derivative=1)
+
+
+@pytest.mark.parametrize("inverse", [False, True])
+def test_a_table_of_the_most_chords(monkeypatch, inverse):
+    monkeypatch.setattr("retcert.spline.lookup_table.MOST_ADDED", 2**16)
+    # The search is slow under tracemalloc, and holds no more than a few copies of its walls.
+    monkeypatch.setattr(
+        "retcert.spline.lookup_table.fewest_lines", lambda x, low, high: (x, (low + high) / 2)
+    )
+    state = SplineState.create(UnevenGrid.starting(0, 1), Polynomial([0, 1, 1]))
+    table = spline("make_lookup_table", state, max_error=1e-8, inverse=inverse)
+    assert table.x.size > 2**15
+
+
+def test_an_inverse_and_a_check(rng):
+    state = SplineState.create(UnevenGrid.starting(0, 1), Polynomial([0, 1, 1]))
+    x = spline("inverse", state, y=rng.random(200_000)).x
+    spline("check", state, x=x, y=x, tolerance=0.1, factor=x)
 
 
 @pytest.mark.parametrize(

@@ -99,8 +99,9 @@ def _add_body(operation: dict[str, Any], decoder: Decoder) -> None:
 
 
 def _as_table(example: dict[str, Any], fields: list[str]) -> str:
+    """Return the example's columns as CSV. A single value would go in the query."""
     columns: dict[str, Any] = {}
-    for name in fields:
+    for name in (name for name in fields if isinstance(example[name], list)):
         if isinstance(example[name][0], list):
             parts = enumerate(zip(*example[name], strict=True), start=1)
             columns |= {f"{name}{number}": column for number, column in parts}

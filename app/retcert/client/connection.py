@@ -82,9 +82,15 @@ class Connection:
             if (cursor := page.next) is None:
                 return
 
-    def ask(self, path: str, model: type[Model], body: Body | None = None) -> Model:
+    def ask(
+        self,
+        path: str,
+        model: type[Model],
+        body: Body | None = None,
+        query: Mapping[str, Any] | None = None,
+    ) -> Model:
         """Make a POST that stores nothing, and so is safe to repeat as it is."""
-        return self._answer(model, self.send("POST", path, body))
+        return self._answer(model, self.send("POST", path, body, query=query))
 
     def write(
         self,

@@ -113,12 +113,8 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
         self, file: File, columns: Mapping[str, str] | None, options: WriteOptions, **fields: Any
     ) -> DecisionModel:
         conditions: dict[str, Any] = {**options}
-        fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
-        fields["note"] = conditions.pop("note", None)
-        query = {name: _listed(value) for name, value in given(**fields).items()}
-        content = Path(file).read_bytes()
-        media_type = workbook.MEDIA_TYPE if workbook.is_workbook(content) else table.MEDIA_TYPE
-        path, body = f"{self._path}/observations", Body(content, media_type)
+        body, query = table_request(file, columns, note=conditions.pop("note", None), **fields)
+        path = f"{self._path}/observations"
         return self._connection.write(path, self.schemas.decision, body, query, **conditions)
 
 
@@ -150,6 +146,17 @@ class Sessions(Generic[Handle]):
             f"{self._path}/{route}", wire.SessionSummary, body, idempotency_key=idempotency_key
         )
         return self.session(created.id)
+
+
+def table_request(
+    file: File, columns: Mapping[str, str] | None, **fields: Any
+) -> tuple[Body, dict[str, str]]:
+    """Return the body and the query that send a CSV file or a workbook as it is."""
+    fields |= {f"column.{field}": name for field, name in (columns or {}).items()}
+    query = {name: _listed(value) for name, value in given(**fields).items()}
+    content = Path(file).read_bytes()
+    media_type = workbook.MEDIA_TYPE if workbook.is_workbook(content) else table.MEDIA_TYPE
+    return Body(content, media_type), query
 
 
 def _listed(value: Any) -> str:

@@ -7,14 +7,15 @@ from numpy.typing import ArrayLike
 
 from retcert.client.bodies import flat, nested
 from retcert.client.saving import File
-from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, Sessions, WriteOptions
+from retcert.client.sessions import DecimalMark, Delimiter, Sessions, WriteOptions
+from retcert.client.spline_lookup import CurveLookups
 from retcert.decision import OnExcess
 from retcert.wire import spline as wire
 
 Interval: TypeAlias = Sequence[float]
 
 
-class SplineHandle(SessionHandle[wire.SplineSession, wire.SplineDecision, wire.SplineEntry]):
+class SplineHandle(CurveLookups):
     schemas = wire.SCHEMAS
 
     def observe(

@@ -317,10 +317,10 @@ class Prediction(Answer):
     y: Vector
     protected: Flags
     """Whether each x lies in a protected interval."""
-    measured: Flags
-    """Whether accepted rows determine the curve there, and no update has moved it off them."""
     uncertainty: GappedVector
     """The standard uncertainty of `y`; null (NaN in npz) where it is not measured or not known."""
+    measured: Flags
+    """Whether accepted rows determine the curve there, and no update has moved it off them."""
     supported: Flags
     """Whether the curve there is measured or was given, and is not a fit's guess."""
     version: int

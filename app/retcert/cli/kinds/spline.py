@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from retcert.cli import options
-from retcert.cli.kinds import spline_commands
+from retcert.cli.kinds import spline_commands, spline_lookup, spline_values
 from retcert.cli.kinds.base import Fields, KindCommands
 from retcert.cli.terminal import Lines, facts, table, worded
 
@@ -91,11 +91,13 @@ class SplineCommands(KindCommands):
 
     def add_commands(self, app: typer.Typer, create: typer.Typer) -> None:
         create.command(self.name)(spline_commands.create_spline)
-        app.command(rich_help_panel="Curves")(spline_commands.rows)
-        for command in (spline_commands.protect, spline_commands.predict):
+        app.command(rich_help_panel="Curves")(spline_values.rows)
+        for command in (spline_commands.protect, spline_values.predict):
             # Otherwise -1 is read as an option.
             settings = {"ignore_unknown_options": True}
             app.command(rich_help_panel="Curves", context_settings=settings)(command)
+        app.command(rich_help_panel="Curves")(spline_lookup.check)
+        app.command("table", rich_help_panel="Curves")(spline_lookup.make_table)
 
     def certificate_lines(
         self, certificate: "wire.ScaledSplineCertificate", request: Fields

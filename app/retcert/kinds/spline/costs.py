@@ -6,6 +6,8 @@ The factors are rounded up from measured peaks, and tests/kinds/test_costs.py ho
 import math
 
 from retcert.sessions.limits import Cost
+from retcert.spline import inverse, lookup_table
+from retcert.spline.fitting.chord_splitting import MOST_FOR_BOUNDS
 from retcert.spline.fitting.drawing import MOST_KNOTS
 from retcert.spline.fitting.model.condensing import MOST_RUNS
 from retcert.spline.proof.carrier import Polynomial, Table
@@ -16,6 +18,7 @@ from retcert.spline.proof.monotone import HALVINGS_A_CELL, MOST_TERMS, SPARE_HAL
 from retcert.spline.proof.uneven_grid import STARTING_CELLS
 from retcert.spline.state import SplineState
 from retcert.wire import spline as wire
+from retcert.wire import spline_lookup
 
 _UNCOUNTED = 3e7
 """The operations of a millisecond, which any request takes anyway."""
@@ -128,6 +131,30 @@ def _proof(cells: int, terms: int, lines: int) -> Cost:
     """Return the cost of proving `cells` monotone, should each need exact arithmetic."""
     ranges = cells if terms <= ORDER else (1 + HALVINGS_A_CELL) * cells + SPARE_HALVINGS
     return Cost(0, 1.5e5 * (min(terms, MOST_TERMS) + 4) ** 2 * ranges + 1e6 * lines)
+
+
+def check(state: SplineState, request: spline_lookup.Check) -> Cost:
+    return _evaluation(state, request.x.size)
+
+
+def solve(state: SplineState, request: spline_lookup.Inverse) -> Cost:
+    rows = _evaluation(state, request.y.size)
+    chords = _chords(state, inverse.MOST_ADDED, floats=25)
+    return chords.plus(Cost(2 * rows.floats, 8 * rows.operations))
+
+
+def table(state: SplineState, request: spline_lookup.MakeTable) -> Cost:
+    # An inverse is enclosed at twice as many points, and the search takes each in Python.
+    chords = _chords(state, lookup_table.MOST_ADDED, floats=60 if request.inverse else 45)
+    return chords.plus(Cost(0, 5e3 * chords.floats))
+
+
+def _chords(state: SplineState, most_added: int, floats: int) -> Cost:
+    """Return the cost of the most chords that the curve may be cut into, at so many floats each."""
+    corners = state.carrier.x.size if isinstance(state.carrier, Table) else 0
+    points = state.grid.cells + corners + MOST_FOR_BOUNDS + most_added
+    # Interval arithmetic on a value and two derivatives takes many passes for each of a carrier's.
+    return Cost(floats * points, 100 * points * (100 + 10 * _carrier_passes(state)))
 
 
 def _evaluation(state: SplineState, rows: int) -> Cost:

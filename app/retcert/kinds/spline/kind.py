@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.errors import InvalidInputError
-from retcert.kinds.base import Kind, View
-from retcert.kinds.spline import costs, history, kept, page
+from retcert.kinds.base import Kind, Operations, View
+from retcert.kinds.spline import costs, history, kept, lookup, page
 from retcert.kinds.spline.operations import operations
 from retcert.sessions.limits import Cost
 from retcert.sessions.reading import SessionReader
@@ -78,7 +78,7 @@ def _if_set(**fields: object) -> Record:
 
 class Spline(Kind[SplineState]):
     schemas = wire.SCHEMAS
-    operations = operations
+    operations = Operations([*operations, *lookup.operations])
 
     def definition(self, state: SplineState) -> Record:
         grid = state.grid
