@@ -7,7 +7,7 @@ from retcert.kinds.spline import costs
 from retcert.spline.proof.carrier import Polynomial
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.state import SplineState
-from retcert.wire import spline as wire
+from retcert.wire.spline import requests
 
 SECOND = 3e10
 
@@ -15,7 +15,7 @@ SECOND = 3e10
 def certify(cells, intervals, length):
     protected = [{"interval": [0, length], "tolerance": 1}] * intervals
     update = {"indices": np.arange(cells), "values": np.ones(cells)}
-    request = wire.Certify.parse(
+    request = requests.Certify.parse(
         {"domain": [0, 1], "cells": cells, "protected": protected} | update
     )
     return costs.certify(request).operations
@@ -32,7 +32,7 @@ def test_a_monotone_update_is_priced_by_the_cells_that_may_need_an_exact_proof(
     touched, least, most
 ):
     state = SplineState.create(EvenGrid(0, 1, 10**5), Polynomial([0, 1]), monotone="increasing")
-    request = wire.Update.parse({"indices": np.arange(touched), "values": np.ones(touched)})
+    request = requests.Update.parse({"indices": np.arange(touched), "values": np.ones(touched)})
 
     proof = costs.update(state, request).operations - costs.gate(state).operations
 

@@ -6,13 +6,14 @@ from urllib.parse import parse_qsl
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from retcert.wire import linear, spline
+from retcert.wire import linear
 from retcert.wire.formats.table import reader
 from retcert.wire.formats.table.form import Form
+from retcert.wire.spline import requests
 
 X = [-2.5, 0.125, 3.0, 1250.75, 40.0]
 Y = [0.591, -1.25, 7.0, 12.5, 2000.25]
-_FORMS = {model: Form(model) for model in (spline.Observe, linear.Observe)}
+_FORMS = {model: Form(model) for model in (requests.Observe, linear.Observe)}
 
 
 def rows(pattern="{x},{y}", mark=".", end="\n"):
@@ -23,7 +24,7 @@ def rows(pattern="{x},{y}", mark=".", end="\n"):
     return "".join(line.replace(".", mark) + end for line in lines)
 
 
-def read(text, query="", *, model=spline.Observe, charset="", reserve=lambda size: None):
+def read(text, query="", *, model=requests.Observe, charset="", reserve=lambda size: None):
     """The request, and where its rows came from."""
     body = text if isinstance(text, bytes) else text.encode()
     asked = _FORMS[model].read(dict(parse_qsl(query, keep_blank_values=True)), charset)

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from retcert.errors import InvalidInputError, RetcertError, UnreadableError
-from retcert.wire import linear, spline
+from retcert.wire import linear
+from retcert.wire.spline import requests
 from tests.wire.tables import read
 
 GOOD = "1.5,2.5,ok\n"
@@ -152,7 +153,7 @@ PIECES = [
 @settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.binary(max_size=30),
-    st.sampled_from([spline.Observe, linear.Observe]),
+    st.sampled_from([requests.Observe, linear.Observe]),
     st.sampled_from(["", "decimal=comma", "delimiter=space", "column.y=column2", "column.x=1,2"]),
 )
 def test_any_body_is_read_or_refused(body, model, query):

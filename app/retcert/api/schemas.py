@@ -29,8 +29,8 @@ class _Generator(SchemaGenerator):
 
 
 def published_name(model: type) -> str:
-    """Return the model's name in the document: `SplineCreate` for `Create` in wire/spline.py."""
-    kinds = (part.title() for part in re.split(r"[._]", model.__module__) if part in KINDS)
+    """Return the model's name in the document: `SplineCreate` for `Create` in wire/spline/."""
+    kinds = (part.title() for part in model.__module__.split(".") if part in KINDS)
     prefix, name = next(kinds, ""), re.sub(r"\W", "", model.__name__)
     return name if prefix in name else prefix + name
 

@@ -10,13 +10,13 @@ from retcert.client.saving import File
 from retcert.client.sessions import DecimalMark, Delimiter, Sessions, WriteOptions
 from retcert.client.spline_lookup import CurveLookups
 from retcert.decision import OnExcess
-from retcert.wire import spline as wire
+from retcert.wire.spline import SCHEMAS, answers, requests
 
 Interval: TypeAlias = Sequence[float]
 
 
 class SplineHandle(CurveLookups):
-    schemas = wire.SCHEMAS
+    schemas = SCHEMAS
 
     def observe(
         self,
@@ -27,13 +27,13 @@ class SplineHandle(CurveLookups):
         factor: ArrayLike | None = None,
         derivative: ArrayLike | None = None,
         validation: ArrayLike | None = None,
-        method: wire.Method | None = None,
+        method: requests.Method | None = None,
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
         keep_outliers: bool | None = None,
         **options: Unpack[WriteOptions],
-    ) -> wire.SplineDecision:
+    ) -> answers.SplineDecision:
         """Learn from rows y = factor * f^(derivative)(x) + noise, and on acceptance `protect`."""
         return self._decide(
             "observations",
@@ -61,13 +61,13 @@ class SplineHandle(CurveLookups):
         sigma: float | None = None,
         factor: float | None = None,
         derivative: int | None = None,
-        method: wire.Method | None = None,
+        method: requests.Method | None = None,
         protect: Interval | None = None,
         min_gain: float | None = None,
         max_error: float | None = None,
         keep_outliers: bool | None = None,
         **options: Unpack[WriteOptions],
-    ) -> wire.SplineDecision:
+    ) -> answers.SplineDecision:
         """As `observe`, from a file sent as it is. `columns` maps fields to its headings."""
         return self._observe_csv(
             file,
@@ -100,7 +100,7 @@ class SplineHandle(CurveLookups):
         validation: ArrayLike | None = None,
         min_gain: float | None = None,
         **options: Unpack[WriteOptions],
-    ) -> wire.SplineDecision:
+    ) -> answers.SplineDecision:
         """Add `values` to the coefficients at `indices`. Rows, if given, must show a gain.
 
         Once a fit has inserted knots, `if_match` must name the version that `indices` refer to.
@@ -128,41 +128,41 @@ class SplineHandle(CurveLookups):
         tolerance: float | None = None,
         unmeasured: bool | None = None,
         **options: Unpack[WriteOptions],
-    ) -> wire.Protection:
+    ) -> answers.Protection:
         """Hold the curve as it is now on `interval`: bit for bit, or within `tolerance`.
 
         A stretch that is a fit's guess is refused, unless `unmeasured` allows it.
         """
         return self._write(
             "protection",
-            wire.Protection,
+            answers.Protection,
             options,
             interval=interval,
             tolerance=tolerance,
             unmeasured=unmeasured,
         )
 
-    def protection(self) -> wire.Protection:
+    def protection(self) -> answers.Protection:
         """What is protected, and what room is left to learn in."""
-        return self._connection.get(f"{self._path}/protection", wire.Protection)
+        return self._connection.get(f"{self._path}/protection", answers.Protection)
 
     def predict(
         self, x: ArrayLike, *, derivative: ArrayLike | None = None, version: int | None = None
-    ) -> wire.Prediction:
+    ) -> answers.Prediction:
         """The whole model at each of `x` [n], or with `derivative=1` its slope.
 
         Check `supported` before you use a value. An `uncertainty` that is not known is NaN.
         """
         body = flat(x=x, derivative=derivative, version=version)
-        return self._connection.ask(f"{self._path}/predict", wire.Prediction, body)
+        return self._connection.ask(f"{self._path}/predict", answers.Prediction, body)
 
-    def rows(self, *, version: int | None = None) -> Iterator[wire.Row]:
+    def rows(self, *, version: int | None = None) -> Iterator[answers.Row]:
         """The accepted rows as they were sent, oldest first, each with its residual."""
-        return self._connection.pages(f"{self._path}/rows", wire.RowPage, version=version)
+        return self._connection.pages(f"{self._path}/rows", answers.RowPage, version=version)
 
-    def statistics(self) -> wire.Statistics:
+    def statistics(self) -> answers.Statistics:
         """The banded normal equations of all the rows that accepted fits have used."""
-        return self._connection.get(f"{self._path}/statistics", wire.Statistics)
+        return self._connection.get(f"{self._path}/statistics", answers.Statistics)
 
     def fork(
         self,
@@ -203,8 +203,8 @@ class Spline(Sessions[SplineHandle]):
         domain: Interval,
         cells: int | None = None,
         knots: ArrayLike | None = None,
-        protected: Sequence[Mapping[str, Any] | wire.Protect],
-    ) -> wire.ScaledSplineCertificate:
+        protected: Sequence[Mapping[str, Any] | requests.Protect],
+    ) -> answers.ScaledSplineCertificate:
         """The largest change on each of `protected`: `{"interval": [a, b], "tolerance": t}`."""
         body = nested(
             domain=domain,
@@ -214,7 +214,7 @@ class Spline(Sessions[SplineHandle]):
             values=values,
             protected=protected,
         )
-        return self._connection.ask(f"{self._path}/certify", wire.ScaledSplineCertificate, body)
+        return self._connection.ask(f"{self._path}/certify", answers.ScaledSplineCertificate, body)
 
     def create(
         self,
@@ -222,9 +222,9 @@ class Spline(Sessions[SplineHandle]):
         *,
         cells: int | None = None,
         coefficients: ArrayLike | None = None,
-        carrier: Mapping[str, Any] | wire.Carrier | None = None,
-        monotone: wire.Direction | None = None,
-        labels: Mapping[str, str] | wire.Labels | None = None,
+        carrier: Mapping[str, Any] | requests.Carrier | None = None,
+        monotone: requests.Direction | None = None,
+        labels: Mapping[str, str] | requests.Labels | None = None,
         name: str | None = None,
         idempotency_key: str | None = None,
     ) -> SplineHandle:

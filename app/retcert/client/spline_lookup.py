@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from retcert.client.bodies import flat, nested
 from retcert.client.saving import File
 from retcert.client.sessions import DecimalMark, Delimiter, SessionHandle, table_request
-from retcert.wire import spline
-from retcert.wire import spline_lookup as wire
+from retcert.wire.spline import answers
+from retcert.wire.spline import lookup as wire
 
 
 class TableOptions(TypedDict, total=False):
@@ -25,7 +25,9 @@ class TableOptions(TypedDict, total=False):
     version: int | None
 
 
-class CurveLookups(SessionHandle[spline.SplineSession, spline.SplineDecision, spline.SplineEntry]):
+class CurveLookups(
+    SessionHandle[answers.SplineSession, answers.SplineDecision, answers.SplineEntry]
+):
     """None of these stores anything."""
 
     def inverse(

@@ -13,7 +13,7 @@ from retcert.cli.terminal import Lines, facts, table, worded
 if TYPE_CHECKING:
     from retcert.arrays import Indices
     from retcert.client import SplineHandle
-    from retcert.wire import spline as wire
+    from retcert.wire.spline import answers, requests
 
 _MOST_LISTED = 20
 
@@ -79,7 +79,7 @@ class SplineCommands(KindCommands):
 
     def save_model(
         self,
-        state: "wire.SplineSession",
+        state: "answers.SplineSession",
         overwrite: bool,
         *,
         save_coefficients: options.SaveCoefficients = None,
@@ -100,7 +100,7 @@ class SplineCommands(KindCommands):
         app.command("table", rich_help_panel="Curves")(spline_lookup.make_table)
 
     def certificate_lines(
-        self, certificate: "wire.ScaledSplineCertificate", request: Fields
+        self, certificate: "answers.ScaledSplineCertificate", request: Fields
     ) -> Lines:
         scale = None if certificate.certified else certificate.scale
         yield from facts(
@@ -113,7 +113,7 @@ class SplineCommands(KindCommands):
                 [(i.interval, i.tolerance, i.max_change, i.at) for i in certificate.intervals],
             )
 
-    def decision_facts(self, decision: "wire.SplineDecision", *, dry_run: bool) -> Fields:
+    def decision_facts(self, decision: "answers.SplineDecision", *, dry_run: bool) -> Fields:
         outliers = None
         if decision.outlier_lines is not None:
             outliers = f"on lines {_listed(decision.outlier_lines)} of the file"
@@ -130,7 +130,7 @@ class SplineCommands(KindCommands):
             "would protect" if dry_run else "now protected": protected,
         }
 
-    def state_facts(self, state: "wire.SplineSession") -> Fields:
+    def state_facts(self, state: "answers.SplineSession") -> Fields:
         carrier = state.carrier and _carrier(state.carrier)
         return {
             "domain": state.domain,
@@ -151,7 +151,7 @@ def _listed(numbers: "Indices") -> str:
     return ", ".join(map(str, numbers[:_MOST_LISTED])) + more
 
 
-def _carrier(carrier: "wire.Carrier") -> str | None:
+def _carrier(carrier: "requests.Carrier") -> str | None:
     if carrier.table is not None:
         return f"a table of {len(carrier.table.x)} points"
     if carrier.polynomial is not None:

@@ -10,7 +10,7 @@ from retcert.cli.exits import fail
 from retcert.cli.terminal import Lines, announce, facts, show, show_json, table, worded
 
 if TYPE_CHECKING:
-    from retcert.wire.spline import Protection
+    from retcert.wire.spline.answers import Protection
 
 
 XHeading = Annotated[
@@ -60,7 +60,7 @@ def create_spline(
 ) -> None:
     """A curve, whose protected intervals never move."""
     from retcert.cli import files
-    from retcert.wire.spline import Create, Table
+    from retcert.wire.spline.requests import Create, Table
 
     if formula is not None and table_file is not None:
         fail("Choose one of --formula and --table.")

@@ -11,7 +11,7 @@ from retcert.cli.kinds.spline_commands import XHeading, YHeading
 from retcert.cli.terminal import Lines, facts, prose, show, show_json, table, verdict, worded
 
 if TYPE_CHECKING:
-    from retcert.wire.spline_lookup import CheckResult, LookupTable
+    from retcert.wire.spline.lookup import CheckResult, LookupTable
 
 ROWS_SHOWN = 20
 
@@ -35,7 +35,7 @@ def check(
 ) -> None:
     """Check readings against a curve. Exits 0 if all pass, 1 if not, 2 on an error."""
     from retcert.cli import files
-    from retcert.wire.spline_lookup import Check
+    from retcert.wire.spline.lookup import Check
 
     reading = files.csv_reading(file, column, delimiter, decimal, x=x, y=y)
     fields: dict[str, Any] = {

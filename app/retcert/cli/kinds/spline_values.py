@@ -52,8 +52,8 @@ def predict(
 
     from retcert.cli import files
     from retcert.client.bodies import given
-    from retcert.wire.spline import Predict
-    from retcert.wire.spline_lookup import Inverse
+    from retcert.wire.spline.lookup import Inverse
+    from retcert.wire.spline.requests import Predict
 
     if sum(map(bool, (numbers, grid, file))) != 1:
         fail("Say where to predict in exactly one way: as numbers, with --grid, or with --file.")
@@ -100,7 +100,7 @@ def rows(
     url: options.Url = None,
 ) -> None:
     """List a curve's accepted rows as they were sent, with their residuals."""
-    from retcert.wire.spline import Row
+    from retcert.wire.spline.answers import Row
 
     with options.connect(url) as client:
         found = list(client.spline.session(session_id).rows(version=version))

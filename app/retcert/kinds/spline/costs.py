@@ -17,8 +17,7 @@ from retcert.spline.proof.grid import ORDER
 from retcert.spline.proof.monotone import HALVINGS_A_CELL, MOST_TERMS, SPARE_HALVINGS
 from retcert.spline.proof.uneven_grid import STARTING_CELLS
 from retcert.spline.state import SplineState
-from retcert.wire import spline as wire
-from retcert.wire import spline_lookup
+from retcert.wire.spline import lookup, requests
 
 _UNCOUNTED = 3e7
 """The operations of a millisecond, which any request takes anyway."""
@@ -33,19 +32,19 @@ def footprint(state: SplineState) -> int:
     return 16 * state.coefficients.nbytes + table + protection + kept
 
 
-def create(request: wire.Definition) -> Cost:
+def create(request: requests.Definition) -> Cost:
     cells = request.cells or STARTING_CELLS
     if request.cells and request.earlier_domains:
         cells += sum(cells_beyond(request.earlier_domains[0], cells, request.domain))
     making = _certificate(cells)._replace(cells=cells)
-    given = request.carrier or wire.Carrier.model_construct()
+    given = request.carrier or requests.Carrier.model_construct()
     if request.monotone is None or (request.carrier is None and request.coefficients is None):
         return making
     terms = 0 if given.polynomial is None else given.polynomial.size
     return making.plus(_proof(cells, terms, 0 if given.table is None else given.table.x.size))
 
 
-def fork(state: SplineState, request: wire.SplineFork) -> Cost:
+def fork(state: SplineState, request: requests.SplineFork) -> Cost:
     if request.domain is None:
         return gate(state)
     grid = state.grid
@@ -57,7 +56,7 @@ def fork(state: SplineState, request: wire.SplineFork) -> Cost:
     return gate(state).plus(widening).plus(_monotone(state, cells))
 
 
-def certify(request: wire.Certify) -> Cost:
+def certify(request: requests.Certify) -> Cost:
     cells = (request.cells or 0) if request.knots is None else request.knots.size - 7
     count, (lo, hi) = len(request.protected), request.domain
     pieces = min(ORDER * request.indices.size, cells) * bool(count)
@@ -71,7 +70,7 @@ def certify(request: wire.Certify) -> Cost:
     )
 
 
-def predict(state: SplineState, request: wire.Predict) -> Cost:
+def predict(state: SplineState, request: requests.Predict) -> Cost:
     # Each x may be looked for in every batch's survey.
     searches = Cost(0, (500 * request.x.size + 5e5) * len(state.batches))
     return _evaluation(state, request.x.size).plus(searches)
@@ -81,7 +80,7 @@ def rows(state: SplineState, start: int, limit: int) -> Cost:
     return _evaluation(state, limit).plus(Cost(300 * limit))
 
 
-def gate(state: SplineState, request: wire.Protect | None = None) -> Cost:
+def gate(state: SplineState, request: requests.Protect | None = None) -> Cost:
     """Return the cost of certifying the state, and any change that touches nothing frozen."""
     protection = state.protection
     # The change under each tolerance is measured from coefficients of its own.
@@ -90,7 +89,7 @@ def gate(state: SplineState, request: wire.Protect | None = None) -> Cost:
     return _certificate(state.grid.cells, count, pieces, pieces, carrier).plus(Cost(50 * pieces))
 
 
-def update(state: SplineState, request: wire.Update) -> Cost:
+def update(state: SplineState, request: requests.Update) -> Cost:
     protection = state.protection
     reached = min(ORDER * request.indices.size, state.grid.cells)
     frozen = (protection.stop - protection.first)[protection.tolerances == 0].clip(max=reached)
@@ -100,7 +99,7 @@ def update(state: SplineState, request: wire.Update) -> Cost:
     return cost if request.x is None else cost.plus(_evaluation(state, request.x.size))
 
 
-def fit(state: SplineState, request: wire.Observe) -> Cost:
+def fit(state: SplineState, request: requests.Observe) -> Cost:
     cells, rows = state.grid.cells, request.x.size
     kept = sum(len(batch.sites) for batch in state.batches if batch.sites is not None)
     # The model holds a few bands for each site that condensing leaves, and for each stiffness.
@@ -133,17 +132,17 @@ def _proof(cells: int, terms: int, lines: int) -> Cost:
     return Cost(0, 1.5e5 * (min(terms, MOST_TERMS) + 4) ** 2 * ranges + 1e6 * lines)
 
 
-def check(state: SplineState, request: spline_lookup.Check) -> Cost:
+def check(state: SplineState, request: lookup.Check) -> Cost:
     return _evaluation(state, request.x.size)
 
 
-def solve(state: SplineState, request: spline_lookup.Inverse) -> Cost:
+def solve(state: SplineState, request: lookup.Inverse) -> Cost:
     rows = _evaluation(state, request.y.size)
     chords = _chords(state, inverse.MOST_ADDED, floats=25)
     return chords.plus(Cost(2 * rows.floats, 8 * rows.operations))
 
 
-def table(state: SplineState, request: spline_lookup.MakeTable) -> Cost:
+def table(state: SplineState, request: lookup.MakeTable) -> Cost:
     # An inverse is enclosed at twice as many points, and the search takes each in Python.
     chords = _chords(state, lookup_table.MOST_ADDED, floats=60 if request.inverse else 45)
     return chords.plus(Cost(0, 5e3 * chords.floats))

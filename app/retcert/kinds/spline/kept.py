@@ -13,8 +13,8 @@ from retcert.spline.proof.protection import Protection
 from retcert.spline.state import SplineState
 from retcert.spline.support import residuals
 from retcert.store.records import Record
-from retcert.wire import spline as wire
 from retcert.wire.models import attributes
+from retcert.wire.spline import answers
 
 _PARTS = {"rows": KeptRows, "sites": Sites, "survey": Survey}
 
@@ -40,19 +40,20 @@ def inherited(state: SplineState, protection: Protection, *, forget: bool) -> tu
     return tuple(b if state.statistics.rows else replace(b, sites=None) for b in batches)
 
 
-def page_of_rows(state: SplineState, start: int, limit: int) -> wire.RowPage:
+def page_of_rows(state: SplineState, start: int, limit: int) -> answers.RowPage:
     """Return the rows from number `start` on, counting through all the batches."""
-    items: list[wire.Row] = []
+    items: list[answers.Row] = []
     total = 0
     kept = ((batch.version, batch.rows) for batch in state.batches if batch.rows is not None)
     for number, (version, rows) in enumerate(kept):
         chosen = np.arange(max(start - total, 0), min(start + limit - total, rows.x.size))
         items += (
-            wire.Row.of(**row, batch=number, version=version) for row in _rows(state, rows, chosen)
+            answers.Row.of(**row, batch=number, version=version)
+            for row in _rows(state, rows, chosen)
         )
         total += rows.x.size
     following = str(start + limit) if start + limit < total else None
-    return wire.RowPage(items=items, next=following, version=state.version)
+    return answers.RowPage(items=items, next=following, version=state.version)
 
 
 def _rows(state: SplineState, rows: KeptRows, chosen: Indices) -> Iterator[Record]:

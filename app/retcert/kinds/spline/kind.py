@@ -24,17 +24,17 @@ from retcert.spline.proof.uneven_grid import STARTING_CELLS, UnevenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import Labels, SplineState, Step
 from retcert.store.records import Record
-from retcert.wire import spline as wire
 from retcert.wire.models import attributes
+from retcert.wire.spline import SCHEMAS, requests
 
 
-def _carrier_of(request: wire.Carrier | None) -> Carrier | None:
+def _carrier_of(request: requests.Carrier | None) -> Carrier | None:
     match request:
-        case wire.Carrier(polynomial=coefficients) if coefficients is not None:
+        case requests.Carrier(polynomial=coefficients) if coefficients is not None:
             return Polynomial(coefficients)
-        case wire.Carrier(table=wire.Table(x=x, y=y)):
+        case requests.Carrier(table=requests.Table(x=x, y=y)):
             return Table(x, y)
-        case wire.Carrier(formula=str(text)):
+        case requests.Carrier(formula=str(text)):
             return Formula(text)
     return None
 
@@ -50,7 +50,7 @@ def _carrier_record(carrier: Carrier | None) -> Record | None:
     return None
 
 
-def _grid_of(definition: wire.Definition) -> Grid:
+def _grid_of(definition: requests.Definition) -> Grid:
     """Return the even grid, or the cells with which a self-refining one starts."""
     domains = (*definition.earlier_domains, definition.domain)
     if definition.cells is None and definition.coefficients is None:
@@ -58,7 +58,7 @@ def _grid_of(definition: wire.Definition) -> Grid:
     return EvenGrid(*domains[0], definition.cells or STARTING_CELLS, domains[1:])
 
 
-def _labels_of(labels: wire.Labels | None) -> Labels | None:
+def _labels_of(labels: requests.Labels | None) -> Labels | None:
     return None if labels is None else Labels(labels.x, labels.y)
 
 
@@ -77,7 +77,7 @@ def _if_set(**fields: object) -> Record:
 
 
 class Spline(Kind[SplineState]):
-    schemas = wire.SCHEMAS
+    schemas = SCHEMAS
     operations = Operations([*operations, *lookup.operations])
 
     def definition(self, state: SplineState) -> Record:
@@ -98,7 +98,7 @@ class Spline(Kind[SplineState]):
         return state.statistics if state.statistics.rows else None
 
     def create(self, request: Record) -> SplineState:
-        asked = wire.Definition.parse(request)
+        asked = requests.Definition.parse(request)
         carrier = _carrier_of(asked.carrier)
         state = SplineState.create(_grid_of(asked), carrier, asked.coefficients, asked.monotone)
         if asked.coefficients is not None:
@@ -107,12 +107,12 @@ class Spline(Kind[SplineState]):
 
     def define(self, definition: Record) -> SplineState:
         # Whether the curve is monotone depends on its coefficients, which come with a snapshot.
-        stored = wire.Definition.parse(definition)
+        stored = requests.Definition.parse(definition)
         state = SplineState.create(_grid_of(stored), _carrier_of(stored.carrier))
         return replace(state, monotone=stored.monotone)
 
     def restore(self, base: SplineState, snapshot: Record, version: int) -> SplineState:
-        stored, grid = wire.Snapshot.parse(snapshot), base.grid
+        stored, grid = requests.Snapshot.parse(snapshot), base.grid
         if grid.refining and stored.knots is not None:
             grid = UnevenGrid(grid.domains, stored.knots)
         return SplineState(
@@ -161,7 +161,7 @@ class Spline(Kind[SplineState]):
         return history.Restorer(session)
 
     def branch(
-        self, state: SplineState, request: wire.SplineFork
+        self, state: SplineState, request: requests.SplineFork
     ) -> tuple[SplineState, SplineDecision]:
         held = state.release(request.release).protection.intervals
         protection = Protection(state.grid, (replace(entry, version=0) for entry in held))
@@ -210,12 +210,12 @@ class Spline(Kind[SplineState]):
         return page.figures(entry)
 
     def creation_cost(self, definition: Record) -> Cost:
-        return costs.create(wire.Definition.parse(definition))
+        return costs.create(requests.Definition.parse(definition))
 
     def state_cost(self, state: SplineState) -> Cost:
         return costs.gate(state)
 
-    def fork_cost(self, state: SplineState, request: wire.SplineFork) -> Cost:
+    def fork_cost(self, state: SplineState, request: requests.SplineFork) -> Cost:
         return costs.fork(state, request)
 
     def footprint(self, state: SplineState) -> int:

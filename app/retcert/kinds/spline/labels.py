@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.spline.state import Labels, SplineState
-from retcert.wire import spline as wire
+from retcert.wire.spline import requests
 
 _LONGEST = 200
 _POSITION = re.compile(r"column\d+")
 
 
 def label_from_headings(
-    state: SplineState, request: wire.Observe, headings: Mapping[str, list[str]]
+    state: SplineState, request: requests.Observe, headings: Mapping[str, list[str]]
 ) -> SplineState:
     """Return the state with the headings of x and y as labels, if they name the curve's axes."""
     names = [headings[axis][0].replace("\0", "").strip()[:_LONGEST] for axis in ("x", "y")]

@@ -13,8 +13,8 @@ from retcert.spline.proof.chords import Curve
 from retcert.spline.proof.grid import Interval
 from retcert.spline.state import SplineState
 from retcert.spline.support import support_at, supported_ranges
-from retcert.wire import spline_lookup as wire
-from retcert.wire.spline import Labels
+from retcert.wire.spline import lookup as wire
+from retcert.wire.spline.requests import Labels
 
 operations = Operations()
 

@@ -17,15 +17,15 @@ from retcert.spline.proof.uneven_grid import UnevenGrid
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 from retcert.spline.support import first_guess, support_at
-from retcert.wire import spline as wire
 from retcert.wire.advice import advised
 from retcert.wire.formats.table.origin import Origin
+from retcert.wire.spline import answers, requests
 
 operations = Operations()
 
 
 @operations.add(Calculation("certify", "Certify an update", costs.certify))
-def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
+def certify(request: requests.Certify) -> answers.ScaledSplineCertificate:
     """Bounds the change that the update causes on each protected interval, with a safe scale."""
     certificate, scale = certify_and_scale(
         UnevenGrid((request.domain,), request.knots)
@@ -34,7 +34,7 @@ def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
         Update(request.indices, request.values),
         [(entry.interval, entry.tolerance) for entry in request.protected],
     )
-    return wire.ScaledSplineCertificate.of(certificate, scale=scale)
+    return answers.ScaledSplineCertificate.of(certificate, scale=scale)
 
 
 @operations.add(
@@ -48,7 +48,7 @@ def certify(request: wire.Certify) -> wire.ScaledSplineCertificate:
     )
 )
 def submit_observations(
-    state: SplineState, request: wire.Observe, origin: Origin | None = None
+    state: SplineState, request: requests.Observe, origin: Origin | None = None
 ) -> Outcome:
     """Fits the free coefficients. The fit, `protect` and the rows are committed together."""
     decision, following = decide_observations(
@@ -76,7 +76,7 @@ def _why_version_matters(state: SplineState) -> str | None:
         "updates", "Submit an update", costs.update, "update", needs_version=_why_version_matters
     )
 )
-def submit_update(state: SplineState, request: wire.Update) -> Outcome:
+def submit_update(state: SplineState, request: requests.Update) -> Outcome:
     """Commits the candidate if it retains every protected interval, and gains on its evidence."""
     columns = ("x", "y", "sigma", "factor", "derivative", "validation")
     has_rows = any(getattr(request, column) is not None for column in columns)
@@ -92,12 +92,12 @@ def submit_update(state: SplineState, request: wire.Update) -> Outcome:
 
 
 @operations.add(Query("protection", "Read the protection", costs.gate))
-def read_protection(state: SplineState) -> wire.Protection:
+def read_protection(state: SplineState) -> answers.Protection:
     """Gives the protected intervals, and the ranges and coefficients that can still change."""
-    return wire.Protection.of(state.protection_report(), version=state.version)
+    return answers.Protection.of(state.protection_report(), version=state.version)
 
 
-def _protection_after(state: SplineState, _decision: object) -> wire.Protection:
+def _protection_after(state: SplineState, _decision: object) -> answers.Protection:
     return read_protection(state)
 
 
@@ -111,7 +111,7 @@ def _protection_after(state: SplineState, _decision: object) -> wire.Protection:
         conflict="Part of the interval is a fit's guess, and `unmeasured` was not given.",
     )
 )
-def protect(state: SplineState, request: wire.AddProtection) -> Outcome:
+def protect(state: SplineState, request: requests.AddProtection) -> Outcome:
     """Holds the curve as it is now on the interval. Only a fork can undo this."""
     state.grid.require_interval(request.interval, "interval")
     if not request.unmeasured and (guess := first_guess(state, request.interval)):
@@ -124,11 +124,11 @@ def protect(state: SplineState, request: wire.AddProtection) -> Outcome:
 
 
 @operations.add(Query("predict", "Predict values or slopes", costs.predict, columnar=True))
-def predict(state: SplineState, request: wire.Predict) -> wire.Prediction:
+def predict(state: SplineState, request: requests.Predict) -> answers.Prediction:
     """Evaluates the whole model, carrier included, at each x, and says how well it is known."""
     x, derivative = request.x, False if request.derivative is None else request.derivative
     y, support = state.predict(x, derivative), support_at(state, x, derivative)
-    return wire.Prediction(
+    return answers.Prediction(
         y=y,
         protected=state.is_protected(x),
         measured=support.measured,
@@ -139,19 +139,19 @@ def predict(state: SplineState, request: wire.Predict) -> wire.Prediction:
 
 
 @operations.add(PagedQuery("rows", "List the accepted rows", costs.rows))
-def list_rows(state: SplineState, start: int, limit: int) -> wire.RowPage:
+def list_rows(state: SplineState, start: int, limit: int) -> answers.RowPage:
     """Lists the rows of each accepted batch as they were sent, oldest first, with residuals."""
     return kept.page_of_rows(state, start, limit)
 
 
 @operations.add(Query("statistics", "Read the statistics", costs.gate))
-def read_statistics(state: SplineState) -> wire.Statistics:
+def read_statistics(state: SplineState) -> answers.Statistics:
     """Gives the banded normal equations of all the rows that accepted fits have used."""
     equations = state.statistics.normal_equations(state.coefficients)
-    return wire.Statistics.of(**equations._asdict(), version=state.version)
+    return answers.Statistics.of(**equations._asdict(), version=state.version)
 
 
-def _observations_of(request: wire.Evidence) -> Observations:
+def _observations_of(request: requests.Evidence) -> Observations:
     if request.x is None or request.y is None:
         missing = "x" if request.x is None else "y"
         raise InvalidInputError.at(missing, "found nothing, expected both x and y in evidence")

@@ -10,7 +10,7 @@ from string import Template
 
 from retcert.kinds.base import Document
 from retcert.wire.formats.spreadsheet import csv_lines
-from retcert.wire.spline_lookup import LookupTable
+from retcert.wire.spline.lookup import LookupTable
 
 CSV, C = "text/csv", "text/x-c"
 

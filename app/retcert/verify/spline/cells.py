@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from retcert.verify.refutation import RefutedError, require
-from retcert.verify.spline.curve import Cubic
+from retcert.verify.spline.cubic import Cubic
 
 STARTING_CELLS = 1024
 """What a curve has at first, unless its request says otherwise."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from retcert.verify.metering import MICROSECOND, spend
 from retcert.verify.refutation import RefutedError
 from retcert.verify.spline.cells import Cells
-from retcert.verify.spline.curve import Cubic
+from retcert.verify.spline.cubic import Cubic
 
 SLACK = Fraction(1, 2**40)
 """`at` and `l2_squared` are estimates, good to this share of the largest coefficient change."""

@@ -19,7 +19,7 @@ from retcert.wire.arrays import (
 )
 from retcert.wire.c_names import require_free_c_name
 from retcert.wire.models import Answer, Request, example, left_out_if_none
-from retcert.wire.spline import Labels
+from retcert.wire.spline.requests import Labels
 
 Dtype: TypeAlias = Literal["float64", "float32"]
 TableFormat: TypeAlias = Literal["json", "csv", "c"]
