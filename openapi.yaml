@@ -3496,7 +3496,7 @@ paths:
       tags:
       - spline
       summary: Find x from y
-      description: The one supported x at which the curve has each y. None, or several, is an error.
+      description: Finds the one supported x at which the curve has each y. None, or several, is an error.
       operationId: spline_inverse
       parameters:
       - name: id
@@ -3635,7 +3635,7 @@ paths:
       tags:
       - spline
       summary: Check rows against the curve
-      description: Which rows lie further from the curve than the tolerance. Nothing is learnt from them.
+      description: Lists the rows that lie further from the curve than the tolerance. Learns nothing.
       operationId: spline_check
       parameters:
       - name: id
@@ -3891,8 +3891,8 @@ paths:
       tags:
       - spline
       summary: Make a lookup table
-      description: The fewest points whose straight lines are proved to keep `max_error`, as JSON, CSV
-        or C.
+      description: Gives the fewest points whose lines are proved to keep `max_error`, as JSON, CSV or
+        C.
       operationId: spline_make_lookup_table
       parameters:
       - name: id

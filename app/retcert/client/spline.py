@@ -143,13 +143,13 @@ class SplineHandle(CurveLookups):
         )
 
     def protection(self) -> answers.Protection:
-        """What is protected, and what room is left to learn in."""
+        """Return the protected intervals, and the ranges and coefficients that can still change."""
         return self._connection.get(f"{self._path}/protection", answers.Protection)
 
     def predict(
         self, x: ArrayLike, *, derivative: ArrayLike | None = None, version: int | None = None
     ) -> answers.Prediction:
-        """The whole model at each of `x` [n], or with `derivative=1` its slope.
+        """Evaluate the whole model at each of `x` [n], or with `derivative=1` its slope.
 
         Check `supported` before you use a value. An `uncertainty` that is not known is NaN.
         """
@@ -157,11 +157,11 @@ class SplineHandle(CurveLookups):
         return self._connection.ask(f"{self._path}/predict", answers.Prediction, body)
 
     def rows(self, *, version: int | None = None) -> Iterator[answers.Row]:
-        """The accepted rows as they were sent, oldest first, each with its residual."""
+        """List the accepted rows as they were sent, oldest first, each with its residual."""
         return self._connection.pages(f"{self._path}/rows", answers.RowPage, version=version)
 
     def statistics(self) -> answers.Statistics:
-        """The banded normal equations of all the rows that accepted fits have used."""
+        """Return the banded normal equations of all the rows that accepted fits have used."""
         return self._connection.get(f"{self._path}/statistics", answers.Statistics)
 
     def fork(
@@ -176,7 +176,7 @@ class SplineHandle(CurveLookups):
         if_match: int | None = None,
         idempotency_key: str | None = None,
     ) -> "SplineHandle":
-        """A new session from any version, with all its protected intervals but `release`.
+        """Start a new session from any version, with all its protected intervals but `release`.
 
         `domain` widens the curve's, and leaves every value and slope in the old one as it is.
         """
@@ -205,7 +205,7 @@ class Spline(Sessions[SplineHandle]):
         knots: ArrayLike | None = None,
         protected: Sequence[Mapping[str, Any] | requests.Protect],
     ) -> answers.ScaledSplineCertificate:
-        """The largest change on each of `protected`: `{"interval": [a, b], "tolerance": t}`."""
+        """Bound the change on each of `protected`: `{"interval": [a, b], "tolerance": t}`."""
         body = nested(
             domain=domain,
             cells=cells,
@@ -228,7 +228,7 @@ class Spline(Sessions[SplineHandle]):
         name: str | None = None,
         idempotency_key: str | None = None,
     ) -> SplineHandle:
-        """A curve on `domain`. `carrier` is its known part, such as `{"formula": "x/2"}`.
+        """Create a curve on `domain`. `carrier` is its known part, such as `{"formula": "x/2"}`.
 
         Fits insert the knots that they need, unless `cells` or `coefficients` fix an even grid.
         """

@@ -28,7 +28,7 @@ class TableOptions(TypedDict, total=False):
 class CurveLookups(
     SessionHandle[answers.SplineSession, answers.SplineDecision, answers.SplineEntry]
 ):
-    """None of these stores anything."""
+    """The calls of a spline session that use its curve, and store nothing."""
 
     def inverse(
         self, y: ArrayLike, *, interval: Sequence[float] | None = None, version: int | None = None

@@ -58,7 +58,7 @@ def create_spline(
     as_json: options.AsJson = False,
     url: options.Url = None,
 ) -> None:
-    """A curve, whose protected intervals never move."""
+    """Create a session for a curve, whose protected intervals never move."""
     from retcert.cli import files
     from retcert.wire.spline.requests import Create, Table
 

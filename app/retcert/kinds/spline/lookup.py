@@ -1,4 +1,4 @@
-"""What the requests that use a curve mean: `inverse`, `check` and `table`."""
+"""The handlers of the requests that use a curve: `inverse`, `check` and `table`."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ operations = Operations()
 
 @operations.add(Query("inverse", "Find x from y", costs.solve, columnar=True))
 def inverse(state: SplineState, request: wire.Inverse) -> wire.Solution:
-    """The one supported x at which the curve has each y. None, or several, is an error."""
+    """Finds the one supported x at which the curve has each y. None, or several, is an error."""
     ranges = _supported_in(state, request.interval)
     if not ranges:
         raise _nothing_supported(request.interval)
@@ -47,7 +47,7 @@ def inverse(state: SplineState, request: wire.Inverse) -> wire.Solution:
     )
 )
 def check(state: SplineState, request: wire.Check) -> wire.CheckResult:
-    """Which rows lie further from the curve than the tolerance. Nothing is learnt from them."""
+    """Lists the rows that lie further from the curve than the tolerance. Learns nothing."""
     derivative = False if request.derivative is None else request.derivative
     rows = Observations(
         request.x, request.y, request.sigma, request.factor, derivative, request.validation
@@ -63,7 +63,7 @@ def check(state: SplineState, request: wire.Check) -> wire.CheckResult:
     Query("table", "Make a lookup table", costs.table, documents=(table_files.CSV, table_files.C))
 )
 def make_lookup_table(state: SplineState, request: wire.MakeTable) -> wire.LookupTable | Document:
-    """The fewest points whose straight lines are proved to keep `max_error`, as JSON, CSV or C."""
+    """Gives the fewest points whose lines are proved to keep `max_error`, as JSON, CSV or C."""
     ranges = _supported_in(state, request.interval)
     if not (ranges or request.unmeasured):
         raise _nothing_supported(request.interval)

@@ -1,4 +1,4 @@
-"""Holds a lookup table, in JSON or C, against the curve of a replayed session."""
+"""Reads what a lookup table claims, from JSON or C, and checks it against a replayed session."""
 
 from collections.abc import Sequence
 
