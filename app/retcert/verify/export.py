@@ -33,7 +33,7 @@ class Limits:
 
 
 class Export:
-    """An export whose members and manifest are on the closed lists. Its claims are not yet checked.
+    """An export with only known members and fields. Its claims are not yet checked.
 
     `fields` is the manifest with each array in the place of its null; `manifest` is their model.
     """
