@@ -112,8 +112,8 @@ def alarms() -> Iterator[Row]:
 
     def halves(x: Floats, y: Floats) -> Any:
         first = rng.permutation(x.size) % 2 == 0
-        state = learn(refining(x[0], x[-1]), x[first], y[first])[1]
-        return learn(state, x[~first], y[~first])[0]
+        decision, state = learn(refining(x[0], x[-1]), x[first], y[first])
+        return learn(state, x[~first], y[~first])[0] if decision.accepted else decision
 
     def whole(x: Floats, y: Floats) -> Any:
         return learn(refining(x[0], x[-1]), x, y, protect=(x[0], x[-1]))[0]

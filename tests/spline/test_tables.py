@@ -186,3 +186,41 @@ def test_a_season_of_three_rows_is_learnt():
 def test_a_fit_must_come_within_the_sigma_of_its_rows():
     x, y = sample(np.sin, 0, 10, 300, noise=0.1)
     assert "their sigma" in rejected("error_too_large", refining(), x, y, sigma=0.01).finding
+
+
+@pytest.mark.parametrize(("row", "times"), [(0, 10), (11, 10), (11, 0.1), (1, 1.05), (10, 1.02)])
+def test_a_slip_at_or_beside_an_end_is_an_outlier(row, times):
+    x = np.linspace(0, 10, 12)
+    y = np.round(np.sqrt(1 + x), 4)
+    y[row] *= times
+    assert rejected("outliers", refining(), x, y).outliers.tolist() == [row]
+
+
+@pytest.mark.parametrize("wild", [[9.9e37, -9.9e37, 9.91e37], [1e6, 2e6, 1.5e6]])
+def test_a_run_of_different_wild_values_is_no_peak(wild):
+    x, y = sample(np.sqrt, 1, 10, 30, noise=0.001)
+    y[10:13] = wild
+    assert rejected("outliers", refining(), x, y).outliers.tolist() == [10, 11, 12]
+
+
+def test_a_spike_that_is_kept_is_drawn_and_hides_nothing_else():
+    x, y = sample(np.sqrt, 1, 10, 40, noise=0.001)
+    y[10] = -50
+    assert taught(refining(), x, y, keep_outliers=True).predict(x) == pytest.approx(y, abs=0.05)
+
+
+def test_a_short_table_that_swings_about_zero_does_not_confirm_the_zero_curve():
+    x = np.linspace(0, 10, 12)
+    assert miss(taught(refining(), x, np.sin(1.7 * x)), lambda x: np.sin(1.7 * x), 0, 10) < 0.05
+
+
+def test_finer_rows_remove_the_corners_of_a_table_carrier():
+    coarse, x = np.linspace(0, 10, 6), np.linspace(0, 10, 17)
+    state = taught(refining(carrier=Table(coarse, np.exp(coarse / 3))), x, digits(np.exp(x / 3), 6))
+    assert miss(state, lambda x: np.exp(x / 3), 0, 10) < 1e-3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_knee_does_not_make_the_fit_follow_the_noise(seed):
+    x, y = sample(lambda x: np.tanh(2 * x - 6), 0, 10, 30, noise=0.02, seed=seed)
+    assert miss(taught(refining(monotone="increasing"), x, y), np.ones_like, 6, 10) < 0.04

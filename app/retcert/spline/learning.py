@@ -34,6 +34,7 @@ class _Terms:
     protect: Interval | None
     min_gain: float
     max_error: float | None
+    keep_outliers: bool
 
 
 def decide_observations(
@@ -49,7 +50,10 @@ def decide_observations(
     """Acceptance changes the curve, its protection and what is kept together; rejection, none."""
     if protect is not None:
         state.grid.require_interval(protect, "protect")
-    batch, terms = Batch.of(state, observations), _Terms(method, protect, min_gain, max_error)
+    batch, terms = (
+        Batch.of(state, observations),
+        _Terms(method, protect, min_gain, max_error, keep_outliers),
+    )
     if not (len(batch.fitted) and len(batch.judging)):
         outcome: Outcome | Objection = _check_rows(batch) or _too_little(batch)
     elif method == "one_atom":
@@ -175,7 +179,9 @@ def _check_protect(state: SplineState, terms: _Terms) -> Objection | None:
 
 
 def _least_gain(batch: Batch, terms: _Terms) -> float:
-    if batch.fitted.count < ENOUGH_ROWS and batch.judging is batch.fitted:
+    # No fit to the other rows predicts a real spike, nor one of very few rows.
+    is_kept = terms.keep_outliers and terms.min_gain <= SLIGHT
+    if (is_kept or batch.fitted.count < ENOUGH_ROWS) and batch.judging is batch.fitted:
         return -inf
     support = support_at(batch.state, batch.fitted.x)
     is_redrawn = (support.guessed | (support.standing > Standing.UNMEASURED)).any()

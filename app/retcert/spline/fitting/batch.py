@@ -11,14 +11,15 @@ from retcert.rounding import EPSILON
 from retcert.spline.fitting.memory import accepted_sites, batches_of, changed_ranges, statistics_of
 from retcert.spline.fitting.model.axes import Curve
 from retcert.spline.fitting.model.condensing import condensed
-from retcert.spline.fitting.model.member import Noise
+from retcert.spline.fitting.model.member import ENOUGH_ROWS, Noise
 from retcert.spline.fitting.model.posterior import Posterior
-from retcert.spline.fitting.model.search import fit_model
+from retcert.spline.fitting.model.search import CLEARLY_BETTER, fit_model
 from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.observations import LARGEST, Observations
 from retcert.spline.fitting.rows import Score
 from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.kept import MOST_KEPT, KeptBatch, KeptRows, Survey
+from retcert.spline.proof.carrier import Table
 from retcert.spline.proof.grid import combine
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
@@ -91,7 +92,18 @@ class Batch:
         return np.zeros(x.size) if self.given is None else self.given(x, slope)
 
     def model(self, sites: Sites) -> Posterior:
-        return fit_model(sites, self.noise, self.given)
+        """Return the model of the departure, or of the whole curve if that beats a table carrier.
+
+        Straight lines through a coarse table have corners, which finer rows show to be false.
+        """
+        state, model = self.state, fit_model(sites, self.noise, self.given)
+        if not isinstance(state.carrier, Table) or len(sites) < ENOUGH_ROWS // 2:
+            return model
+        values = sites.value + state.carrier_at(sites.x, sites.slope)
+        whole = fit_model(replace(sites, value=values), self.noise)
+        if whole.evidence <= model.evidence + CLEARLY_BETTER:
+            return model
+        return replace(whole, sites=replace(whole.sites, value=sites.value), less=state.carrier_at)
 
     def curve_at(self, sites: Sites, state: SplineState | None = None) -> Floats:
         """Return the departure of the present curve, or of that of `state`, at these sites."""

@@ -4,18 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from retcert.arrays import Floats
 from retcert.decision import Reason, Remedy
 from retcert.spline.fitting.batch import Batch
+from retcert.spline.fitting.model.member import ENOUGH_ROWS
 from retcert.spline.fitting.model.posterior import Posterior
 from retcert.spline.fitting.model.search import is_taken_at_word, strongest_frequency
 from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.objection import Objection, misfits
 from retcert.spline.fitting.propose import Proposal, size_at
 
-MARGIN = 6.0
-"""In nats: by how much a new curve must beat the present one. Noise does so once in 300 batches."""
+MARGIN, FEW_ROWS_MARGIN = 4.0, 2.0
+"""In nats: by how much a new curve must beat the present one, and how much more with eight rows or
+fewer. Pure noise does so less than once in 300 batches."""
 TOLERABLE = 0.01
 """Without sigma, a curve within this share of its size explains a row, however exact that is."""
+DOMINANCE = 10.0
 PATTERN_ROWS = 8192
 PATTERN_CHANCE = 1e-4
 
@@ -33,7 +37,8 @@ def departure(batch: Batch) -> float:
     if is_taken_at_word(sites, batch.noise):
         return -2 * MARGIN
     model = batch.alone if sites is batch.sites and not curve.any() else batch.model(residuals)
-    ebic = 2 * float(model.evidence_of_nothing - model.evidence + MARGIN)
+    margin = MARGIN + FEW_ROWS_MARGIN * min(ENOUGH_ROWS / sites.count, 1)
+    ebic = 2 * float(model.evidence_of_nothing - model.evidence + margin)
     return -2 * MARGIN if ebic >= 0 and _has_pattern(batch, sites) else ebic
 
 
@@ -52,6 +57,8 @@ def check_confirmation(batch: Batch) -> Objection | None:
     squares = sites.squares(batch.curve_at(sites)) / sites.rows
     if batch.noise.has_sigma and misfits(squares).any():
         doubt = f"they lie {np.sqrt(np.average(squares, weights=sites.rows)):.3g} sigma from it"
+    elif _is_dominated(squares, batch.noise.resolution):
+        doubt = "a few of them lie far further from it than all the others"
     elif batch.judging is not batch.fitted and _validation_departs(batch):
         doubt = "the validation rows lie much further from it than the others"
     else:
@@ -61,6 +68,13 @@ def check_confirmation(batch: Batch) -> Objection | None:
         f"No fit stands out from noise, yet the rows do not confirm the present curve: {doubt}.",
         (Remedy.MORE_ROWS, Remedy.CORRECT_ROWS),
     )
+
+
+def _is_dominated(squares: Floats, resolution: float) -> bool:
+    """Say whether an eighth of the rows or fewer would hide a large departure in the others."""
+    ordered = np.sort(np.maximum(squares, resolution**2))
+    others = ordered[: -(ordered.size // 8) or None]
+    return bool(others.mean() > resolution**2 and ordered.mean() > DOMINANCE**2 * others.mean())
 
 
 def _validation_departs(batch: Batch) -> bool:
@@ -83,7 +97,9 @@ def check_fit(batch: Batch, model: Posterior, proposal: Proposal) -> Objection |
         squares = sites.squares(drawn) / sites.rows
     else:
         every = model.sites
-        size = model.near(size_at(every.value + batch.given_at(every.x, every.slope)), sites)
+        size = model.near(
+            size_at(every.value + batch.given_at(every.x, every.slope), TOLERABLE / 10), sites
+        )
         is_large = np.abs(fitted - drawn) > TOLERABLE * size
         squares = is_large * miss**2 / (model.row_variance(sites) + (miss / 1e6) ** 2)
     if not (failing := misfits(squares)).any():

@@ -23,8 +23,9 @@ FAR = 15.0
 """Both in standard deviations of the miss. Real noise has heavier tails than the normal law."""
 CLEAR_GAP = 3.0
 """Heavy tails thin out gradually, but an outlier is this many times the worst of the others."""
-STEEP_END = 30.0
-"""In ranges of the other rows: how far an end may run on in the direction that the curve has."""
+GROSS = 1000.0
+"""A miss of so many ranges of the other rows is never a feature. Nor is an end that runs on in the
+curve's direction, if it misses by so many standard deviations."""
 FEW = 12
 """So few other rows double the distance, as they may scatter far less than their noise by luck."""
 NEARBY = 31
@@ -39,7 +40,10 @@ def check_outliers(batch: Batch) -> Objection | None:
         or np.ptp(rows.value * np.sqrt(rows.weight)) <= batch.noise.resolution
     ):
         return None
-    suspects = codes if (codes := _codes(rows)).any() else _extremes(rows)
+    suspects = next(
+        filter(np.any, (find(rows) for find in (_gross, _codes, _steep_ends))),
+        np.zeros(len(rows), bool),
+    )
     most = min(max(len(rows) // 3 - 2, 2), len(rows) - LEAST_OTHERS)
     for round_ in range(ROUNDS + 1):
         others = rows.where(~suspects)
@@ -49,17 +53,29 @@ def check_outliers(batch: Batch) -> Objection | None:
         if not fresh.size or round_ == ROUNDS:
             break
         suspects[np.flatnonzero(~suspects)[fresh]] = True
-    if not suspects.any():
-        return None
+    if suspects.any():
+        misses, deviation = model.misses(rows[suspects])
+        # Those that it predicts after all help to judge the rest, as an end does its neighbour.
+        if (is_sound := np.abs(misses) < SUSPECT * deviation).any():
+            suspects[suspects] = ~is_sound
+            others = rows.where(~suspects)
+            model = _model_of(batch, others) if suspects.any() else model
+    return _judge(batch, suspects, model) if suspects.any() else None
 
+
+def _judge(batch: Batch, suspects: Mask, model: Posterior) -> Objection | None:
+    """Return the objection to those suspects that the `model` of the other rows cannot explain."""
+    rows, others = batch.rows, batch.rows[~suspects]
     sizes, misses = np.zeros((2, len(rows)))
     sizes[~suspects] = np.abs(_standardised(model, others))
     misses[suspects], deviation = model.misses(rows[suspects])
     sizes[suspects] = np.abs(misses[suspects]) / deviation
-    found = suspects & (np.abs(misses) > _least_miss(rows, suspects))
+    is_gross = np.abs(misses) > GROSS * _range(others.value)
+    found = suspects & (np.abs(misses) > _least_miss(rows, suspects, sizes))
+    found &= is_gross | (len(rows) >= ENOUGH_ROWS)
     sizes[suspects & ~found] = np.minimum(sizes[suspects & ~found], SUSPECT)
     # Each suspect that is cleared adds to the scatter that the rest are judged by.
-    while (cleared := found & ~_is_far(rows, sizes, found)).any():
+    while (cleared := found & ~_is_far(rows, sizes, found, is_gross)).any():
         found &= ~cleared
     if not found.any():
         return None
@@ -95,12 +111,29 @@ def _codes(rows: Sites) -> Mask:
     return is_code
 
 
-def _extremes(rows: Sites) -> Mask:
-    """Return the highest or the lowest row, if it dwarfs the range of all the others."""
-    least, low, high, most = np.partition(rows.value, [0, 1, -2, -1])[[0, 1, -2, -1]]
-    is_high, is_low = most - high > SUSPECT * (high - least), low - least > SUSPECT * (most - low)
-    is_extreme: Mask = (rows.value == most) & is_high | (rows.value == least) & is_low
-    return is_extreme
+def _gross(rows: Sites) -> Mask:
+    """Return the rows beyond a gap in the values that dwarfs the range of the majority."""
+    distance = np.abs(rows.value - (middle := np.median(rows.value[:: len(rows) // 1000 + 1])))
+    usual = np.median(distance[:: len(rows) // 1000 + 1]) or abs(middle)
+    if not usual or distance.max() <= GROSS * usual:
+        return np.zeros(len(rows), bool)
+    ladder = np.sort(np.append(distance[distance > usual], usual))
+    rungs = np.flatnonzero(ladder[1:] > GROSS * ladder[:-1])
+    is_gross: Mask = distance > (ladder[rungs[0]] if rungs.size else np.inf)
+    return is_gross & (len(rows) - is_gross.sum() >= LEAST_OTHERS)
+
+
+def _steep_ends(rows: Sites) -> Mask:
+    """Return the first and last row if either jumps, which an axis with a pole could follow."""
+    is_steep, span = np.zeros(len(rows), bool), np.ptp(rows.value[1:-1])
+    for end, inward in ((0, slice(4)), (-1, slice(-1, -5, -1))):
+        steps = np.abs(np.diff(rows.value[inward]))
+        is_steep[end] = steps[0] > max(CLEAR_GAP * steps[1:].max(), span / 4)
+    return is_steep & (len(rows) >= ENOUGH_ROWS)
+
+
+def _range(values: Floats) -> float:
+    return float(np.ptp(values) or np.abs(values).max() or np.inf)
 
 
 def _standardised(model: Posterior, rows: Sites) -> Floats:
@@ -124,7 +157,7 @@ def _standing_out(sizes: Floats) -> Indices:
     return chosen[np.argsort(-sizes[chosen])]
 
 
-def _is_far(rows: Sites, sizes: Floats, found: Mask) -> Mask:
+def _is_far(rows: Sites, sizes: Floats, found: Mask, is_gross: Mask) -> Mask:
     """Return which rows stand out from those that are not `found`, alone, in pairs or as codes."""
     others, place = sizes[~found], np.minimum(np.cumsum(~found), (~found).sum() - 1)
     scatter = np.sqrt(np.maximum(uniform_filter1d(np.minimum(others, 1e4) ** 2, NEARBY), 1))
@@ -133,11 +166,13 @@ def _is_far(rows: Sites, sizes: Floats, found: Mask) -> Mask:
     run = np.cumsum(~found)[found]
     _, value, counts = np.unique(rows.value[found], return_inverse=True, return_counts=True)
     is_far: Mask = sizes > bar[place]
-    is_far[found] &= (counts[value] > 1) | (np.bincount(run, counts[value] == 1)[run] <= 2)
+    is_far[found] &= (
+        is_gross[found] | (counts[value] > 1) | (np.bincount(run, counts[value] == 1)[run] <= 2)
+    )
     return is_far
 
 
-def _least_miss(rows: Sites, suspects: Mask) -> Floats:
+def _least_miss(rows: Sites, suspects: Mask, sizes: Floats) -> Floats:
     """Return what each row must miss by, whatever the scatter, of which exact rows have none."""
     others = rows[~suspects]
     levels, span = np.unique(others.value), np.ptp(others.value)
@@ -145,13 +180,10 @@ def _least_miss(rows: Sites, suspects: Mask) -> Floats:
     if levels.size <= len(others) / 2:
         # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
         least[:] = 2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100)
-    is_code = np.isin(
-        rows.value, rows.value[suspects & (rows.x > others.x[0]) & (rows.x < others.x[-1])]
-    )
+    is_inner = (rows.x > others.x[0]) & (rows.x < others.x[-1])
+    is_code = np.isin(rows.value, rows.value[suspects & is_inner])
     for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
         trend = others.value[end] - others.value[inward]
-        runs_on = (rows.value - others.value[end]) * trend * ~is_code > 0
-        least[is_beyond] = np.maximum(least, span * np.where(runs_on, STEEP_END, 0.1))[is_beyond]
-    if len(rows) < ENOUGH_ROWS:
-        least[:] = STEEP_END**2 * (span or np.abs(others.value).max() or np.inf)
+        runs_on = (rows.value - others.value[end]) * trend * ~is_code * (sizes < GROSS) > 0
+        least[is_beyond] = np.maximum(least, span * np.where(runs_on, GROSS, 0.05))[is_beyond]
     return least

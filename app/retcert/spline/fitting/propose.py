@@ -79,10 +79,15 @@ def propose_nothing(state: SplineState, method: Method, protect: Interval | None
     return Proposal("smooth" if method == "auto" else method, knots, Update.empty(), finer, None)
 
 
-def size_at(y: Floats) -> Floats:
-    """Return the range of y, or where a curve of one sign spans decades, its local size."""
+def size_at(y: Floats, least: float) -> Floats:
+    """Return the range of y, or where a curve of one sign spans decades, its local size.
+
+    That is never below the share `least` of the range.
+    """
     span = np.ptp(y) or np.abs(y).max()
-    return np.clip(np.abs(y), span / 1000, span) if y.min() * y.max() > 0 else np.full(y.size, span)
+    return (
+        np.clip(np.abs(y), least * span, span) if y.min() * y.max() > 0 else np.full(y.size, span)
+    )
 
 
 def _from_model(
@@ -91,7 +96,7 @@ def _from_model(
     state, model, x = batch.state, findings.model, findings.x
     direction, level = _direction(batch, findings), _level(batch, findings, reach)
     mean = model.monotone_mean if direction and batch.given is None else model.mean
-    finest = FINEST * size_at(findings.mean[0] + batch.given_at(x))
+    finest = FINEST * size_at(findings.mean[0] + batch.given_at(x), FINEST)
     if batch.noise.has_sigma and not model.sites.slope.all():
         finest = np.minimum(
             finest, CLOSENESS * model.sites.weight[~model.sites.slope].max() ** -0.5

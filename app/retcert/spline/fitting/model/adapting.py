@@ -20,7 +20,7 @@ NOISE_REACH = 20.0
 """How far "nearby" goes either way, in degrees of freedom."""
 WORTHWHILE = 0.5
 """A step that gains fewer nats ends the search."""
-MOST_STEPS = 8
+MOST_STEPS = 16
 
 
 def adapted(member: Member, stiffest: float) -> list[Member]:
@@ -28,10 +28,17 @@ def adapted(member: Member, stiffest: float) -> list[Member]:
     squares, freedom = _roughness_terms(member)
     overall = (squares.sum() + 1e-9) / (freedom.sum() + 1e-9)
     even = _refitted(member, member.problem, member.precision / overall, stiffest)
-    best = even = max(even, member, key=lambda each: each.evidence)
+    even = max(even, member, key=lambda each: each.evidence)
+    best = varied(even, stiffest)
+    return [even] if best is even else [even, best]
+
+
+def varied(member: Member, stiffest: float) -> Member:
+    """Return the member after as many steps as raise its evidence."""
+    best = member
     profile = np.zeros(member.precision.size)
     # A smoother profile costs less, so where there is room for one it is tried first.
-    reaches = [4 * ROUGHNESS_REACH] * bool(freedom.sum() > NOISE_REACH) + [ROUGHNESS_REACH]
+    reaches = [4 * ROUGHNESS_REACH] * bool(member.leverage.sum() > NOISE_REACH) + [ROUGHNESS_REACH]
     varies = member.problem.freedom > 3 * NOISE_REACH and not member.problem.noise.has_sigma
     for _ in range(MOST_STEPS):
         before = best.evidence
@@ -50,7 +57,7 @@ def adapted(member: Member, stiffest: float) -> list[Member]:
             best = trial if varies else best
         if best.evidence < before + WORTHWHILE:
             break
-    return [even] if best is even else [even, best]
+    return best
 
 
 def _roughness_terms(member: Member) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """The axes for x and the scales for y on which a curve may be simple."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from math import hypot, log
 from typing import Self, TypeAlias
@@ -36,11 +36,12 @@ class Axis:
     origin: float
     length: float
     cost: float = 0.0
+    has_pole: bool = False
 
     @classmethod
-    def over(cls, x: Floats, warp: Curve, cost: float = 0.0) -> Self:
+    def over(cls, x: Floats, warp: Curve) -> Self:
         warped = warp(x, False)
-        return cls(warp, float(warped.min()), float(np.ptp(warped)) or 1.0, cost)
+        return cls(warp, float(warped.min()), float(np.ptp(warped)) or 1.0)
 
     def place(self, x: Floats) -> Floats:
         return (self.warp(x, False) - self.origin) / self.length
@@ -64,27 +65,30 @@ def axes_for(x: Floats, given: Curve | None) -> list[Axis]:
         axes.append(Axis.over(x, given))
     if (distinct := np.unique(x)).size <= 2:
         return axes[-1:]
-    poles: list[tuple[tuple[float, ...], float]] = []
     if _suits_logarithm(x):
-        poles.append(((0.0,), ORIGIN_COST * x.size))
-    for share in POLES:
-        poles += [((a - share * (b - a),), POLE_COST), ((b + share * (b - a),), POLE_COST)]
-    poles.append(((a - POLES[0] * (b - a), b + POLES[0] * (b - a)), POLE_COST))
-    # Rows may cover decades from an end on, as a series of standards does from its blank.
-    for end, gap in ((a, a - distinct[1]), (b, b - distinct[-2])):
-        if abs(np.median(distinct) - end) < POLES[0] * (b - a):
-            poles.append(((end + gap / 2,), POLE_COST))
-    axes += [Axis.over(x, partial(_logarithms, at, a, b), cost) for at, cost in poles]
+        axis = Axis.over(x, partial(_logarithms, (0.0,), a, b))
+        axes.append(replace(axis, cost=ORIGIN_COST * x.size))
+    for poles in _poles(distinct):
+        axis = Axis.over(x, partial(_logarithms, poles, a, b))
+        axes.append(replace(axis, cost=POLE_COST, has_pole=True))
     gaps = [np.diff(np.sort(axis.place(x))).max() for axis in axes]
     return [
-        Axis(
-            axis.warp,
-            axis.origin,
-            axis.length,
-            axis.cost + GAP_COST * x.size * log(gap / min(gaps)),
-        )
+        replace(axis, cost=axis.cost + GAP_COST * x.size * log(gap / min(gaps)))
         for axis, gap in zip(axes, gaps, strict=True)
     ]
+
+
+def _poles(x: Floats) -> Iterator[tuple[float, ...]]:
+    """Yield the places of one pole or two beyond these distinct ascending x."""
+    a, b = x[0], x[-1]
+    near = POLES[0] * (b - a)
+    yield a - near, b + near
+    for share in POLES:
+        yield from ((a - share * (b - a),), (b + share * (b - a),))
+    # Rows may cover decades from an end on, as a series of standards does from its blank.
+    for end, neighbour in ((a, x[1]), (b, x[-2])):
+        if abs(np.median(x) - end) < near:
+            yield (end + (end - neighbour) / 2,)
 
 
 def _spans_its_range(given: Curve, x: Floats) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 import scipy
 
 from retcert.arrays import Floats, Mask
+from retcert.spline.fitting.model.axes import Curve
 from retcert.spline.fitting.model.member import ALONE, Member
 from retcert.spline.fitting.model.sites import Sites
 
@@ -29,9 +30,11 @@ class Posterior:
     shares: Floats
     evidence: float
     even_member: Member
-    """The best member whose roughness and noise are the same all along."""
+    """The best member with no pole, whose roughness and noise are the same all along."""
     at_word: bool
     """Whether the rows were too few to show their noise, so that the curve goes through them."""
+    less: Curve | None = None
+    """A curve that the members describe together with the departure, and that is taken off."""
 
     @classmethod
     def of(cls, sites: Sites, members: Sequence[Member], even: Member, *, at_word: bool) -> Self:
@@ -63,13 +66,15 @@ class Posterior:
         return float(np.ptp(self.sites.x) / max(self.leverage.sum(), 1))
 
     def mean(self, x: Floats, slope: bool | Mask = False) -> Floats:
-        return self.shares @ [member.mean(x, slope) for member in self.members]
+        return self.shares @ [member.mean(x, slope) for member in self.members] - self._less(
+            x, slope
+        )
 
     def moments(self, x: Floats, *, slope: bool = False) -> tuple[Floats, Floats]:
         """Return the mean and the standard deviation, in which the members' disagreement counts."""
         means, variances = np.stack([member.moments(x, slope) for member in self.members], axis=1)
         mean = self.shares @ means
-        return mean, np.sqrt(self.shares @ (variances + (means - mean) ** 2))
+        return mean - self._less(x, slope), np.sqrt(self.shares @ (variances + (means - mean) ** 2))
 
     @cached_property
     def fitted(self) -> Floats:
@@ -126,7 +131,8 @@ class Posterior:
         growth = np.where(is_inner, 1 / self.remainder(sites), 1)
         miss = (sites.value - fitted) * growth
         # That is exact for a linear fit. On a logarithmic scale it may overstate the miss.
-        whole = self.near(self.shares @ [member.left_out for member in self.members], sites)
+        left_out = self.shares @ [member.left_out for member in self.members]
+        whole = self.near(left_out - self._less(self.sites.x, self.sites.slope), sites)
         miss = np.where(np.abs(miss) > np.abs(sites.value - whole), sites.value - whole, miss)
         miss += 0 if drawn is None else fitted - drawn
         squares: Floats = sites.weight * miss**2 + sites.scatter * growth**2
@@ -148,6 +154,9 @@ class Posterior:
         pchip, turns = self._repair
         inside = np.clip(x, self.sites.x[0], self.sites.x[-1])
         return mean + np.interp(x, self.sites.x, turns) * (pchip(inside) - self.mean(inside))
+
+    def _less(self, x: Floats, slope: bool | Mask) -> Floats | float:
+        return 0.0 if self.less is None else self.less(x, slope)
 
     @cached_property
     def _repair(self) -> "tuple[scipy.interpolate.PchipInterpolator, Floats] | None":

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import fft
 
 from retcert.arrays import Floats
-from retcert.spline.fitting.model.adapting import adapted
+from retcert.spline.fitting.model.adapting import adapted, varied
 from retcert.spline.fitting.model.axes import Axis, Curve, Scale, axes_for, plain_axis, scales_for
 from retcert.spline.fitting.model.basis import WIDTH, Basis, Prior
 from retcert.spline.fitting.model.member import (
@@ -34,6 +34,8 @@ BANDWIDTHS = 2.0 ** np.arange(-1.5, 3.5, 0.5)
 """As multiples of the bandwidth that suits the cubic smoothing spline."""
 HOPELESS = 12.0
 """A member that is this many nats behind the best is not looked at again."""
+SPIKE = 20.0
+"""In median residuals."""
 SEASON_CHANCE = 1e-3
 
 
@@ -63,13 +65,35 @@ def fit_model(sites: Sites, noise: Noise, given: Curve | None = None) -> Posteri
         members += _on_every_axis(sites, noise, axes, scales, stiffnesses, stiffest, clusters)
     members += _seasonal(_best(members))
     even = _best(members)
+    plain = _best([m for m in members if not m.problem.basis.axis.has_pole] or members)
     if _known(sites) > 2:
         # The best of each order, since a rough one may win once it can be smooth elsewhere.
         leaders = {m.prior.order: m for m in sorted(members, key=lambda each: each.evidence)}
         seeds = [m for m in leaders.values() if m.prior.order == 2 or _is_near(m, even)]
         members = [m for m in members if m not in seeds]
         members += [each for seed in seeds for each in adapted(seed, stiffest)]
-    return Posterior.of(sites, members, even, at_word=at_word)
+        members += [] if at_word else _from_afar(even)
+    return Posterior.of(sites, members, plain, at_word=at_word)
+
+
+def _from_afar(even: Member) -> list[Member]:
+    """Return a member adapted from another start, if `even` may have been misled by one feature.
+
+    An even roughness follows the noise for the sake of a knee, or takes a spike for noise, and
+    small steps from there do not find the curve that is rough in one place alone.
+    """
+    problem, sites = even.problem, even.problem.sites
+    sizes, density = np.abs(even.residual) * np.sqrt(problem.weight), _finest(sites)
+    if even.leverage.mean() > 0.5:
+        order = min(max(even.prior.order, 2), 3, _known(sites) - 1)
+        stiffness = density ** (2 * order) / 2
+    elif sizes.max() > SPIKE * np.median(sizes):
+        order, stiffness = 1 + bool(sites.slope.any()), 1e-3
+    else:
+        return []
+    problem = Problem(problem.noise, Basis.over(problem.basis.axis, sites, density), problem.scale)
+    (start,) = _scan(problem, [problem.basis.prior(order)], np.array([stiffness]))
+    return [varied(start, STIFFEST)]
 
 
 def _best(members: Sequence[Member]) -> Member:
@@ -144,7 +168,9 @@ def _better_frame(
     if best.evidence < _best([m for m in members if m.problem is plain]).evidence + CLEARLY_BETTER:
         return None
     axis = best.problem.basis.axis
-    whole = Axis.over(sites.x, axis.warp, axis.cost * len(sites) / SAMPLE)
+    whole = replace(
+        Axis.over(sites.x, axis.warp), cost=axis.cost * len(sites) / SAMPLE, has_pole=axis.has_pole
+    )
     return whole, scales[sampled.index(best.problem.scale)]
 
 
@@ -198,7 +224,7 @@ def _seasonal(best: Member) -> list[Member]:
 
 def strongest_frequency(u: Floats, residual: Floats, chance: float) -> float | None:
     """Return the periodogram's peak, in radians for each unit of u, if Fisher's test accepts it."""
-    if u.size < 2 * ENOUGH_ROWS:
+    if u.size < ENOUGH_ROWS:
         return None
     slots = 4 * u.size
     padded = fft.next_fast_len(4 * slots, real=True)
