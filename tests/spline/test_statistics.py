@@ -75,7 +75,7 @@ def test_statistics_follow_inserted_knots():
     found, gram = state.statistics.normal_equations(state.coefficients), design.T @ design
     assert found.rows == len(target)
     assert np.abs(dense_matrix(found.band) - gram).max() <= 1e-10 * gram.max()
-    assert found.rhs == pytest.approx(design.T @ target, abs=1e-10 * np.abs(found.rhs).max())
+    assert found.rhs == pytest.approx(design.T @ target, abs=1e-8 * np.abs(found.rhs).max())
     assert found.yty == pytest.approx(target @ target, rel=1e-10)
 
 

@@ -101,7 +101,10 @@ def check_fit(batch: Batch, model: Posterior, proposal: Proposal) -> Objection |
             size_at(every.value + batch.given_at(every.x, every.slope), TOLERABLE / 10), sites
         )
         is_large = np.abs(fitted - drawn) > TOLERABLE * size
-        squares = is_large * miss**2 / (model.row_variance(sites) + (miss / 1e6) ** 2)
+        # A row that frozen coefficients reach can be met no better than if it were left out.
+        is_frozen = batch.is_reached(sites, state.protection.mask)
+        variance = model.row_variance(sites) / np.where(is_frozen, model.remainder(sites), 1)
+        squares = is_large * miss**2 / (variance + (miss / 1e6) ** 2 + np.finfo(float).tiny)
     if not (failing := misfits(squares)).any():
         return None
 

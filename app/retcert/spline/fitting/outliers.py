@@ -71,7 +71,7 @@ def _judge(batch: Batch, suspects: Mask, model: Posterior) -> Objection | None:
     misses[suspects], deviation = model.misses(rows[suspects])
     sizes[suspects] = np.abs(misses[suspects]) / deviation
     is_gross = np.abs(misses) > GROSS * _range(others.value)
-    found = suspects & (np.abs(misses) > _least_miss(rows, suspects, sizes))
+    found = suspects & (np.abs(misses) > _least_miss(rows, suspects, misses, sizes))
     found &= is_gross | (len(rows) >= ENOUGH_ROWS)
     sizes[suspects & ~found] = np.minimum(sizes[suspects & ~found], SUSPECT)
     # Each suspect that is cleared adds to the scatter that the rest are judged by.
@@ -172,7 +172,7 @@ def _is_far(rows: Sites, sizes: Floats, found: Mask, is_gross: Mask) -> Mask:
     return is_far
 
 
-def _least_miss(rows: Sites, suspects: Mask, sizes: Floats) -> Floats:
+def _least_miss(rows: Sites, suspects: Mask, misses: Floats, sizes: Floats) -> Floats:
     """Return what each row must miss by, whatever the scatter, of which exact rows have none."""
     others = rows[~suspects]
     levels, span = np.unique(others.value), np.ptp(others.value)
@@ -180,7 +180,11 @@ def _least_miss(rows: Sites, suspects: Mask, sizes: Floats) -> Floats:
     if levels.size <= len(others) / 2:
         # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
         least[:] = 2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100)
+    # With a row or two beyond it, a miss within the bend of the curve may be a change of that bend.
+    is_near_end = (rows.x < others.x[:3].max()) | (rows.x > others.x[-3:].min())
+    bend = np.abs(rows.value - misses - np.interp(rows.x, others.x, others.value))
     is_inner = (rows.x > others.x[0]) & (rows.x < others.x[-1])
+    least = np.maximum(least, bend * (is_inner & is_near_end & (sizes < GROSS)))
     is_code = np.isin(rows.value, rows.value[suspects & is_inner])
     for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
         trend = others.value[end] - others.value[inward]

@@ -34,8 +34,6 @@ BANDWIDTHS = 2.0 ** np.arange(-1.5, 3.5, 0.5)
 """As multiples of the bandwidth that suits the cubic smoothing spline."""
 HOPELESS = 12.0
 """A member that is this many nats behind the best is not looked at again."""
-SPIKE = 20.0
-"""In median residuals."""
 SEASON_CHANCE = 1e-3
 
 
@@ -87,7 +85,7 @@ def _from_afar(even: Member) -> list[Member]:
     if even.leverage.mean() > 0.5:
         order = min(max(even.prior.order, 2), 3, _known(sites) - 1)
         stiffness = density ** (2 * order) / 2
-    elif sizes.max() > SPIKE * np.median(sizes):
+    elif sizes.max() ** 2 > sizes @ sizes / 2:
         order, stiffness = 1 + bool(sites.slope.any()), 1e-3
     else:
         return []
