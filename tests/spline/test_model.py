@@ -8,7 +8,8 @@ from scipy.special import gammaln
 from retcert.spline.fitting.model.axes import Scale, plain_axis
 from retcert.spline.fitting.model.basis import Basis
 from retcert.spline.fitting.model.condensing import condensed
-from retcert.spline.fitting.model.member import STIFFEST, USUAL_NOISE, Noise, Problem
+from retcert.spline.fitting.model.member import Member
+from retcert.spline.fitting.model.problem import STIFFEST, USUAL_NOISE, Noise, Problem
 from retcert.spline.fitting.model.search import fit_model
 from retcert.spline.fitting.model.sites import Sites
 from tests.spline.lessons import rms
@@ -21,7 +22,7 @@ def member_of(order, stiffness):
     problem = Problem(Noise(False), Basis.over(plain_axis(x), sites, 2), Scale.of(sites))
     prior = problem.basis.prior(order)
     precision = problem.precision(prior, np.array([stiffness]))
-    return problem.member(prior, problem.solve([prior], precision[None], STIFFEST))
+    return Member.best_of(problem, prior, problem.solve([prior], precision[None], STIFFEST))
 
 
 def dense_parts(member):

@@ -64,6 +64,13 @@ def test_protect_may_span_any_ordinary_spacing_but_no_hole():
     )
 
 
+def test_rows_that_confirm_the_curve_do_not_vouch_for_its_fade():
+    state = taught(blank(), *sample(lambda x: 1 + x, 3, 7, 50))
+    again = sample(lambda x: 1 + x, 3, 7, 50, seed=1)
+    rejected("protect_unobserved", state, *again, protect=(2.5, 7.5))
+    assert learn(state, *again, protect=(2.9, 7.1))[0].reason == "confirmed"
+
+
 def test_accepted_rows_and_frozen_stretches_count_as_observed():
     learnt = taught(blank(), *sample(np.sin, 0, 7, 100))
     _, frozen = decide_protection(blank(carrier=Formula("sin(x)")), (0, 7))

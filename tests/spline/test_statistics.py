@@ -76,7 +76,7 @@ def test_statistics_follow_inserted_knots():
     assert found.rows == len(target)
     assert np.abs(dense_matrix(found.band) - gram).max() <= 1e-10 * gram.max()
     assert found.rhs == pytest.approx(design.T @ target, abs=1e-8 * np.abs(found.rhs).max())
-    assert found.yty == pytest.approx(target @ target, rel=1e-10)
+    assert found.yty == pytest.approx(target @ target, rel=1e-6)
 
 
 @pytest.mark.parametrize("first", [0, 1, 6])

@@ -9,7 +9,7 @@ from retcert.spline.fitting.batch import Batch
 from retcert.spline.fitting.conflicts import check_conflicts
 from retcert.spline.fitting.judging import check_confirmation, check_fit, departure
 from retcert.spline.fitting.memory import plain_survey
-from retcert.spline.fitting.model.member import ENOUGH_ROWS
+from retcert.spline.fitting.model.problem import ENOUGH_ROWS
 from retcert.spline.fitting.objection import Objection
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.fitting.one_atom import LEAST_REACH, fit_one_atom
@@ -91,7 +91,8 @@ def _learn(batch: Batch, terms: _Terms) -> Outcome | Objection:
     if not decision.accepted:
         return decision, state
     following = replace(following, statistics=proposal.state.statistics)
-    following = batch.remembered(following, findings.survey(batch, following), proposal.update)
+    survey = findings.survey(batch, following, is_mean=ebic < 0 and proposal.method == "smooth")
+    following = batch.remembered(following, survey, proposal.update)
     if ebic >= 0:
         objection = check_confirmation(batch)
     else:

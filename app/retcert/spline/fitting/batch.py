@@ -11,8 +11,8 @@ from retcert.rounding import EPSILON
 from retcert.spline.fitting.memory import accepted_sites, batches_of, changed_ranges, statistics_of
 from retcert.spline.fitting.model.axes import Curve
 from retcert.spline.fitting.model.condensing import condensed
-from retcert.spline.fitting.model.member import ENOUGH_ROWS, Noise
 from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.problem import ENOUGH_ROWS, Noise
 from retcert.spline.fitting.model.search import CLEARLY_BETTER, fit_model
 from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.observations import LARGEST, Observations

@@ -7,8 +7,8 @@ import numpy as np
 from retcert.arrays import Floats
 from retcert.decision import Reason, Remedy
 from retcert.spline.fitting.batch import Batch
-from retcert.spline.fitting.model.member import ENOUGH_ROWS
 from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.problem import ENOUGH_ROWS
 from retcert.spline.fitting.model.search import is_taken_at_word, strongest_frequency
 from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.objection import Objection, misfits

@@ -12,8 +12,8 @@ from retcert.arrays import Floats, Indices, Mask
 from retcert.decision import Reason, Remedy
 from retcert.spline.fitting.batch import Batch
 from retcert.spline.fitting.model.condensing import condensed
-from retcert.spline.fitting.model.member import ENOUGH_ROWS
 from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.problem import ENOUGH_ROWS
 from retcert.spline.fitting.model.search import fit_model
 from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.objection import Objection, listed
@@ -120,7 +120,8 @@ def _gross(rows: Sites) -> Mask:
     ladder = np.sort(np.append(distance[distance > usual], usual))
     rungs = np.flatnonzero(ladder[1:] > GROSS * ladder[:-1])
     is_gross: Mask = distance > (ladder[rungs[0]] if rungs.size else np.inf)
-    return is_gross & (len(rows) - is_gross.sum() >= LEAST_OTHERS)
+    is_gross &= len(rows) - is_gross.sum() >= LEAST_OTHERS
+    return is_gross
 
 
 def _steep_ends(rows: Sites) -> Mask:
@@ -176,7 +177,7 @@ def _least_miss(rows: Sites, suspects: Mask, misses: Floats, sizes: Floats) -> F
     """Return what each row must miss by, whatever the scatter, of which exact rows have none."""
     others = rows[~suspects]
     levels, span = np.unique(others.value), np.ptp(others.value)
-    least = np.full(len(rows), 1e-4 * span)
+    least: Floats = np.full(len(rows), 1e-4 * span)
     if levels.size <= len(others) / 2:
         # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
         least[:] = 2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100)

@@ -8,9 +8,9 @@ import numpy as np
 from retcert.arrays import Floats, Indices
 from retcert.spline.fitting.batch import Batch
 from retcert.spline.fitting.memory import survey_of
-from retcert.spline.fitting.model.coverage import LESS_CERTAIN, holes, is_certain
+from retcert.spline.fitting.model.coverage import LESS_CERTAIN, certainty_bar, holes
 from retcert.spline.fitting.model.posterior import STEPS, Posterior, subdivided
-from retcert.spline.fitting.reach import Reach
+from retcert.spline.fitting.reach import FADE, Reach
 from retcert.spline.kept import Standing, Survey
 from retcert.spline.proof.grid import Interval
 from retcert.spline.state import SplineState
@@ -31,55 +31,74 @@ class Findings:
     mean: Floats
     deviation: Floats
     standing: Indices
+    leeway: Floats
+    """Away from the rows, the standing holds only for a curve that is this close to the mean."""
     moving: Interval
     """Beyond this range the slopes have died away, and the curve stays level."""
 
     @classmethod
     def of(cls, batch: Batch, model: Posterior, reach: Reach, protect: Interval | None) -> Self:
-        rows_x = np.unique(model.sites.x)
-        is_hole = holes(rows_x)
-        gaps = np.column_stack([rows_x[:-1], rows_x[1:]])[is_hole]
-        most = max(PLACES, round(2 * model.leverage.sum()))
-        marks = np.union1d(rows_x[:: rows_x.size // most + 1], rows_x[-1])
+        sites, moving = model.sites, _moving(model)
+        rows_x = np.unique(sites.x)
+        gaps = np.column_stack([rows_x[:-1], rows_x[1:]])[holes(rows_x)]
         a, b = min(rows_x[0], batch.rows.x[0]), max(rows_x[-1], batch.rows.x[-1])
-        outer = np.concatenate([gaps.ravel(), [a, b], reach.nearby, reach.span])
-        x = np.union1d(subdivided(marks, min(max(most // marks.size, 1), STEPS)), outer)
-        x = np.union1d(x, subdivided(np.unique(outer), STEPS))
-        moving = _moving(model)
+        x = _places(model, np.concatenate([gaps.ravel(), [a, b], reach.nearby, reach.span]))
         inside = np.clip(x, *moving)
         mean, deviation = np.stack([model.moments(inside, slope=s) for s in (False, True)], axis=1)
 
-        # The test is on what the rows observe: slopes alone leave every value uncertain.
-        kind, sites = int(model.sites.slope.all()), model.sites
         in_hole = np.searchsorted(gaps[:, 0], x) > np.searchsorted(gaps[:, 1], x, "right")
-        is_ordinary = (x >= a) & (x <= b) & ~in_hole
-        alike = sites[sites.slope == kind]
+        beyond = np.maximum(a - x, x - b)
+        is_ordinary = (beyond <= 0) & ~in_hole
+        # The test is on what the rows observe: slopes alone leave every value uncertain.
+        observed, alike = deviation[_kind(model)], sites[sites.slope == _kind(model)]
         noise = np.interp(x, alike.x, np.sqrt(model.row_variance(alike)) * (not model.at_word))
-        certain = is_certain(deviation[kind], is_ordinary, noise, np.ptp(alike.value))
-        certain &= np.maximum(a - x, x - b) <= LEANING * (b - a) * (not model.at_word)
+        bar = certainty_bar(observed, is_ordinary, noise, np.ptp(alike.value))
+        is_certain = (observed <= bar) & (beyond <= LEANING * (b - a) * (not model.at_word))
         # A hole is measured only as a whole, and an overhang only from the last row on.
         stretch = np.cumsum(is_ordinary)
-        certain &= np.where(in_hole, np.bincount(stretch, ~certain & in_hole)[stretch] == 0, True)
-        certain[x > b] = np.logical_and.accumulate(certain[x > b])
-        certain[x < a] = np.logical_and.accumulate(certain[x < a][::-1])[::-1]
+        is_certain &= ~in_hole | (np.bincount(stretch, ~is_certain & in_hole)[stretch] == 0)
+        is_certain[x > b] = np.logical_and.accumulate(is_certain[x > b])
+        is_certain[x < a] = np.logical_and.accumulate(is_certain[x < a][::-1])[::-1]
+
         is_nearby = (x >= reach.nearby[0]) & (x <= reach.nearby[1]) & ~in_hole
         if protect is not None:
-            certain |= is_nearby & (x >= protect[0]) & (x <= protect[1])
-        standing = np.where(is_ordinary | certain, Standing.MEASURED, Standing.NEARBY * is_nearby)
-        return cls(model, x, mean, deviation, standing, moving)
+            is_certain |= is_nearby & (x >= protect[0]) & (x <= protect[1])
+        is_nearby &= beyond <= FADE * (b - a)
+        standing = np.where(
+            is_ordinary | is_certain, Standing.MEASURED, Standing.NEARBY * is_nearby
+        )
+        leeway = np.where(is_ordinary, np.inf, LESS_CERTAIN * np.maximum(observed, bar))
+        return cls(model, x, mean, deviation, standing, leeway, moving)
 
-    def survey(self, batch: Batch, following: SplineState) -> Survey:
-        """Return the survey of the stored curve, whose distance from the mean is an error too."""
+    def survey(self, batch: Batch, following: SplineState, *, is_mean: bool) -> Survey:
+        """Return the survey of the stored curve, whose distance from the mean is an error too.
+
+        `is_mean` says that the curve was drawn from the mean, as far as its constraints allow.
+        """
         model, x, learned = self.model, self.x, following.statistics.learned
         stored = [following.grid.evaluate(learned, x, slope) for slope in (False, True)]
-        uncertainty = np.nan_to_num(np.hypot(self.deviation, self.mean - stored), nan=-1)
+        distance = np.abs(self.mean - stored)
+        uncertainty = np.nan_to_num(np.hypot(self.deviation, distance), nan=-1)
         uncertainty[np.array([model.at_word or model.sites.slope.all(), model.at_word])] = -1
         # What was measured stays so. What a caller has moved is measured again only by new rows.
         before = support_at(batch.state, x).standing
         is_old = (x < batch.rows.x[0]) | (x > batch.rows.x[-1])
-        standing = np.maximum(self.standing, before)
+        is_close = is_mean | (distance[_kind(model)] <= self.leeway)
+        standing = np.maximum(self.standing * is_close, before)
         standing[is_old & (before == Standing.MOVED)] = Standing.MOVED
         return survey_of(following, x, standing, (uncertainty[0], uncertainty[1]))
+
+
+def _kind(model: Posterior) -> int:
+    return int(model.sites.slope.all())
+
+
+def _places(model: Posterior, landmarks: Floats) -> Floats:
+    """Return x that follow the rows, with some between each two of them and of the `landmarks`."""
+    rows_x, most = np.unique(model.sites.x), max(PLACES, round(2 * model.leverage.sum()))
+    marks = np.union1d(rows_x[:: rows_x.size // most + 1], rows_x[-1])
+    among_rows = subdivided(marks, min(max(most // marks.size, 1), STEPS))
+    return np.union1d(among_rows, subdivided(np.unique(landmarks), STEPS))
 
 
 def _moving(model: Posterior) -> Interval:

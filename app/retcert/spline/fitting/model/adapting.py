@@ -10,7 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.spline.fitting.model.member import Member, Problem
+from retcert.spline.fitting.model.member import Member
+from retcert.spline.fitting.model.problem import Problem
 
 VARIATION_COST = 0.7
 """In nats, times the root of its reach, for each unit that a log variance rises or falls. That
@@ -75,7 +76,7 @@ def _reweighted(member: Member) -> Problem:
 
 def _refitted(member: Member, problem: Problem, precision: Floats, stiffest: float) -> Member:
     solutions = problem.solve([member.prior], precision[None, None], stiffest)
-    return replace(problem.member(member.prior, solutions), doubt=member.doubt)
+    return replace(Member.best_of(problem, member.prior, solutions), doubt=member.doubt)
 
 
 def _cost(roughness: Floats, problem: Problem) -> float:

@@ -44,14 +44,14 @@ def overhangs(x: Floats) -> Floats:
     return plain.clip(max=np.abs(x[[0, -1]] * growth))
 
 
-def is_certain(deviation: Floats, is_ordinary: Mask, noise: Floats, size: float) -> Mask:
-    """Return where a deviation is not materially above the noise, nor that at ordinary places.
+def certainty_bar(deviation: Floats, is_ordinary: Mask, noise: Floats, size: float) -> Floats:
+    """Return the deviation that is not materially above the noise, nor that at ordinary places.
 
     All are given along ascending x. `size` is the range of the curve.
     """
     places = np.flatnonzero(is_ordinary)
     usual = np.interp(np.arange(deviation.size), places, maximum_filter1d(deviation[places], 17))
-    return deviation <= np.maximum(np.maximum(LESS_CERTAIN * usual, noise), IMMATERIAL * size)
+    return np.maximum(np.maximum(LESS_CERTAIN * usual, noise), IMMATERIAL * size)
 
 
 def _log_gaps(x: Floats) -> Floats | None:

@@ -11,15 +11,15 @@ from retcert.arrays import Floats
 from retcert.spline.fitting.model.adapting import adapted, varied
 from retcert.spline.fitting.model.axes import Axis, Curve, Scale, axes_for, plain_axis, scales_for
 from retcert.spline.fitting.model.basis import WIDTH, Basis, Prior
-from retcert.spline.fitting.model.member import (
+from retcert.spline.fitting.model.member import Member
+from retcert.spline.fitting.model.posterior import Posterior
+from retcert.spline.fitting.model.problem import (
     AT_THEIR_WORD,
     ENOUGH_ROWS,
     STIFFEST,
-    Member,
     Noise,
     Problem,
 )
-from retcert.spline.fitting.model.posterior import Posterior
 from retcert.spline.fitting.model.sites import Sites
 
 SHORT_TABLE = 40
@@ -120,7 +120,7 @@ def _scan(
     """Return for each prior the member of the best stiffness."""
     precision = np.stack([problem.precision(prior, stiffnesses) for prior in priors])
     solutions = problem.solve(priors, precision, stiffest)
-    return [problem.member(prior, solutions, row) for row, prior in enumerate(priors)]
+    return [Member.best_of(problem, prior, solutions, row) for row, prior in enumerate(priors)]
 
 
 def _on_every_axis(
