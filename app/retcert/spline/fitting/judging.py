@@ -78,7 +78,7 @@ def _is_dominated(squares: Floats, resolution: float) -> bool:
 
 
 def _validation_departs(batch: Batch) -> bool:
-    fitted, marked = batch.fitted, batch.judging
+    fitted, marked = (sites.where(batch.is_open(sites)) for sites in (batch.fitted, batch.judging))
     usual = fitted.squares(batch.curve_at(fitted)).sum() / fitted.rows.sum()
     usual += batch.noise.resolution**2 + np.finfo(float).tiny
     return bool(misfits(marked.squares(batch.curve_at(marked)) / marked.rows / usual).any())

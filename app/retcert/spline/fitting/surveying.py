@@ -10,6 +10,7 @@ from retcert.spline.fitting.batch import Batch
 from retcert.spline.fitting.memory import survey_of
 from retcert.spline.fitting.model.coverage import LESS_CERTAIN, certainty_bar, holes
 from retcert.spline.fitting.model.posterior import STEPS, Posterior, subdivided
+from retcert.spline.fitting.objection import misfits
 from retcert.spline.fitting.reach import FADE, Reach
 from retcert.spline.kept import Standing, Survey
 from retcert.spline.proof.grid import Interval
@@ -45,6 +46,7 @@ class Findings:
         x = _places(model, np.concatenate([gaps.ravel(), [a, b], reach.nearby, reach.span]))
         inside = np.clip(x, *moving)
         mean, deviation = np.stack([model.moments(inside, slope=s) for s in (False, True)], axis=1)
+        mean[1, x != inside] = 0
 
         in_hole = np.searchsorted(gaps[:, 0], x) > np.searchsorted(gaps[:, 1], x, "right")
         beyond = np.maximum(a - x, x - b)
@@ -102,16 +104,11 @@ def _places(model: Posterior, landmarks: Floats) -> Floats:
 
 
 def _moving(model: Posterior) -> Interval:
-    """Return each end of a batch of slopes whose last twentieth shows none, or else infinity."""
+    """Return each end of a batch of slopes whose last fortieth shows none, or else infinity."""
     sites = model.sites
     if not sites.slope.all() or model.at_word:
         return -np.inf, np.inf
-    noise = np.maximum(
-        model.row_variance(sites) * model.leverage, np.median(model.row_variance(sites))
-    )
-    is_level = model.fitted**2 <= LESS_CERTAIN**2 * noise
-    (a, b), last = sites.x[[0, -1]], np.ptp(sites.x) / 20
-    return (
-        a if is_level[sites.x <= a + last].all() else -np.inf,
-        b if is_level[sites.x >= b - last].all() else np.inf,
-    )
+    noise = np.maximum(model.noise, np.median(model.noise))
+    squares, (a, b) = sites.squares() / sites.rows / noise, sites.x[[0, -1]]
+    left, right = (misfits(squares[np.abs(sites.x - end) <= (b - a) / 40]).any() for end in (a, b))
+    return -np.inf if left else a, np.inf if right else b

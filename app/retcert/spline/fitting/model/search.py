@@ -41,6 +41,8 @@ def is_taken_at_word(sites: Sites, noise: Noise) -> bool:
     return sites.count < noise.enough_rows and not noise.has_sigma
 
 
+# A member whose sums overflow gets no weight.
+@np.errstate(over="ignore", invalid="ignore", divide="ignore")
 def fit_model(sites: Sites, noise: Noise, given: Curve | None = None) -> Posterior:
     """Return the posterior of the curve behind these merged sites, which corrects `given`."""
     stiffest, stiffnesses = STIFFEST, STIFFNESSES
@@ -147,7 +149,7 @@ def _clusters(x: Floats) -> Floats | None:
     Knots within a cluster would be too close for the prior to hold across them.
     """
     x = np.unique(x)
-    gaps = np.sort(np.diff(x))[-SHORT_TABLE:]
+    gaps = np.sort(np.diff(x))[-min(SHORT_TABLE, 2 * x.size // 3) :]
     if gaps.size < 2 or (ratios := gaps[1:] / gaps[:-1]).max() < CLUSTERED:
         return None
     is_wide = np.diff(x) > gaps[ratios.argmax()]
@@ -228,7 +230,8 @@ def strongest_frequency(u: Floats, residual: Floats, chance: float) -> float | N
     padded = fft.next_fast_len(4 * slots, real=True)
     signal = np.bincount(np.rint(u * (slots - 4)).astype(np.intp), residual)
     power = np.abs(fft.rfft(signal, padded)[1 : padded // 8 + 1]) ** 2
-    share = min(2 * power.max() / (u.size * (residual @ residual) + np.finfo(float).tiny), 1)
-    if u.size * (1 - share) ** (u.size / 2 - 1) > chance:
-        return None
-    return 2 * np.pi * (int(power.argmax()) + 1) * (slots - 4) / padded
+    frequency = 2 * np.pi * (int(power.argmax()) + 1) * (slots - 4) / padded
+    waves = np.column_stack([np.cos(frequency * u), np.sin(frequency * u)])
+    left = residual - waves @ np.linalg.lstsq(waves, residual)[0]
+    share = left @ left / (residual @ residual) if residual.any() else 1.0
+    return frequency if 2 * u.size * share ** ((u.size - 3) / 2) < chance else None
