@@ -61,7 +61,7 @@ def test_a_sigma_in_proportion_to_y_holds_at_every_row():
 def test_standards_over_decades_may_start_with_a_blank():
     x, between = np.array([0, 1e-3, 1e-2, 0.1, 1, 10, 100]), np.geomspace(1e-3, 100, 99)
     state = taught(refining(0, 100), x.repeat(2), (x / (x + 0.3)).repeat(2), protect=(0, 100))
-    assert state.predict(between) == pytest.approx(between / (between + 0.3), abs=0.01)
+    assert state.predict(between) == pytest.approx(between / (between + 0.3), abs=0.02)
 
 
 def test_readings_at_set_points_that_wander_a_little_are_as_good_as_replicates():

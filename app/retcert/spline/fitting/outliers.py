@@ -152,7 +152,7 @@ def _standing_out(sizes: Floats) -> Indices:
         is_large &= sizes == maximum_filter1d(sizes, 5)
     # One row may be nearly all of a short table's misfit, and yet spread it over its neighbours.
     is_most = sizes.max() ** 2 > sizes @ sizes / 4
-    is_large[sizes.argmax()] |= is_most and sizes.max() > usual * sizes.size / SUSPECT
+    is_large[sizes.argmax()] |= is_most and sizes.max() > usual * (sizes.size - FEW) / CLEAR_GAP
     # An end is predicted so loosely that its neighbour takes the blame for it.
     is_large[[0, -1]] |= is_large[[1, -2]]
     chosen = np.flatnonzero(is_large)
