@@ -95,7 +95,7 @@ def test_a_million_rows_are_learnt_in_a_few_times_their_memory():
     decision, state = learn(blank(), x, y)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 7 * (x.nbytes + y.nbytes)
+    assert peak < 6 * (x.nbytes + y.nbytes)
     assert miss(state, np.sin, 0, 10) < 0.003
     assert (state.statistics.rows, decision.error_after) == (x.size, pytest.approx(0.05, rel=0.01))
 

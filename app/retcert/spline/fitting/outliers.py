@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter1d, median_filter, uniform_filter1d
 
 from retcert.arrays import Floats, Indices, Mask
 from retcert.decision import Reason, Remedy
-from retcert.spline.fitting.batch import Batch
+from retcert.spline.fitting.batch import CHUNK, Batch
 from retcert.spline.fitting.model.condensing import condensed
 from retcert.spline.fitting.model.posterior import Posterior
 from retcert.spline.fitting.model.problem import ENOUGH_ROWS
@@ -139,8 +139,12 @@ def _range(values: Floats) -> float:
 
 def _standardised(model: Posterior, rows: Sites) -> Floats:
     """Return each fitted row's miss of the fit to the others, over its standard deviation."""
-    variance = model.near(model.noise, rows) * model.remainder(rows) / rows.weight
-    return (rows.value - model.near(model.fitted, rows)) / np.sqrt(variance)
+    sizes = np.empty(len(rows))
+    for start in range(0, len(rows), CHUNK):
+        part = rows[start : start + CHUNK]
+        variance = model.near(model.noise, part) * model.remainder(part) / part.weight
+        sizes[start : start + CHUNK] = (part.value - model.near(model.fitted, part)) / variance**0.5
+    return sizes
 
 
 def _standing_out(sizes: Floats) -> Indices:
@@ -178,7 +182,7 @@ def _least_miss(rows: Sites, suspects: Mask, misses: Floats, sizes: Floats) -> F
     """Return what each row must miss by, whatever the scatter, of which exact rows have none."""
     others = rows[~suspects]
     levels, span = np.unique(others.value), np.ptp(others.value)
-    least: Floats = np.full(len(rows), 1e-4 * span)
+    least = np.full(len(rows), 1e-4 * span, np.float64)
     if levels.size <= len(others) / 2:
         # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
         least[:] = 2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100)
@@ -186,7 +190,7 @@ def _least_miss(rows: Sites, suspects: Mask, misses: Floats, sizes: Floats) -> F
     is_near_end = (rows.x < others.x[:3].max()) | (rows.x > others.x[-3:].min())
     bend = np.abs(rows.value - misses - np.interp(rows.x, others.x, others.value))
     is_inner = (rows.x > others.x[0]) & (rows.x < others.x[-1])
-    least = np.maximum(least, bend * (is_inner & is_near_end & (sizes < GROSS)))
+    np.maximum(least, bend * (is_inner & is_near_end & (sizes < GROSS)), out=least)
     is_code = np.isin(rows.value, rows.value[suspects & is_inner])
     for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
         trend = others.value[end] - others.value[inward]

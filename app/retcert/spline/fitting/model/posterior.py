@@ -91,6 +91,8 @@ class Posterior:
 
     def near(self, column: Floats, others: Sites) -> Floats:
         """Return a column of the sites, interpolated at `others` among sites of their own kind."""
+        if not (self.sites.slope.any() or others.slope.any()):
+            return np.interp(others.x, self.sites.x, column)
         result = np.zeros(len(others))
         for kind in self.sites.kinds():
             alike = others.slope == self.sites.slope[kind][0]
