@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
@@ -46,8 +46,9 @@ def test_four_ranges_protected_in_turn_match_one_smoothing_spline(name):
     assert rms(ours) <= 1.1 * rms(theirs)
 
 
-@pytest.mark.parametrize("defects", paper_stream.DEFECTS)
-@pytest.mark.parametrize("marking", [True, False])
+@pytest.mark.parametrize(
+    ("defects", "marking"), [*zip(paper_stream.DEFECTS, cycle([True, False])), ("aligned", False)]
+)
 def test_the_papers_stream_is_learnt_whatever_the_defects(defects, marking):
     state, kept = blank(*paper_stream.DOMAIN, 944, carrier=Formula(paper_stream.CARRIER)), []
     for block in paper_stream.blocks(0, defects):

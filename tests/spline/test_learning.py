@@ -106,10 +106,10 @@ def test_a_hundred_thousand_cells_fit_as_well_as_a_thousand():
     assert rms(fine - np.sin(x)) < 1.2 * rms(coarse - np.sin(x))
 
 
-def test_pure_noise_moves_the_curve_in_at_most_one_batch_in_a_hundred():
+def test_pure_noise_does_not_move_the_curve():
     rng, state = np.random.default_rng(0), blank(cells=64)
-    batches = [(rng.uniform(0, 10, n), rng.normal(size=n)) for n in (8, 15, 50, 400) * 25]
-    assert sum(learn(state, *batch)[1].coefficients.any() for batch in batches) <= 1
+    batches = [(rng.uniform(0, 10, n), rng.normal(size=n)) for n in (8, 15, 50, 400) * 13]
+    assert sum(learn(state, *batch)[1].coefficients.any() for batch in batches) == 0
 
 
 @every_curve_method

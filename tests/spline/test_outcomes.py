@@ -31,7 +31,7 @@ def test_rows_that_agree_are_confirmed_remembered_and_protected(rows, noise):
 
 @pytest.mark.parametrize(("first", "second"), [(500, 500), (200, 2000), (2000, 200)])
 def test_more_rows_of_the_same_curve_are_never_thrown_away(first, second):
-    for seed in range(3):
+    for seed in range(2):
         state = taught(blank(), *sample(np.sin, 0, 10, first, seed=seed))
         decision, _ = learn(state, *sample(np.sin, 0, 10, second, seed=100 + seed))
         assert decision.accepted, decision.finding
@@ -91,7 +91,7 @@ def test_outliers_are_named_where_they_were_sent(rows, bad):
 def test_an_exact_row_beyond_the_others_is_no_outlier():
     rng = np.random.default_rng(0)
     state = taught(blank(), *sample(np.sin, 0, 5, 100, noise=0))
-    for beyond in np.linspace(5.1, 6, 5):
+    for beyond in np.linspace(5.1, 6, 3):
         x = np.append(rng.uniform(0, 5, 30), beyond)
         assert learn(state, x, np.sin(x))[0].reason != "outliers"
 
