@@ -26,7 +26,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 INK = "#30343a"
 LINES: dict[str, dict[str, Any]] = {
     "points": {"marker": "o", "ls": ""},
-    "readings": {"marker": "o", "ls": "", "ms": 3.5, "mew": 0, "c": INK},
+    "readings": {"marker": "o", "ls": "", "ms": 4, "mew": 0, "c": "#858c96", "zorder": 1.95},
     "line": {"lw": 1.4},
     "guess": {"lw": 1.2, "ls": "--", "c": "#b3261e"},
     "reference": {"lw": 4.5, "c": "#c4c8ce", "zorder": 1.9},
