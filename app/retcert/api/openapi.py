@@ -85,28 +85,30 @@ def to_yaml(document: dict[str, Any]) -> str:
 
 def _add_body(operation: dict[str, Any], decoder: Decoder) -> None:
     described, schema = decoder.model.model_json_schema(), schemas.reference(decoder.model)
-    forms = {
+    forms: dict[str, dict[str, Any]] = {
         "application/json": {"schema": schema, "example": described["examples"][0]},
         npz.MEDIA_TYPE: BINARY,
         safetensors.MEDIA_TYPE: BINARY,
     }
     if decoder.csv_form:
-        example = _as_table(described["examples"][0], described["required"])
-        forms[table.MEDIA_TYPE] = {"schema": _CSV, "example": example}
+        forms[table.MEDIA_TYPE] = {"schema": _CSV}
+        required = {name: described["examples"][0][name] for name in described["required"]}
+        # A single value goes in the query, and an example there would be sent with JSON too.
+        if all(isinstance(column, list) for column in required.values()):
+            forms[table.MEDIA_TYPE]["example"] = _as_table(required)
         forms[workbook.MEDIA_TYPE] = BINARY
         _add_csv_parameters(operation, decoder)
     operation["requestBody"] = {"required": "required" in described, "content": forms}
 
 
-def _as_table(example: dict[str, Any], fields: list[str]) -> str:
-    """Return the example's columns as CSV. A single value would go in the query."""
+def _as_table(example: dict[str, list[Any]]) -> str:
     columns: dict[str, Any] = {}
-    for name in (name for name in fields if isinstance(example[name], list)):
-        if isinstance(example[name][0], list):
-            parts = enumerate(zip(*example[name], strict=True), start=1)
+    for name, values in example.items():
+        if isinstance(values[0], list):
+            parts = enumerate(zip(*values, strict=True), start=1)
             columns |= {f"{name}{number}": column for number, column in parts}
         else:
-            columns[name] = example[name]
+            columns[name] = values
     rows = [columns, *zip(*columns.values(), strict=True)]
     return "".join(",".join(map(str, row)) + "\n" for row in rows)
 
