@@ -3871,13 +3871,6 @@ paths:
               type: string
               description: A header that names the columns, then a row for each observation. The other
                 fields go in the query string.
-            example: 'x,y
-
-              1,0.501
-
-              5,2.498
-
-              '
           application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
             schema:
               type: string

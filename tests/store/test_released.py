@@ -1,7 +1,8 @@
 """What a release stored opens whole.
 
 Each archive in `released` has a database, exports of its sessions, and what that release answered
-to some reads.
+to some reads. The JSON file beside it has values and slopes that it predicted, which keep their
+bits. Formula carriers are left out of that, as their last bits depend on the CPU.
 """
 
 import json
@@ -21,11 +22,17 @@ from tests.harness import ok
 RELEASES = sorted(Path(__file__).with_name("released").glob("*.zip"))
 # Worked out anew for each read, so their last bits may depend on the CPU.
 DERIVED = ("drift", "rhs", "yty")
+MODEL = ("coefficients", "knots", "weight", "bias", "classes")
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
-def stored(request, tmp_path):
-    with ZipFile(request.param) as archive:
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def stored(release, tmp_path):
+    with ZipFile(release) as archive:
         archive.extractall(tmp_path)
     return tmp_path
 
@@ -53,11 +60,15 @@ def test_the_migrations_give_its_database_the_schema_of_a_new_one(stored):
             assert compare_metadata(context, metadata) == []
 
 
-def test_its_database_gives_the_same_answers_and_takes_more_rows(stored, launch):
+def test_its_database_gives_the_same_answers_and_takes_more_rows(release, stored, launch):
     api = launch(database_url=f"sqlite:///{stored / 'retcert.sqlite3'}").ready().api
     answers = json.loads((stored / "answers.json").read_text())
     for path, answer in answers.items():
         require_kept(answer, ok(api.get(path)))
+    predictions = json.loads(release.with_suffix(".json").read_text())
+    assert predictions
+    for path, then in predictions.items():
+        assert ok(api.post(path, json=then["request"]))["y"] == then["y"]
     (head,) = answers["/v1/linear/sessions"]["items"]
     rows = {"x": [[1, 0, 0, 0, 0, 0]], "y": [[2, 2]]}
     ok(api.post(f"/v1/linear/sessions/{head['id']}/observations", json=rows))
@@ -71,6 +82,8 @@ def test_its_exports_are_imported_with_their_history(stored, stored_api):
         sessions = f"/v1/{file.parent.name}/sessions"
         copy = ok(stored_api.post(f"{sessions}/import", content=file.read_bytes()), 201)
         then = answers[f"{sessions}/{file.stem}?version={copy['version']}"]
-        assert copy["coefficients"] == then["coefficients"]
+        model = [name for name in MODEL if name in then]
+        assert model
+        assert [copy[name] for name in model] == [then[name] for name in model]
         history = ok(stored_api.get(f"{sessions}/{copy['id']}/history"))
         require_kept(answers[f"{sessions}/{file.stem}/history"], history)
