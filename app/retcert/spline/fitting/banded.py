@@ -3,6 +3,8 @@
 Entries that would lie past the end of the matrix are 0.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -10,20 +12,29 @@ from retcert.arrays import Floats, Indices
 from retcert.spline.proof.grid import ORDER
 
 
+def summing_by(cell: Indices, cells: int) -> Callable[[Floats], Floats]:
+    """Return a function that totals a term of each row, by the row's cell."""
+    # Sorted rows come in runs, which `bincount` alone would add at a third of the speed.
+    first = np.flatnonzero(np.diff(cell, prepend=-1))
+    return lambda terms: np.bincount(cell[first], np.add.reduceat(terms, first), cells)
+
+
 def gram(cell: Indices, design: Floats, size: int) -> Floats:
     """Return the band of Z'Z, where row i of Z has `design[:, i]` from column `cell[i]` on."""
     band, cells = np.zeros((ORDER, size)), size - ORDER + 1
+    total = summing_by(cell, cells)
     for i in range(ORDER):
         for j in range(i, ORDER):
-            band[j - i, i : i + cells] += np.bincount(cell, design[i] * design[j], cells)
+            band[j - i, i : i + cells] += total(design[i] * design[j])
     return band
 
 
 def project(cell: Indices, design: Floats, vector: Floats, size: int) -> Floats:
     """Return Z'v, for Z as in `gram`."""
     product, cells = np.zeros(size), size - ORDER + 1
+    total = summing_by(cell, cells)
     for i in range(ORDER):
-        product[i : i + cells] += np.bincount(cell, design[i] * vector, cells)
+        product[i : i + cells] += total(design[i] * vector)
     return product
 
 

@@ -42,10 +42,11 @@ def statistics_of(sites: Sites, grid: Grid, learned: Floats) -> Statistics:
     root = np.sqrt(sites.weight)
     residual = (sites.value - combine(learned, cell, design)) * root
     sums = Rows(cell, design * root, residual, root).statistics(grid.size)
+    total = banded.summing_by(cell, grid.size)
     return replace(
         sums,
-        squares=sums.squares + np.bincount(cell, sites.scatter, grid.size),
-        counts=np.bincount(cell, sites.rows, grid.size).round().astype(np.intp),
+        squares=sums.squares + total(sites.scatter),
+        counts=total(sites.rows).round().astype(np.intp),
     )
 
 
