@@ -226,6 +226,6 @@ def _explained(
 
 def _errors(decision: SplineDecision) -> str:
     return (
-        f"On held-out rows the error goes from {decision.error_before:.6g} to"
+        f"The rms error goes from {decision.error_before:.6g} to"
         f" {decision.error_after:.6g}, a gain of {decision.gain:.3g}"
     )
