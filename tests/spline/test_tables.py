@@ -224,3 +224,29 @@ def test_finer_rows_remove_the_corners_of_a_table_carrier():
 def test_a_knee_does_not_make_the_fit_follow_the_noise(seed):
     x, y = sample(lambda x: np.tanh(2 * x - 6), 0, 10, 30, noise=0.02, seed=seed)
     assert miss(taught(refining(monotone="increasing"), x, y), np.ones_like, 6, 10) < 0.04
+
+
+@pytest.mark.parametrize("rows", [8, 11, 25])
+@pytest.mark.parametrize("power", [0.5, 1.5])
+def test_the_zero_point_of_a_power_law_is_no_outlier(rows, power):
+    x = np.linspace(0, 10, rows)
+    state = taught(refining(), x, digits(3 * x**power, 7), protect=(0, 10))
+    assert state.predict(x) == pytest.approx(3 * x**power, abs=3e-4 * 10**power)
+
+
+@pytest.mark.parametrize("rows", [8, 9, 12, 16])
+def test_few_rows_of_a_curve_that_swings_about_zero_are_learnt_or_refused(rows):
+    rng, x = np.random.default_rng(rows), np.linspace(0, 10, rows)
+    for _ in range(5):
+        offset = x - rng.uniform(3, 7)
+        for y in (offset / (offset**2 + 0.5), np.sin(rng.uniform(0.6, 1.8) * offset)):
+            decision, state = learn(refining(), x, digits(y, 3), protect=(0, 10))
+            assert not decision.accepted or rms(state.predict(x) - y) < rms(y) / 2
+
+
+def test_few_rows_that_show_their_noise_do_confirm_the_zero_curve():
+    x, y = np.linspace(0, 10, 12), np.random.default_rng(0).normal(size=12)
+    assert "sigma" in rejected("ebic_not_negative", refining(), x, y).finding
+    assert learn(refining(), x, y, sigma=1)[0].reason == "confirmed"
+    assert learn(refining(), x[::3].repeat(3), y)[0].reason == "confirmed"
+    assert learn(refining(), x, 0 * y)[0].reason == "confirmed"

@@ -19,6 +19,8 @@ MARGIN, FEW_ROWS_MARGIN = 4.0, 2.0
 fewer. Pure noise does so less than once in 300 batches."""
 TOLERABLE = 0.01
 """Without sigma, a curve within this share of its size explains a row, however exact that is."""
+TELLING_ROWS = 20
+"""Fewer rows of a curve with a peak or a few swings cannot be told from noise by their order."""
 DOMINANCE = 10.0
 PATTERN_ROWS = 8192
 PATTERN_CHANCE = 1e-4
@@ -59,6 +61,8 @@ def check_confirmation(batch: Batch) -> Objection | None:
         doubt = f"they lie {np.sqrt(np.average(squares, weights=sites.rows)):.3g} sigma from it"
     elif _is_dominated(squares, batch.noise.resolution):
         doubt = "a few of them lie far further from it than all the others"
+    elif _may_hide_a_curve(batch, sites):
+        doubt = "it leaves much of them unexplained, and without sigma so few may hide a curve"
     elif batch.judging is not batch.fitted and _validation_departs(batch):
         doubt = "the validation rows lie much further from it than the others"
     else:
@@ -75,6 +79,14 @@ def _is_dominated(squares: Floats, resolution: float) -> bool:
     ordered = np.sort(np.maximum(squares, resolution**2))
     others = ordered[: -(ordered.size // 8) or None]
     return bool(others.mean() > resolution**2 and ordered.mean() > DOMINANCE**2 * others.mean())
+
+
+def _may_hide_a_curve(batch: Batch, sites: Sites) -> bool:
+    """Say whether few rows of unknown noise miss the curve by over half their own size."""
+    if batch.noise.has_sigma or sites.repeats.any() or sites.count >= TELLING_ROWS:
+        return False
+    whole = sites.squares(-batch.given_at(sites.x, sites.slope)).sum()
+    return bool(sites.squares(batch.curve_at(sites)).sum() > whole / 4)
 
 
 def _validation_departs(batch: Batch) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from math import hypot, log
+from math import hypot, inf, log
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -37,6 +37,8 @@ class Axis:
     length: float
     cost: float = 0.0
     has_pole: bool = False
+    holds: tuple[float, float] = (-inf, inf)
+    """The x between which the warp follows its law. Beyond them it is only carried on."""
 
     @classmethod
     def over(cls, x: Floats, warp: Curve) -> Self:
@@ -60,22 +62,27 @@ def axes_for(x: Floats, given: Curve | None) -> list[Axis]:
 
     A line on that last axis is an offset and a gain. Two rows get that axis alone, or else x.
     """
-    axes, a, b = [plain_axis(x)], float(x[0]), float(x[-1])
+    axes = [plain_axis(x)]
     if given is not None and _spans_its_range(given, x):
         axes.append(Axis.over(x, given))
     if (distinct := np.unique(x)).size <= 2:
         return axes[-1:]
     if _suits_logarithm(x):
-        axis = Axis.over(x, partial(_logarithms, (0.0,), a, b))
-        axes.append(replace(axis, cost=ORIGIN_COST * x.size))
+        axes.append(replace(_logarithmic_axis(x, (0.0,)), cost=ORIGIN_COST * x.size))
     for poles in _poles(distinct):
-        axis = Axis.over(x, partial(_logarithms, poles, a, b))
-        axes.append(replace(axis, cost=POLE_COST, has_pole=True))
+        axes.append(replace(_logarithmic_axis(x, poles), cost=POLE_COST, has_pole=True))
     gaps = [np.diff(np.sort(axis.place(x))).max() for axis in axes]
     return [
         replace(axis, cost=axis.cost + GAP_COST * x.size * log(gap / min(gaps)))
         for axis, gap in zip(axes, gaps, strict=True)
     ]
+
+
+def _logarithmic_axis(x: Floats, poles: tuple[float, ...]) -> Axis:
+    a, b = float(x[0]), float(x[-1])
+    lo = max(((a + pole) / 2 for pole in poles if pole <= a), default=-inf)
+    hi = min(((b + pole) / 2 for pole in poles if pole > a), default=inf)
+    return replace(Axis.over(x, partial(_logarithms, poles, a, b)), holds=(lo, hi))
 
 
 def _poles(x: Floats) -> Iterator[tuple[float, ...]]:

@@ -102,7 +102,11 @@ class Member:
         freedom = self.problem.freedom - order + SIGMA_ROWS * self.problem.noise.has_sigma
         gain = gain * basis.axis.stretch(x) if slope else gain
         # Student's t, as s is estimated.
-        return mean, variance * gain * gain * max(freedom, 3) / (max(freedom, 3) - 2)
+        variance *= gain * gain * max(freedom, 3) / (max(freedom, 3) - 2)
+        # Near a pole the curve is only carried on, and all that it moves there is a guess.
+        if ((held := np.clip(x, *basis.axis.holds)) != x).any():
+            variance += (mean - self.mean(held, slope)) ** 2
+        return mean, variance
 
     def _evaluate(self, x: Floats, slope: bool | Mask) -> tuple[Floats, Floats]:
         axis = self.problem.basis.axis

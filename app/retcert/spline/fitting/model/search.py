@@ -168,9 +168,9 @@ def _better_frame(
     if best.evidence < _best([m for m in members if m.problem is plain]).evidence + CLEARLY_BETTER:
         return None
     axis = best.problem.basis.axis
-    whole = replace(
-        Axis.over(sites.x, axis.warp), cost=axis.cost * len(sites) / SAMPLE, has_pole=axis.has_pole
-    )
+    over_all = Axis.over(sites.x, axis.warp)
+    cost = axis.cost * len(sites) / SAMPLE
+    whole = replace(axis, origin=over_all.origin, length=over_all.length, cost=cost)
     return whole, scales[sampled.index(best.problem.scale)]
 
 
