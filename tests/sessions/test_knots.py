@@ -14,7 +14,7 @@ from retcert.sessions.service import Sessions, WriteOptions
 from retcert.sessions.states import StateCache
 from retcert.settings import Settings
 from retcert.spline.decision import gate
-from retcert.spline.fitting.drawing import draw
+from retcert.spline.fitting.approximation import draw
 from retcert.store.database import Database
 from retcert.store.schema import migrate
 from retcert.verify.files import confirm

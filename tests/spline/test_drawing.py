@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from retcert.spline.decision import decide_update, gate
-from retcert.spline.fitting.drawing import MOST_KNOTS, draw
+from retcert.spline.fitting.approximation import MOST_KNOTS, draw
 from retcert.spline.proof.carrier import Polynomial, Table
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.uneven_grid import UnevenGrid

@@ -6,7 +6,7 @@ from scipy.interpolate import BSpline
 
 from retcert.errors import InvalidInputError
 from retcert.spline.decision import decide_protection, decide_update, gate
-from retcert.spline.fitting.drawing import draw
+from retcert.spline.fitting.approximation import draw
 from retcert.spline.proof.carrier import Formula, Table
 from retcert.spline.proof.even_grid import EvenGrid
 from retcert.spline.proof.refinement import may_insert

@@ -7,8 +7,8 @@ from retcert.decision import OnExcess, Reason, Remedy
 from retcert.spline.decision import Outcome, SplineDecision, gate
 from retcert.spline.fitting.batch import Batch
 from retcert.spline.fitting.conflicts import check_conflicts
-from retcert.spline.fitting.judging import check_confirmation, check_fit, departure
-from retcert.spline.fitting.memory import plain_survey
+from retcert.spline.fitting.earlier_batches import plain_survey
+from retcert.spline.fitting.fit_checks import check_confirmation, check_fit, departure
 from retcert.spline.fitting.model.problem import ENOUGH_ROWS
 from retcert.spline.fitting.objection import Objection
 from retcert.spline.fitting.observations import Observations

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
-from retcert.spline.fitting.memory import batches_of, changed_ranges
+from retcert.spline.fitting.earlier_batches import batches_of, changed_ranges
 from retcert.spline.kept import KeptRows, Standing, Survey
 from retcert.spline.proof.grid import Interval, reached_cells
 from retcert.spline.state import SplineState

@@ -7,8 +7,8 @@ import math
 
 from retcert.sessions.limits import Cost
 from retcert.spline import inverse, lookup_table
+from retcert.spline.fitting.approximation import MOST_KNOTS
 from retcert.spline.fitting.chord_splitting import MOST_FOR_BOUNDS
-from retcert.spline.fitting.drawing import MOST_KNOTS
 from retcert.spline.fitting.model.condensing import MOST_RUNS
 from retcert.spline.proof.carrier import Polynomial, Table
 from retcert.spline.proof.even_grid import EvenGrid, cells_beyond

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from retcert.arrays import Indices
-from retcert.spline.fitting.memory import batches_of
+from retcert.spline.fitting.earlier_batches import batches_of
 from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.kept import KeptBatch, KeptRows, Survey
 from retcert.spline.proof.protection import Protection

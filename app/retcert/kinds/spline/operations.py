@@ -8,7 +8,7 @@ from retcert.kinds.base import Calculation, Change, Operations, PagedQuery, Quer
 from retcert.kinds.spline import costs, kept
 from retcert.kinds.spline.labels import label_from_headings
 from retcert.spline.decision import Outcome, decide_protection, decide_update
-from retcert.spline.fitting.memory import batches_of
+from retcert.spline.fitting.earlier_batches import batches_of
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.learning import decide_observations
 from retcert.spline.proof.certificate import certify_and_scale

@@ -8,7 +8,12 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
 from retcert.rounding import EPSILON
-from retcert.spline.fitting.memory import accepted_sites, batches_of, changed_ranges, statistics_of
+from retcert.spline.fitting.earlier_batches import (
+    accepted_sites,
+    batches_of,
+    changed_ranges,
+    statistics_of,
+)
 from retcert.spline.fitting.model.axes import Curve
 from retcert.spline.fitting.model.condensing import condensed
 from retcert.spline.fitting.model.posterior import Posterior

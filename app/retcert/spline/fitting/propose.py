@@ -6,10 +6,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from retcert.arrays import Floats
+from retcert.spline.fitting.approximation import draw
 from retcert.spline.fitting.batch import Batch
-from retcert.spline.fitting.drawing import draw
+from retcert.spline.fitting.earlier_batches import statistics_of
 from retcert.spline.fitting.knot_placement import close_knots
-from retcert.spline.fitting.memory import statistics_of
 from retcert.spline.fitting.objection import misfits
 from retcert.spline.fitting.reach import Reach
 from retcert.spline.fitting.samples import Curve

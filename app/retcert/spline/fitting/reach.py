@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from retcert.spline.fitting.batch import Batch
-from retcert.spline.fitting.memory import accepted_sites
+from retcert.spline.fitting.earlier_batches import accepted_sites
 from retcert.spline.fitting.model.condensing import condensed
 from retcert.spline.fitting.model.coverage import overhangs
 from retcert.spline.fitting.model.sites import Sites

@@ -1,4 +1,4 @@
-"""Samples the difference between a target function and the present curve, for `drawing` to fit."""
+"""Samples the difference between a target function and the present curve, to be fitted."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Self, TypeAlias

@@ -7,7 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices
 from retcert.spline.fitting.batch import Batch
-from retcert.spline.fitting.memory import survey_of
+from retcert.spline.fitting.earlier_batches import survey_of
 from retcert.spline.fitting.model.coverage import LESS_CERTAIN, certainty_bar, holes
 from retcert.spline.fitting.model.posterior import STEPS, Posterior, subdivided
 from retcert.spline.fitting.objection import misfits

@@ -69,8 +69,8 @@ def axes_for(x: Floats, given: Curve | None) -> list[Axis]:
         return axes[-1:]
     if _suits_logarithm(x):
         axes.append(replace(_logarithmic_axis(x, (0.0,)), cost=ORIGIN_COST * x.size))
-    for poles in _poles(distinct):
-        axes.append(replace(_logarithmic_axis(x, poles), cost=POLE_COST, has_pole=True))
+    with_poles = (_logarithmic_axis(x, poles) for poles in _poles(distinct))
+    axes += [replace(axis, cost=POLE_COST, has_pole=True) for axis in with_poles]
     gaps = [np.diff(np.sort(axis.place(x))).max() for axis in axes]
     return [
         replace(axis, cost=axis.cost + GAP_COST * x.size * log(gap / min(gaps)))

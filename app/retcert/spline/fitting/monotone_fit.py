@@ -5,7 +5,6 @@ import math
 import numpy as np
 import scipy
 from scipy.ndimage import maximum_filter1d
-from scipy.optimize import isotonic_regression
 
 from retcert.arrays import Floats, Mask
 from retcert.rounding import EPSILON
@@ -105,7 +104,7 @@ def ordered(
 
 
 def _isotonic(values: Floats, weights: Floats) -> Floats:
-    fitted: Floats = isotonic_regression(values, weights=weights).x
+    fitted: Floats = scipy.optimize.isotonic_regression(values, weights=weights).x
     return fitted
 
 

@@ -14,7 +14,7 @@ from scipy.ndimage import maximum_filter1d
 from retcert.arrays import Floats, Mask
 from retcert.spline.fitting import banded, knot_placement
 from retcert.spline.fitting.bounded_fit import BoundedFit, change_bounds, fit_change
-from retcert.spline.fitting.ordering import least_rises, ordered
+from retcert.spline.fitting.monotone_fit import least_rises, ordered
 from retcert.spline.fitting.samples import Curve, Sampler, Samples, decay
 from retcert.spline.proof.grid import Interval
 from retcert.spline.proof.monotone import SIGNS, Direction
