@@ -250,3 +250,32 @@ def test_few_rows_that_show_their_noise_do_confirm_the_zero_curve():
     assert learn(refining(), x, y, sigma=1)[0].reason == "confirmed"
     assert learn(refining(), x[::3].repeat(3), y)[0].reason == "confirmed"
     assert learn(refining(), x, 0 * y)[0].reason == "confirmed"
+
+
+@pytest.mark.parametrize("rows", [9, 14, 30])
+@pytest.mark.parametrize(
+    "law", [lambda t: 100 + 0.39 * t - 6e-5 * t**2, lambda t: 1e3 - t**2 / 4e3]
+)
+@pytest.mark.parametrize("place", [0.3, 0.5, 1])
+def test_a_slipped_decimal_point_is_named(rows, law, place):
+    x, row = np.linspace(0, 400, rows), round(place * (rows - 1))
+    y = digits(law(x))
+    y[row] *= 10
+    assert rejected("outliers", refining(0, 400), x, y, protect=(0, 400)).outliers.tolist() == [row]
+
+
+@pytest.mark.parametrize("rows", [9, 14, 30])
+def test_a_code_at_a_steep_end_is_named_although_the_curve_falls_that_way(rows):
+    x = np.linspace(0, 10, rows)
+    y = np.append(-999, digits(9 * np.sqrt(x[1:])))
+    assert rejected("outliers", refining(), x, y).outliers.tolist() == [0]
+
+
+@pytest.mark.parametrize("rows", [9, 14])
+def test_few_open_rows_beside_frozen_ones_need_no_gain(rows):
+    x = np.linspace(-20, 100, rows)
+    between, rng = (x[1:] + x[:-1]) / 2, np.random.default_rng(1)
+    for _ in range(4):
+        first, second = (thermistor(t) + rng.normal(0, 10, t.size) for t in (x, between))
+        state = taught(refining(-20, 100), x, first, protect=(-20, x[rows // 2]))
+        assert learn(state, between, second)[0].accepted

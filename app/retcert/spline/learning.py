@@ -182,7 +182,8 @@ def _check_protect(state: SplineState, terms: _Terms) -> Objection | None:
 def _least_gain(batch: Batch, terms: _Terms) -> float:
     # No fit to the other rows predicts a real spike, nor one of very few rows.
     is_kept = terms.keep_outliers and terms.min_gain <= SLIGHT
-    if (is_kept or batch.fitted.count < ENOUGH_ROWS) and batch.judging is batch.fitted:
+    is_few = batch.fitted.where(batch.is_open(batch.fitted)).count < ENOUGH_ROWS
+    if (is_kept or is_few) and batch.judging is batch.fitted:
         return -inf
     support = support_at(batch.state, batch.fitted.x)
     is_redrawn = (support.guessed | (support.standing > Standing.UNMEASURED)).any()

@@ -25,7 +25,7 @@ CLEAR_GAP = 3.0
 """Heavy tails thin out gradually, but an outlier is this many times the worst of the others."""
 GROSS = 1000.0
 """A miss of so many ranges of the other rows is never a feature. Nor is an end that runs on in the
-curve's direction, if it misses by so many standard deviations."""
+curve's direction, if its miss in standard deviations, times any number of ranges, is so large."""
 FEW = 12
 """So few other rows double the distance, as they may scatter far less than their noise by luck."""
 NEARBY = 31
@@ -41,7 +41,7 @@ def check_outliers(batch: Batch) -> Objection | None:
     ):
         return None
     suspects = next(
-        filter(np.any, (find(rows) for find in (_gross, _codes, _steep_ends))),
+        filter(np.any, (find(rows) for find in (_gross, _codes, _spikes, _steep_ends))),
         np.zeros(len(rows), bool),
     )
     most = min(max(len(rows) // 3 - 2, 2), len(rows) - LEAST_OTHERS)
@@ -124,6 +124,19 @@ def _gross(rows: Sites) -> Mask:
     return is_gross
 
 
+def _spikes(rows: Sites) -> Mask:
+    """Return the rows that the curve jumps to and back from, which a fit to log y would follow."""
+    steps = np.diff(rows.value)
+    sizes, is_spike = np.abs(steps), np.zeros(len(rows), bool)
+    usual = np.median(sizes[:: sizes.size // 1000 + 1])
+    jumps = np.minimum(sizes[:-1], sizes[1:])
+    (at,) = np.nonzero(jumps > 2 * SUSPECT * usual)
+    padded = np.pad(sizes, 1)
+    is_alone = jumps[at] > CLEAR_GAP * np.maximum(padded[at], padded[at + 3])
+    is_spike[at + 1] = is_alone & (np.sign(steps[at]) != np.sign(steps[at + 1]))
+    return is_spike & (len(rows) - is_spike.sum() >= ENOUGH_ROWS - 1)
+
+
 def _steep_ends(rows: Sites) -> Mask:
     """Return the first and last row if either jumps, which an axis with a pole could follow."""
     is_steep, span = np.zeros(len(rows), bool), np.ptp(rows.value[1:-1])
@@ -195,5 +208,6 @@ def _least_miss(rows: Sites, suspects: Mask, misses: Floats, sizes: Floats) -> F
     for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
         trend = others.value[end] - others.value[inward]
         runs_on = (rows.value - others.value[end]) * trend * ~is_code * (sizes < GROSS) > 0
-        least[is_beyond] = np.maximum(least, span * np.where(runs_on, GROSS, 0.05))[is_beyond]
+        ranges = np.where(runs_on, GROSS / np.maximum(sizes, 1), 0.05)
+        least[is_beyond] = np.maximum(least, span * ranges)[is_beyond]
     return least
