@@ -3399,7 +3399,10 @@ paths:
       tags:
       - spline
       summary: Read the statistics
-      description: Gives the banded normal equations of all the rows that accepted fits have used.
+      description: 'Gives the banded normal equations of all the rows that accepted fits have used.
+
+
+        Once later knots are inserted, a batch of over 10,000 rows counts by its condensed means.'
       operationId: spline_read_statistics
       parameters:
       - name: id

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [all | SUITE ...]` prints the tables of docs/performance.md."""
+"""`python -m benchmarks [all | SUITE ...]` prints the tables behind docs/performance.md."""
 
 import os
 import platform

@@ -146,7 +146,10 @@ def list_rows(state: SplineState, start: int, limit: int) -> answers.RowPage:
 
 @operations.add(Query("statistics", "Read the statistics", costs.gate))
 def read_statistics(state: SplineState) -> answers.Statistics:
-    """Gives the banded normal equations of all the rows that accepted fits have used."""
+    """Gives the banded normal equations of all the rows that accepted fits have used.
+
+    Once later knots are inserted, a batch of over 10,000 rows counts by its condensed means.
+    """
     equations = state.statistics.normal_equations(state.coefficients)
     return answers.Statistics.of(**equations._asdict(), version=state.version)
 

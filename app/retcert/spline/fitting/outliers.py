@@ -134,7 +134,8 @@ def _spikes(rows: Sites) -> Mask:
     padded = np.pad(sizes, 1)
     is_alone = jumps[at] > CLEAR_GAP * np.maximum(padded[at], padded[at + 3])
     is_spike[at + 1] = is_alone & (np.sign(steps[at]) != np.sign(steps[at + 1]))
-    return is_spike & (len(rows) - is_spike.sum() >= ENOUGH_ROWS - 1)
+    is_spike &= len(rows) - is_spike.sum() >= ENOUGH_ROWS - 1
+    return is_spike
 
 
 def _steep_ends(rows: Sites) -> Mask:
