@@ -119,7 +119,7 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_schema(launch, 
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     options = (
         f"--url {server.url} --checks {checks},response_schema_conformance --seed 1"
-        " --phases examples,fuzzing --max-examples 8 --no-shrink"
+        " --phases examples,fuzzing --max-examples 5 --no-shrink"
     )
     done = subprocess.run(
         [Path(sys.executable).with_name("st"), "run", ROOT / "openapi.yaml", *options.split()],

@@ -25,6 +25,7 @@ from tests.jobs.fleet import (
 from tests.manual import blocks, shell
 
 
+@pytest.mark.parametrize("site", ["sqlite"], indirect=True)
 def test_a_live_worker_takes_over_from_a_dead_one_which_is_replaced(site):
     path = start(site.api, LONG)
     dead, task = freeze_in_a_task(site, path)

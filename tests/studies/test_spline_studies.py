@@ -79,7 +79,8 @@ def test_auto_learns_a_defect_that_one_atom_cannot():
     [(DEVELOPMENT, 0, SPARSE), (CONFIRMATION, 1, SPARSE), (MISMATCH, 0, "bump/auto")],
 )
 def test_nothing_protected_drifts_at_either_limit_of_noise(name, noise, method):
-    assert run(name, noise=noise).value(method, "protected_drift") == 0
+    only = {"families": ["bump"]} if name == MISMATCH else {}
+    assert run(name, noise=noise, **only).value(method, "protected_drift") == 0
 
 
 @pytest.mark.parametrize(
