@@ -37,7 +37,8 @@ def support_at(state: SplineState, x: Floats, derivative: bool | Mask = False) -
     """Return what the latest survey of each x says, unless a caller has since moved the curve."""
     batches, slope = batches_of(state), np.broadcast_to(derivative, x.shape)
     standing, uncertainty = np.zeros(x.size, np.intp), np.full(x.size, np.nan)
-    left = np.arange(x.size)
+    # SciPy walks knot by knot from one x to the next, which is quadratic unless they are sorted.
+    left = np.argsort(x)
     for survey in (batch.survey for batch in reversed(batches) if batch.survey is not None):
         is_inside = (x[left] >= survey.x[0]) & (x[left] <= survey.x[-1])
         if not (here := left[is_inside]).size:
@@ -45,7 +46,8 @@ def support_at(state: SplineState, x: Floats, derivative: bool | Mask = False) -
         found, known = _read(survey, state, x[here], slope[here])
         is_taken = found >= standing[here]
         standing[here[is_taken]], uncertainty[here[is_taken]] = found[is_taken], known[is_taken]
-        left = np.append(left[~is_inside], here[_covers([survey.frozen], x[here])])
+        is_inside[is_inside] = ~_covers([survey.frozen], x[here])
+        left = left[~is_inside]
     uncertainty[standing != Standing.MEASURED] = np.nan
 
     is_changed = _covers((batch.changed for batch in batches), x)
