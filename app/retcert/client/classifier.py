@@ -57,21 +57,6 @@ class ClassifierHandle(
         examples = _examples(features, labels, views)
         return self._write("protection", wire.Protection, options, **examples)
 
-    def fork(
-        self,
-        *,
-        version: int | None = None,
-        forget: bool = False,
-        name: str | None = None,
-        note: str | None = None,
-        if_match: int | None = None,
-        idempotency_key: str | None = None,
-    ) -> "ClassifierHandle":
-        """Start a new session from any version. It inherits the examples, held as they are."""
-        return self._fork(
-            if_match, idempotency_key, version=version, forget=forget, name=name, note=note
-        )
-
 
 class Classifier(Sessions[ClassifierHandle]):
     _handle = ClassifierHandle

@@ -64,21 +64,6 @@ class LinearHandle(SessionHandle[wire.LinearSession, wire.LinearDecision, wire.L
         """Judge each of `updates` [n, p] alone against the present state. Stores nothing."""
         return self._connection.ask(f"{self._path}/screen", wire.Screening, flat(updates=updates))
 
-    def fork(
-        self,
-        *,
-        version: int | None = None,
-        forget: bool = False,
-        name: str | None = None,
-        note: str | None = None,
-        if_match: int | None = None,
-        idempotency_key: str | None = None,
-    ) -> "LinearHandle":
-        """Start a new session from any version. It inherits the baseline, and the budget used."""
-        return self._fork(
-            if_match, idempotency_key, version=version, forget=forget, name=name, note=note
-        )
-
 
 class Linear(Sessions[LinearHandle]):
     _handle = LinearHandle

@@ -91,6 +91,21 @@ class SessionHandle(Generic[SessionModel, DecisionModel, EntryModel]):
     def delete(self, *, if_match: int | None = None) -> None:
         self._connection.delete(self._path, if_match)
 
+    def fork(
+        self,
+        *,
+        version: int | None = None,
+        forget: bool = False,
+        name: str | None = None,
+        note: str | None = None,
+        if_match: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Self:
+        """Start a new session from any version. It retains what this one does, on its terms."""
+        return self._fork(
+            if_match, idempotency_key, version=version, forget=forget, name=name, note=note
+        )
+
     def _fork(self, if_match: int | None, idempotency_key: str | None, **fields: Any) -> Self:
         fork = self._connection.write(
             f"{self._path}/fork",
