@@ -101,7 +101,7 @@ def _codes(rows: Sites) -> Mask:
     if ends.size < LEAST_OTHERS:
         return np.zeros(len(rows), bool)
     jumps = steps[ends]
-    usual = np.quantile(np.abs(jumps[:: jumps.size // 1000 + 1]), 0.25)
+    usual = np.quantile(np.abs(_sample(jumps)), 0.25)
     jumps = np.sign(jumps) * (np.abs(jumps) > 2 * SUSPECT * usual)
     turns = np.append(-jumps[0], jumps) * np.append(jumps, -jumps[-1])
     is_apart = (turns < 0).repeat(np.diff(ends, prepend=-1, append=steps.size))
@@ -113,8 +113,8 @@ def _codes(rows: Sites) -> Mask:
 
 def _gross(rows: Sites) -> Mask:
     """Return the rows beyond a gap in the values that dwarfs the range of the majority."""
-    distance = np.abs(rows.value - (middle := np.median(rows.value[:: len(rows) // 1000 + 1])))
-    usual = np.median(distance[:: len(rows) // 1000 + 1]) or abs(middle)
+    distance = np.abs(rows.value - (middle := np.median(_sample(rows.value))))
+    usual = np.median(_sample(distance)) or abs(middle)
     if not usual or distance.max() <= GROSS * usual:
         return np.zeros(len(rows), bool)
     ladder = np.sort(np.append(distance[distance > usual], usual))
@@ -128,7 +128,7 @@ def _spikes(rows: Sites) -> Mask:
     """Return the rows that the curve jumps to and back from, which a fit to log y would follow."""
     steps = np.diff(rows.value)
     sizes, is_spike = np.abs(steps), np.zeros(len(rows), bool)
-    usual = np.median(sizes[:: sizes.size // 1000 + 1])
+    usual = np.median(_sample(sizes))
     jumps = np.minimum(sizes[:-1], sizes[1:])
     (at,) = np.nonzero(jumps > 2 * SUSPECT * usual)
     padded = np.pad(sizes, 1)
@@ -147,6 +147,11 @@ def _steep_ends(rows: Sites) -> Mask:
     return is_steep & (len(rows) >= ENOUGH_ROWS)
 
 
+def _sample(values: Floats) -> Floats:
+    """Return at most 1,000 evenly spread values, which is enough for a quantile."""
+    return values[:: values.size // 1000 + 1]
+
+
 def _range(values: Floats) -> float:
     return float(np.ptp(values) or np.abs(values).max() or np.inf)
 
@@ -163,7 +168,7 @@ def _standardised(model: Posterior, rows: Sites) -> Floats:
 
 def _standing_out(sizes: Floats) -> Indices:
     """Return the rows that miss more than their neighbours and far too much, worst first."""
-    usual = 1.4826 * np.median(sizes[:: sizes.size // 1000 + 1])
+    usual = 1.4826 * np.median(_sample(sizes))
     is_large = sizes > min(SUSPECT, sizes.size**0.5) * usual
     if is_large.any():
         is_large &= sizes > min(SUSPECT, sizes.size**0.5) * median_filter(sizes, NEARBY)
