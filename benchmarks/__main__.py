@@ -1,4 +1,7 @@
-"""`python -m benchmarks [all | SUITE ...]` prints the tables behind docs/performance.md."""
+"""`python -m benchmarks [all | SUITE ...]` prints the tables behind docs/performance.md.
+
+`wide` has parts, which can be named as in `wide.spline`.
+"""
 
 import os
 import platform
@@ -24,9 +27,10 @@ WITH_TARGETS = ["ratios", "classifier"]
 def main(names: list[str]) -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     for name in SUITES if names == ["all"] else names or WITH_TARGETS:
-        suite = SUITES[name]
+        title, *parts = name.split(".")
+        suite = SUITES[title]
         print(f"\n| {' | '.join(suite.COLUMNS)} |\n{'|---' * len(suite.COLUMNS)}|")
-        for row in suite.rows():
+        for row in suite.rows(*parts):
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -49,7 +49,7 @@ def _row(work: str, peer: str, ours: Work, theirs: Work, most: float, turns: int
     return work, peer, duration(our_time), duration(their_time), shown, verdict
 
 
-def _regression(x: Any, labels: Any) -> LogisticRegression:
+def regression(x: Any, labels: Any) -> LogisticRegression:
     return LogisticRegression(max_iter=1000).fit(x, labels)
 
 
@@ -78,7 +78,7 @@ def _project(server: Server, count: int, width: int, classes: int) -> Row:
     """The head was retrained on other rows. DAQP gets every constraint, built beforehand."""
     data = Embeddings(width, classes)
     (x, labels), other = data.draw(count, classes), data.draw(count, classes)
-    old, new = _regression(x, labels), _regression(*other)
+    old, new = regression(x, labels), regression(*other)
     session = server.create("classifier", weight=old.coef_, features=x, bias=old.intercept_)
     path = f"{session}/updates?dry_run=true"
     body = as_npz(weight=new.coef_, bias=new.intercept_, on_excess="project")
@@ -98,11 +98,11 @@ def _fit(server: Server, count: int, width: int, classes: int, decay: float = 0.
     """As many rows as examples, with one class more. White features suit scikit-learn best."""
     data = Embeddings(width, classes, decay)
     (features, labels), (x, new_labels) = data.draw(count, classes - 1), data.draw(count, classes)
-    old = _regression(features, labels)
+    old = regression(features, labels)
     session = server.create(
         "classifier", weight=old.coef_, features=features, bias=old.intercept_, labels=labels
     )
     ours = server.accepting(f"{session}/observations?dry_run=true", as_npz(x=x, labels=new_labels))
-    theirs = partial(_regression, np.vstack([features, x]), np.concatenate([labels, new_labels]))
+    theirs = partial(regression, np.vstack([features, x]), np.concatenate([labels, new_labels]))
     work = f"the fit, {count:,} + {count:,} x {width} x {classes}{', white' * (not decay)}"
     return _row(work, "`LogisticRegression`", ours, theirs, 3, turns=3)

@@ -49,13 +49,14 @@ class Server:
         self._connection = HTTPConnection("127.0.0.1", port)
         self._last_used = 0.0
 
-    def call(self, path: str, body: Body | None = None) -> bytes:
+    def call(self, path: str, body: Body | None = None, method: str | None = None) -> bytes:
         """Answers come in the form that the body was sent in, where the route offers that."""
         if time.monotonic() - self._last_used > 2:
             # The server drops a connection that has been idle.
             self._connection.close()
         headers = {"Content-Type": body.media_type, "Accept": body.media_type} if body else {}
-        self._connection.request("POST" if body else "GET", path, body and body.content, headers)
+        method = method or ("POST" if body else "GET")
+        self._connection.request(method, path, body and body.content, headers)
         response = self._connection.getresponse()
         content = response.read()
         self._last_used = time.monotonic()
@@ -96,16 +97,21 @@ class Server:
         raise RuntimeError((self.folder / "log").read_text())
 
 
+def environment(folder: Path) -> dict[str, str]:
+    """Return this process's variables, with no setting of retcert's but a database in `folder`."""
+    others = {key: value for key, value in os.environ.items() if not key.startswith("RETCERT_")}
+    return others | {"RETCERT_DATABASE_URL": f"sqlite:///{folder}/retcert.sqlite3"}
+
+
 @contextmanager
-def running(*command: str) -> Iterator[Server]:
-    """With default settings, and a database and a log of its own."""
+def running(*command: str, **settings: str) -> Iterator[Server]:
+    """With a database and a log of its own, and default settings but for those given."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with TemporaryDirectory() as name, (Path(name) / "log").open("wb") as log:
-        environment = {key: v for key, v in os.environ.items() if not key.startswith("RETCERT_")}
-        environment["RETCERT_DATABASE_URL"] = f"sqlite:///{name}/retcert.sqlite3"
+        variables = environment(Path(name)) | settings
         with subprocess.Popen(
-            [*command, "--port", str(port)], env=environment, stdout=log, stderr=log
+            [*command, "--port", str(port)], env=variables, stdout=log, stderr=log
         ) as process:
             try:
                 server = Server(process, port, Path(name))
