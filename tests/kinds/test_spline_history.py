@@ -1,5 +1,6 @@
 """A spline decision stores only the intervals that it touched, and is still read whole."""
 
+import asyncio
 from contextlib import closing
 from functools import partial
 
@@ -8,6 +9,7 @@ import pytest
 from sqlalchemy import func, select
 
 from retcert.kinds.spline.kind import Spline
+from retcert.sessions.deciding import Proposal, decide
 from retcert.sessions.limits import Capacity, Quota
 from retcert.sessions.service import Sessions, WriteOptions
 from retcert.sessions.states import StateCache
@@ -40,7 +42,7 @@ def test_storage_grows_with_the_decisions_and_not_with_their_intervals(tmp_path,
             move = partial(decide_update, update=update({9 * n + 1: 0.1}))
             for action, propose in (("protection", protect), ("update", move)):
                 options = WriteOptions(idempotency_key=IdempotencyKey(f"{action}{n}", "", 60))
-                sessions.decide(session["id"], action, propose, options)
+                asyncio.run(decide(sessions, session["id"], Proposal(action, propose), options))
             sizes.append(stored_bytes(database))
 
     steps = np.diff(sizes)

@@ -30,6 +30,12 @@ def test_a_budget_that_holds_fifty_steps_takes_fifty_of_two_hundred(launch, data
     assert replicas[1].post(f"{session}/screen", json={"updates": [[0]]}).status_code == 404
 
 
+def test_a_session_in_the_cache_is_not_changed_by_another_kinds_route(api):
+    session = create(api, "linear", operators=[[[1]]], rho=0, tau=100)
+    elsewhere = f"{session.replace('linear', 'spline')}/protection"
+    assert api.post(elsewhere, json={"interval": [0, 1]}).status_code == 404
+
+
 def test_of_simultaneous_writes_against_one_version_one_wins(stored_api):
     session = create(stored_api, "linear", operators=[[[1]]], rho=0, tau=100)
 

@@ -37,6 +37,7 @@ def held(monkeypatch):
         return decide(state, update, **options)
 
     monkeypatch.setattr(operations, "decide_update", decide_when_released)
+    monkeypatch.setattr(limits.Quota, "is_trivial", lambda *_: False)
     return work
 
 

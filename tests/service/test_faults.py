@@ -29,10 +29,15 @@ def test_kill_9_during_writes_loses_nothing_acknowledged(launch, database_url, t
     counter = create(server.api, "linear", **COUNTER)
     curve = create(server.api, "spline", domain=[0, 1000], cells=5000)
     steps, batches = [], []
+    crowd = {create(server.api, "linear", **COUNTER): 0 for _ in range(8)}
 
     def keep_stepping():
         while True:
             steps.append(ok(server.api.post(f"{counter}/updates", json=STEP)))
+
+    def keep_stepping_alone(session):
+        while True:
+            crowd[session] = ok(server.api.post(f"{session}/updates", json=STEP))["version"]
 
     def keep_learning():
         for start in itertools.count(step=5):
@@ -40,14 +45,16 @@ def test_kill_9_during_writes_loses_nothing_acknowledged(launch, database_url, t
             batch = {"x": x.tolist(), "y": (2 + np.sin(x)).tolist(), "protect": [start, start + 3]}
             batches.append(ok(server.api.post(f"{curve}/observations", json=batch)))
 
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor(16) as pool:
         writers = [pool.submit(work) for work in (keep_stepping, keep_stepping, keep_learning)]
+        writers += [pool.submit(keep_stepping_alone, session) for session in crowd]
         wait_until(lambda: len(steps) > 30 and len(batches) > 3)
         server.kill()
     assert all(isinstance(writer.exception(), httpx.TransportError) for writer in writers)
 
     api = launch(database_url=database_url).ready().api
     assert len(steps) <= count(api, counter) <= len(steps) + 2
+    assert all(count(api, session) - answered in (0, 1) for session, answered in crowd.items())
     version = ok(api.get(curve))["version"]
     assert batches[-1]["version"] == len(batches) <= version
     assert ok(api.get(f"{curve}/statistics"))["rows"] == 50 * version

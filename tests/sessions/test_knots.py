@@ -1,5 +1,6 @@
 """Inserted knots, wider domains, `monotone` and labels: stored, served, exported and verified."""
 
+import asyncio
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 from scipy.interpolate import BSpline
 
 from retcert.kinds.spline.kind import Spline
+from retcert.sessions.deciding import Proposal, decide
 from retcert.sessions.exporting import export_session
 from retcert.sessions.limits import Capacity, Quota
 from retcert.sessions.service import Sessions, WriteOptions
@@ -51,7 +53,8 @@ def refined(tmp_path_factory):
         definition["carrier"] = {"table": {"x": [0, 3e3], "y": [0, 1]}}
         session = sessions.create(definition, WriteOptions(), quota)["id"]
         for span in STAGES:
-            sessions.decide(session, "observations", stage(span, versions), WriteOptions())
+            proposal = Proposal("observations", stage(span, versions))
+            asyncio.run(decide(sessions, session, proposal, WriteOptions()))
         with export_session(sessions, session, None, quota) as file:
             file.seek(0)
             return file.read(), versions

@@ -1,3 +1,4 @@
+import asyncio
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,13 +9,14 @@ import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
 
 from retcert.decision import Reason
-from retcert.errors import UnavailableError
+from retcert.errors import NotFoundError, StaleVersionError, UnavailableError
 from retcert.kinds.linear.kind import Linear
 from retcert.kinds.spline.kind import Spline
 from retcert.linear import decision as linear
+from retcert.sessions.deciding import Proposal, decide
 from retcert.sessions.limits import Capacity, Quota
 from retcert.sessions.service import Sessions, WriteOptions
 from retcert.sessions.states import StateCache
@@ -23,6 +25,7 @@ from retcert.spline import decision as spline
 from retcert.spline.proof.update import Update
 from retcert.store import paged_records, sessions, tables
 from retcert.store.database import Database
+from retcert.store.idempotency import IdempotencyKey
 from retcert.store.records import pack, unpack
 from retcert.store.schema import VERSION_TABLE, migrate
 from retcert.store.sessions import pass_turn
@@ -41,6 +44,18 @@ def new_session(kind, database, **definition):
     sessions = Sessions(kind, database, StateCache(0))
     quota = Quota(Settings(), Capacity(2**40))
     return sessions, sessions.create(definition | {"name": None}, WriteOptions(), quota)["id"]
+
+
+def submit(sessions, session, propose, **options):
+    proposal = Proposal("update", propose, is_quick=lambda state: propose is step)
+    return asyncio.run(decide(sessions, session, proposal, WriteOptions(**options)))
+
+
+@pytest.fixture
+def replica(database, database_url):
+    """Linear sessions as another process has them, with a cache."""
+    with closing(Database(database_url)) as opened:
+        yield Sessions(Linear(), opened, StateCache(2**20))
 
 
 def stored_bytes(database):
@@ -100,12 +115,7 @@ def test_operators_are_stored_once(database):
     operators = np.random.default_rng(0).normal(size=(3, 100, 50))
     sessions, session = new_session(Linear(), database, operators=operators, rho=1, tau=1e9)
     for _ in range(10):
-        sessions.decide(
-            session,
-            "update",
-            lambda s: linear.decide_update(s, np.ones(50), on_excess="reject"),
-            WriteOptions(),
-        )
+        submit(sessions, session, step)
     assert sessions.state(session).coefficients.tolist() == [10] * 50
     assert stored_bytes(database) < 1.15 * operators.nbytes
 
@@ -115,9 +125,7 @@ def test_a_sparse_update_to_a_large_spline_stores_about_what_it_changed(database
     before = stored_bytes(database)
     for index in range(10):
         update = Update(np.array([index, 90_000 + index]), np.ones(2))
-        sessions.decide(
-            session, "update", lambda s, u=update: spline.decide_update(s, u), WriteOptions()
-        )
+        submit(sessions, session, lambda s, u=update: spline.decide_update(s, u))
     assert sessions.state(session).coefficients.sum() == 20
     assert stored_bytes(database) - before < 10 * 500
 
@@ -126,10 +134,10 @@ def test_a_sparse_update_to_a_large_spline_stores_about_what_it_changed(database
 
 
 def step(state):
-    return linear.decide_update(state, np.ones(1), on_excess="reject")
+    return linear.decide_update(state, np.ones_like(state.coefficients), on_excess="reject")
 
 
-def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(database):
+def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(database, replica):
     counter = {"operators": [[[1]]], "rho": 0, "tau": 1e9}
     (sessions, busy), (_, other) = (new_session(Linear(), database, **counter) for _ in range(2))
     judged, landed = [], threading.Event()
@@ -137,13 +145,13 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
     def keep_stepping():
         steps = 0
         while not landed.is_set():
-            steps += sessions.decide(busy, "update", step, WriteOptions())["accepted"]
+            steps += submit(replica, busy, step)["accepted"]
         return steps
 
     def slow_step(state):
         judged.append(state.version)
         assert len(judged) < 6
-        sessions.decide(other, "update", step, WriteOptions())
+        submit(sessions, other, step)
         if len(judged) == 1:
             wait_until(lambda: sessions.state(busy).version > state.version)
         time.sleep(0.2)
@@ -152,7 +160,7 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
     with ThreadPoolExecutor() as pool:
         quick = pool.submit(keep_stepping)
         try:
-            sessions.decide(busy, "update", slow_step, WriteOptions())
+            submit(sessions, busy, slow_step)
         finally:
             landed.set()
     assert sessions.state(busy).coefficients.tolist() == [quick.result() + 1]
@@ -160,11 +168,45 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
         assert session.row.turn is None
 
 
+def test_a_quick_write_reads_nothing_and_yet_never_acts_on_an_outdated_cache(database, replica):
+    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=5.5)
+    key = IdempotencyKey("key", "request", 60)
+    submit(replica, session, step)
+    reads = []
+    event.listen(replica.database.backend.reader, "begin", reads.append)
+    first = submit(replica, session, step, idempotency_key=key)
+    assert (first["version"], reads) == (2, [])
+    assert pack(submit(replica, session, step, idempotency_key=key)) == pack(first)
+
+    assert replica.state(session).version == 2
+    submit(sessions, session, step)
+    assert submit(replica, session, step, versions=frozenset("3"))["version"] == 4
+    submit(sessions, session, step)
+    with pytest.raises(StaleVersionError):
+        submit(replica, session, step, versions=frozenset("4"))
+    assert submit(replica, session, step)["reason"] == "over_budget"
+    assert len(sessions.history(session, 0, 100)["items"]) == 6
+
+    sessions.delete(session, WriteOptions())
+    with pytest.raises(NotFoundError):
+        submit(replica, session, step)
+
+
+def test_a_quick_write_waits_for_a_turn_that_its_cache_does_not_know(database, replica):
+    _, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
+    submit(replica, session, step)
+    with database.writing() as connection:
+        pass_turn(connection, session, None, "slow", 0.1)
+    started = time.monotonic()
+    assert submit(replica, session, step)["version"] == 2
+    assert time.monotonic() - started > 0.1
+
+
 def test_the_turn_of_a_writer_that_died_lapses(database):
     sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
     with database.writing() as connection:
         pass_turn(connection, session, None, "dead", 0.1)
-    assert sessions.decide(session, "update", step, WriteOptions())["version"] == 1
+    assert submit(sessions, session, step)["version"] == 1
 
 
 def test_a_read_only_postgresql_is_an_outage(postgres):
@@ -183,7 +225,7 @@ def test_a_failure_late_in_a_commit_leaves_no_trace(database, monkeypatch):
         return linear.decide_observations(state, x[:, None], x, method="optimal", ridge=None)
 
     with pytest.raises(ZeroDivisionError):
-        sessions.decide(session, "observations", learn, WriteOptions())
+        submit(sessions, session, learn)
     assert (sessions.state(session).version, stored_bytes(database)) == (0, before)
 
 
@@ -198,5 +240,5 @@ def test_the_commit_refuses_an_acceptance_that_its_certificate_does_not_support(
         )
 
     with pytest.raises(AssertionError, match="without a certificate"):
-        sessions.decide(session, "update", overstep, WriteOptions())
+        submit(sessions, session, overstep)
     assert (sessions.state(session).version, stored_bytes(database)) == (0, before)

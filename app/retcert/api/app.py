@@ -1,5 +1,6 @@
 """Creates the FastAPI application, and opens its database when it starts."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import cache
@@ -72,6 +73,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.sessions = {name: Sessions(KINDS[name], database, states) for name in KINDS}
         app.state.signer = _signer(settings)
         app.state.jobs = Jobs(database, settings)
+        # Each full collection would otherwise go through all that the libraries have loaded.
+        gc.freeze()
         yield
 
 

@@ -24,9 +24,13 @@ Result = TypeVar("Result")
 _SMALL_BYTES = 128 * 1024
 
 
-async def _quota(request: Request) -> Quota:
+def quota_of(request: Request) -> Quota:
     quota: Quota = request.state.quota
     return quota
+
+
+async def _quota(request: Request) -> Quota:
+    return quota_of(request)
 
 
 RequestQuota = Annotated[Quota, Depends(_quota)]
@@ -61,7 +65,7 @@ class Decoder:
         return self.csv_form.parameters if self.csv_form else {}
 
     async def __call__(self, request: Request) -> models.Request:
-        quota = await _quota(request)
+        quota = quota_of(request)
         body = await _whole_body(request, quota, hashed=self.hashed)
         fields = await self._decode(request, body, quota)
         array_bytes = sum(getattr(value, "nbytes", 0) for value in vars(fields).values())

@@ -7,9 +7,12 @@ from starlette.types import Message, Receive
 
 from retcert.sessions.limits import Quota
 
+_GRACE_SECONDS = 0.05
+"""Most requests are answered sooner, and so are spared the task that listens."""
+
 
 class DisconnectWatch:
-    """Listens on a request's connection, from the end of its body to the start of its answer.
+    """Listens on a request's connection, from soon after its body to the start of its answer.
 
     Cancelling `scope` takes the request out of the queues on the event loop: those for a thread
     and for a session's writes. It leaves a running thread to finish, so no commit is cut short.
@@ -30,8 +33,8 @@ class DisconnectWatch:
         return message
 
     def start(self) -> None:
-        # A quick request is answered before the loop's next turn, and so is spared the task.
-        self._listening = self._listening or asyncio.get_running_loop().call_soon(self._spawn)
+        if self._listening is None:
+            self._listening = asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._spawn)
 
     def stop(self) -> None:
         if self._listening is not None:

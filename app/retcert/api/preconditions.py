@@ -1,11 +1,8 @@
-"""Reads If-Match, Idempotency-Key and dry_run, and queues the writes to one session."""
+"""Reads If-Match, Idempotency-Key and dry_run into the options of a write."""
 
-import asyncio
 import hashlib
-from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Annotated
-from weakref import WeakValueDictionary
 
 from fastapi import Depends, Header, Path, Query, Request
 
@@ -39,8 +36,6 @@ KeyHeader = Annotated[
     ),
 ]
 DryRun = Annotated[bool, Query(description="Decide, but store nothing.")]
-
-_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 def writer(request: Request) -> str | None:
@@ -91,18 +86,13 @@ async def _to_fork(
 
 async def _to_decide(
     request: Request, dry_run: DryRun = False, if_match: IfMatch = None, key: KeyHeader = None
-) -> AsyncIterator[WriteOptions]:
+) -> WriteOptions:
     if dry_run:
-        yield _conditional(WriteOptions(dry_run=True), request)
-        return
-    options = await _to_fork(request, if_match, key)
-    # The store alone keeps writes in order. Queueing them here spares it the wasted attempts,
-    # and keeps one busy session from filling the thread pool.
-    async with _turns.setdefault(request.path_params["id"], asyncio.Lock()):
-        yield options
+        return _conditional(WriteOptions(dry_run=True), request)
+    return await _to_fork(request, if_match, key)
 
 
 ToCreate = Annotated[WriteOptions, Depends(_to_create)]
 ToDelete = Annotated[WriteOptions, Depends(_to_delete)]
 ToFork = Annotated[WriteOptions, Depends(_to_fork)]
-ToDecide = Annotated[WriteOptions, Depends(_to_decide, scope="function")]
+ToDecide = Annotated[WriteOptions, Depends(_to_decide)]

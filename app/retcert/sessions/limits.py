@@ -23,11 +23,6 @@ class Cost(NamedTuple):
     cells: int = 0
     """The size of a grid that the request would make."""
 
-    @property
-    def is_trivial(self) -> bool:
-        """Say whether the work takes less time than a trip to another thread."""
-        return self.operations < 2e6 and self.floats < 1e5
-
     def plus(self, other: "Cost") -> "Cost":
         floats, operations = self.floats + other.floats, self.operations + other.operations
         return Cost(floats, operations, max(self.cells, other.cells))
@@ -108,6 +103,10 @@ class Quota:
                 f" {self.limits.max_body_bytes:d}"
             )
         self.reserve(size)
+
+    def is_trivial(self, cost: Cost) -> bool:
+        """Say whether this work on the request's body takes less time than a trip to a thread."""
+        return cost.operations < 2e6 and cost.floats + self._reserved / 8 < 1e5
 
     def charge(self, cost: Cost) -> None:
         """Admit a piece of work, or refuse it. Pieces follow one another, so they share memory.

@@ -1,23 +1,17 @@
-"""The one path by which sessions are written, and the reads beside it.
+"""Creates, forks, reads and deletes the sessions of one kind. deciding.py changes them."""
 
-    load the state -> propose and decide -> commit state and history in one transaction -> answer
-
-Deciding holds no lock, so a slow fit holds up nobody. The commit goes through only if the state is
-still the one that was judged; if not, the write starts again from the new state.
-"""
-
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic
+from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
-from retcert import metrics
 from retcert.decision import Decision, Reason
 from retcert.errors import NotFoundError, StaleVersionError
-from retcert.sessions.contention import WriteTurn
 from retcert.sessions.kind import State, StoredKind
 from retcert.sessions.limits import Quota
 from retcert.sessions.reading import SessionReader
@@ -31,12 +25,7 @@ from retcert.store.sessions import SessionRow
 from retcert.wire import sessions as wire
 from retcert.wire.models import Answer
 
-Report: TypeAlias = Callable[[State, Any], Answer]
-"""Makes an answer from the next state and the decision."""
-
 _PAGE_BYTES = 8 * 2**20
-_ENTRY_NUMBER = "history_entry"
-"""The one field of a receipt for a shortened entry, whose answer would be as long as it was."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +59,12 @@ class Sessions(Generic[State]):
         self.kind = kind
         self.database = database
         self.states = States(kind, cache)
+        self._queues = WeakValueDictionary[str, asyncio.Lock]()
 
     @contextmanager
     def reading(self, session_id: str) -> Iterator[SessionReader[State]]:
         with self.database.reading() as connection:
-            yield self._reader(connection, session_id)
+            yield self.reader(connection, session_id)
 
     def state(self, session_id: str, version: int | None = None) -> State:
         with self.reading(session_id) as session:
@@ -98,55 +88,9 @@ class Sessions(Generic[State]):
         last = items[-1]["number"] if items else after
         return {"items": items, "next": str(last) if last < session.row.entries else None}
 
-    def decide(
-        self,
-        session_id: str,
-        action: wire.Action,
-        propose: Callable[[State], tuple[Decision[Any, Any], State]],
-        options: WriteOptions,
-        report: Report[State] | None = None,
-        annotate: Callable[[Record], Record] = lambda record: record,
-    ) -> Record:
-        """Record what `propose` decides. Answer with that decision, or with the `report` on it.
-
-        `annotate` may add to the record what only the transport knows, such as lines of a file.
-        """
-        turn = WriteTurn(self.database, session_id)
-
-        def attempt() -> Record:
-            with self.database.reading() as connection:
-                if (earlier := idempotency.find(connection, options.idempotency_key)) is not None:
-                    return self._answer_again(connection, session_id, earlier, report)
-                seen = self._row(connection, session_id)
-                options.require_fresh(seen)
-                if not options.dry_run:
-                    turn.yield_to_others(seen)
-                before = self.states.load(connection, seen)
-
-            decision, after = propose(before)
-            record = annotate(self.record(decision, after.version))
-            answer = record if report is None else report(after, decision).model_dump()
-            if options.dry_run:
-                return answer | {"version": before.version}
-
-            stored = self.kind.shorten(record, before)
-            entry = _entry(stored | self.kind.history_fields(before, after), action, options)
-
-            def write(connection: Connection) -> None:
-                if decision.accepted:
-                    row = self.states.advance(connection, seen, before, after, len(entry))
-                else:
-                    row = sessions.claim_entry(connection, seen)
-                made_version = row.version if decision.accepted else None
-                history.append(connection, row.number, [(row.entries, made_version, entry)])
-                receipt = answer if stored is record else {_ENTRY_NUMBER: row.entries}
-                idempotency.keep(connection, options.idempotency_key, row.id, receipt)
-
-            self.database.commit(write)
-            metrics.DECISIONS.labels(self.kind.name, action, decision.reason).inc()
-            return answer
-
-        return turn.retry(attempt)
+    def queue(self, session_id: str) -> asyncio.Lock:
+        """Return the lock on which this process's writes to a session wait for one another."""
+        return self._queues.setdefault(session_id, asyncio.Lock())
 
     def delete(self, session_id: str, options: WriteOptions) -> None:
         with self.database.writing(use_reserve=True) as connection:
@@ -178,7 +122,7 @@ class Sessions(Generic[State]):
         quota.require_upkeep(self.kind.upkeep(start), self.kind.upkeep(state))
         origin = request.origin(source.id, state.version, latest=state.version == source.version)
         decision = replace(decision, reason=Reason.FORKED, finding=origin.in_words())
-        entry = _entry(
+        entry = history_entry(
             self.record(decision, 0), "fork", replace(options, note=request.note), origin
         )
 
@@ -210,19 +154,7 @@ class Sessions(Generic[State]):
         with self.database.reading() as connection:
             return idempotency.find(connection, options.idempotency_key)
 
-    def _answer_again(
-        self, connection: Connection, session_id: str, receipt: Record, report: Report[State] | None
-    ) -> Record:
-        """Return the answer that a receipt holds, or make it again from the entry that it names."""
-        if _ENTRY_NUMBER not in receipt:
-            return receipt
-        session = self._reader(connection, session_id)
-        (entry,) = session.entries(receipt[_ENTRY_NUMBER] - 1, 1)
-        decision: Answer = self.kind.schemas.decision.model_validate(entry)
-        answer = decision if report is None else report(session.state(entry["version"]), decision)
-        return answer.model_dump()
-
-    def _reader(self, connection: Connection, session_id: str) -> SessionReader[State]:
+    def reader(self, connection: Connection, session_id: str) -> SessionReader[State]:
         return SessionReader(self.kind, connection, self.states, self._row(connection, session_id))
 
     def _row(self, connection: Connection, session_id: str) -> SessionRow:
@@ -244,7 +176,7 @@ class Sessions(Generic[State]):
         return answer.model_dump()
 
 
-def _entry(
+def history_entry(
     decision: Record, action: wire.Action, options: WriteOptions, origin: wire.Origin | None = None
 ) -> bytes:
     circumstances = {

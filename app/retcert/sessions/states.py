@@ -19,7 +19,7 @@ _CACHE_OVERHEAD = 4096
 
 
 class _Cached(NamedTuple):
-    stamp: str
+    row: SessionRow
     state: Any
     footprint: int
 
@@ -38,7 +38,7 @@ class StateCache:
     def put(self, row: SessionRow, state: object, footprint: int) -> None:
         # A state larger than the whole cache is refused, and is simply loaded each time.
         with self._lock, suppress(ValueError):
-            self._entries[row.id] = _Cached(row.stamp, state, footprint + _CACHE_OVERHEAD)
+            self._entries[row.id] = _Cached(row, state, footprint + _CACHE_OVERHEAD)
 
     def drop(self, session_id: str) -> None:
         with self._lock:
@@ -69,6 +69,11 @@ class States(Generic[State]):
         # One at a time: a crowd after a restart would each load a copy before any is paid for.
         with self._cold_load:
             return self._load(connection, row, version)
+
+    def last_seen(self, session_id: str) -> tuple[SessionRow, State] | None:
+        """Return the row and the state from the cache alone. They may be out of date."""
+        cached = self._cache.get(session_id)
+        return (cached.row, cached.state) if cached and cached.row.kind == self._kind.name else None
 
     def create(
         self,
@@ -109,14 +114,14 @@ class States(Generic[State]):
 
     def _load(self, connection: Connection, row: SessionRow, version: int | None) -> State:
         cached = self._cache.get(row.id)
-        if cached is not None and cached.stamp == row.stamp and version in (None, row.version):
+        if cached is not None and cached.row.stamp == row.stamp and version in (None, row.version):
             state: State = cached.state
             return state
         if version is not None and version > row.version:
             raise NotFoundError(f"Session {row.id} has versions 0 to {row.version}, not {version}")
         # A state that is out of date still has the right definition, which may be large.
         base = self._define(connection, row) if cached is None else cached.state
-        if cached is None or cached.stamp != row.stamp:
+        if cached is None or cached.row.stamp != row.stamp:
             base = self._kind.with_attachments(base, self._attachments(connection, row))
         if version is not None and version < row.version:
             return self._replay(connection, row, base, version)

@@ -5,12 +5,15 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from anyio import CancelScope, CapacityLimiter, to_thread
 from sqlalchemy import Connection, exc, make_url
 
 from retcert.errors import RetcertError, StartupError, UnavailableError
 from retcert.store.backend import Backend
 from retcert.store.group_commit import GroupCommit, Write
 from retcert.store.sqlite import Sqlite
+
+_MOST_COMMITTERS = 128
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +50,8 @@ class Database:
                 )
         self.url = self.backend.url
         self._group = GroupCommit(self.writing)
+        # Threads of their own, so that what is decided does not queue behind what is not.
+        self._committers = CapacityLimiter(_MOST_COMMITTERS)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -65,13 +70,16 @@ class Database:
             self.backend.begin_write(connection, use_reserve=use_reserve)
             yield connection
 
-    def commit(self, write: Write) -> None:
-        """Make a `write` as in `writing`. It may share its transaction, and may be run again."""
-        if self.backend.writes_overlap:
-            with self.writing() as connection:
-                write(connection)
-        else:
-            self._group.commit(write)
+    async def commit(self, write: Write) -> None:
+        """Make a `write` as in `writing`, even if the caller is cancelled meanwhile.
+
+        It may share its transaction, and may be run again.
+        """
+        with CancelScope(shield=True):
+            if self.backend.writes_overlap:
+                await to_thread.run_sync(self._commit_alone, write, limiter=self._committers)
+            else:
+                await self._group.commit(write)
 
     @contextmanager
     def writing_exclusively(self) -> Iterator[Connection]:
@@ -83,6 +91,10 @@ class Database:
     def close(self) -> None:
         for engine in (self.backend.reader, self.backend.writer, self.backend.library_engine):
             engine.dispose()
+
+    def _commit_alone(self, write: Write) -> None:
+        with self.writing() as connection:
+            write(connection)
 
 
 @contextmanager

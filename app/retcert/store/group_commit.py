@@ -1,6 +1,6 @@
 """Lets writes that arrive together share one transaction, and so one flush of the disk."""
 
-import threading
+import asyncio
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -14,46 +14,43 @@ Write: TypeAlias = Callable[[Connection], object]
 @dataclass(eq=False)
 class _Waiter:
     write: Write
-    woken: threading.Event = field(default_factory=threading.Event)
-    """Set once the write has ended, or when its thread is to lead the next group."""
-    ended: bool = False
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
     error: BaseException | None = None
 
 
 class GroupCommit:
-    """One caller at a time leads: it makes its own write, and all that queued up before it began.
+    """Writes queue on the event loop, and one thread at a time commits all that have queued up.
 
     No write waits for company: one that is alone is committed at once.
     """
 
     def __init__(self, writing: Callable[[], AbstractContextManager[Connection]]) -> None:
         self._writing = writing
-        self._lock = threading.Lock()
         self._queue: list[_Waiter] = []
-        """The first is the leader. A write stays here until it has ended."""
+        self._draining: asyncio.Task[None] | None = None
 
-    def commit(self, write: Write) -> None:
+    async def commit(self, write: Write) -> None:
         """Return once `write` is on disk, or raise. It may be run, undone and run again."""
-        waiter = _Waiter(write)
-        with self._lock:
-            self._queue.append(waiter)
-            self._queue[0].woken.set()
-        waiter.woken.wait()
-        if not waiter.ended:
-            self._lead(self._queue.copy())
+        self._queue.append(waiter := _Waiter(write))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        await waiter.ended.wait()
         if waiter.error is not None:
             raise waiter.error
 
-    def _lead(self, group: list[_Waiter]) -> None:
-        pending = group
-        while pending:
-            pending = self._attempt(pending)
-        with self._lock:
-            del self._queue[: len(group)]
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._queue:
+            group, self._queue = self._queue, []
+            pending = group
+            try:
+                while pending:
+                    pending = await loop.run_in_executor(None, self._attempt, pending)
+            except RuntimeError as no_thread:
+                for waiter in pending:
+                    waiter.error = no_thread
             for waiter in group:
-                waiter.ended = True
-            for waiter in self._queue[:1] + group:
-                waiter.woken.set()
+                waiter.ended.set()
 
     def _attempt(self, group: list[_Waiter]) -> list[_Waiter]:
         """Run one transaction. If a write fails, return the others, which were undone with it."""

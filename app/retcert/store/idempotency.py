@@ -3,12 +3,18 @@
 import time
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, exc, insert, select
+from sqlalchemy import Connection, bindparam, delete, exc, insert, select
 
 from retcert.errors import InvalidInputError
 from retcert.store.database import WriteRaceError
 from retcert.store.records import Record, pack, unpack
 from retcert.store.tables import receipts
+
+_FIND = select(receipts.c.request, receipts.c.record).where(
+    receipts.c.key == bindparam("key"), receipts.c.expires_at > bindparam("now")
+)
+_EXPIRE = delete(receipts).where(receipts.c.expires_at <= bindparam("now"))
+_KEEP = insert(receipts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +29,7 @@ class IdempotencyKey:
 def find(connection: Connection, idempotency_key: IdempotencyKey | None) -> Record | None:
     if idempotency_key is None:
         return None
-    query = select(receipts.c.request, receipts.c.record).where(
-        receipts.c.key == idempotency_key.key, receipts.c.expires_at > time.time()
-    )
-    row = connection.execute(query).first()
+    row = connection.execute(_FIND, {"key": idempotency_key.key, "now": time.time()}).first()
     if row is None:
         return None
     if row.request != idempotency_key.request:
@@ -44,7 +47,7 @@ def keep(
     if idempotency_key is None:
         return
     now = time.time()
-    connection.execute(delete(receipts).where(receipts.c.expires_at <= now))
+    connection.execute(_EXPIRE, {"now": now})
     values = {
         "key": idempotency_key.key,
         "request": idempotency_key.request,
@@ -53,7 +56,7 @@ def keep(
         "record": pack(answer),
     }
     try:
-        connection.execute(insert(receipts), values)
+        connection.execute(_KEEP, values)
     except exc.IntegrityError:
         raise WriteRaceError from None
 

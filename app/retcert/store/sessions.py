@@ -39,6 +39,7 @@ _FIND = select(sessions).where(
 _ADVANCE = (
     update(sessions)
     .where(sessions.c.id == bindparam("seen_id"), sessions.c.stamp == bindparam("seen_stamp"))
+    .where(sessions.c.turn.is_(None) | (sessions.c.turn == bindparam("seen_turn")))
     .values(entries=sessions.c.entries + 1)
     .returning(sessions)
 )
@@ -95,7 +96,10 @@ def create(
 
 
 def claim_entry(connection: Connection, seen: SessionRow) -> SessionRow:
-    """Count one more entry. Raise `WriteRaceError` if the state is no longer the one `seen`."""
+    """Count one more entry.
+
+    Raise `WriteRaceError` if, since it was `seen`, the state has changed or the turn was taken.
+    """
     return _advance(connection, seen, {"backlog": seen.backlog})
 
 
@@ -126,7 +130,7 @@ def remove(connection: Connection, head: SessionRow) -> None:
 
 
 def _advance(connection: Connection, seen: SessionRow, changes: dict[str, object]) -> SessionRow:
-    condition = {"seen_id": seen.id, "seen_stamp": seen.stamp}
+    condition = {"seen_id": seen.id, "seen_stamp": seen.stamp, "seen_turn": seen.turn}
     row = connection.execute(_ADVANCE, condition | changes).first()
     if row is None:
         raise WriteRaceError

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from retcert.api.bodies import RequestQuota, decoded, run
+from retcert.api.bodies import decoded, quota_of, run
 from retcert.api.etags import not_modified
 from retcert.api.parameters import Cursor, Limit, Version
 from retcert.api.preconditions import IfNoneMatch, SessionId, ToDecide
@@ -16,6 +16,8 @@ from retcert.api.responses import BINARY, download, respond, respond_in_columns
 from retcert.api.routing import sessions_of
 from retcert.errors import VersionRequiredError
 from retcert.kinds.base import Calculation, Change, Document, Kind, Operation, PagedQuery, Query
+from retcert.sessions import deciding
+from retcert.sessions.limits import Cost
 from retcert.store.records import Record
 from retcert.wire.formats import npz
 from retcert.wire.formats.table.origin import LINES_HEADER, ranges
@@ -44,15 +46,15 @@ class _Route:
 
     def add_calculation(self) -> None:
         async def calculate(
-            body: Annotated[Any, decoded(self._request_model)], quota: RequestQuota
+            request: Request, body: Annotated[Any, decoded(self._request_model)]
         ) -> Response:
-            cost = self.operation.cost(body)
+            quota, cost = quota_of(request), self.operation.cost(body)
 
             def answer() -> Response:
                 quota.charge(cost)
                 return respond(self.function(body))
 
-            return await run(answer, quick=cost.is_trivial)
+            return await run(answer, quick=quota.is_trivial(cost))
 
         self._add(calculate, "", _answer_model(self.function))
 
@@ -61,14 +63,13 @@ class _Route:
             request: Request,
             session_id: SessionId,
             body: Annotated[Any, decoded(self._request_model, also_csv=query.takes_table)],
-            quota: RequestQuota,
         ) -> Response:
             sessions = sessions_of(request, self.kind.name)
             if unchanged := not_modified(request, sessions, session_id):
                 return unchanged
             state = sessions.state(session_id, getattr(body, "version", None))
             arguments = (state,) if body is None else (state, body)
-            quota.charge(query.cost(*arguments))
+            quota_of(request).charge(query.cost(*arguments))
             answer = self.function(*arguments)
             if isinstance(answer, Document):
                 return download(*answer)
@@ -86,13 +87,12 @@ class _Route:
         def read(
             request: Request,
             session_id: SessionId,
-            quota: RequestQuota,
             cursor: Cursor = "0",
             limit: Limit = 100,
             version: Version = None,
         ) -> Response:
             state = sessions_of(request, self.kind.name).state(session_id, version)
-            quota.charge(self.operation.cost(state, int(cursor), limit))
+            quota_of(request).charge(self.operation.cost(state, int(cursor), limit))
             return respond(self.function(state, int(cursor), limit))
 
         self._add(read, "/sessions/{id}", _answer_model(self.function))
@@ -100,13 +100,14 @@ class _Route:
     def add_change(self, change: Change) -> None:
         decoder = decoded(self._request_model, also_csv=change.takes_table, hashed=True)
 
-        def decide(
+        async def decide(
             request: Request,
             session_id: SessionId,
             body: Annotated[Any, decoder],
             options: ToDecide,
-            quota: RequestQuota,
         ) -> Response:
+            quota = quota_of(request)
+
             def propose(state: Any) -> Any:
                 why = change.needs_version and change.needs_version(state)
                 if why and options.versions is None:
@@ -117,15 +118,16 @@ class _Route:
                     quota.require_upkeep(self.kind.upkeep(after), self.kind.upkeep(state))
                 return decision, after
 
+            def is_quick(state: Any) -> bool:
+                holding = Cost(self.kind.footprint(state) / 8)
+                return quota.is_trivial(change.cost(state, body).plus(holding))
+
             sessions = sessions_of(request, self.kind.name)
             options = replace(options, note=body.note, sha256=request.state.body_digest)
             annotate = partial(self._with_lines, request)
-            return _respond_to_table(
-                sessions.decide(
-                    session_id, change.action, propose, options, change.report, annotate
-                ),
-                request,
-            )
+            proposal = deciding.Proposal(change.action, propose, change.report, annotate, is_quick)
+            answer = await deciding.decide(sessions, session_id, proposal, options)
+            return _respond_to_table(answer, request)
 
         model = _answer_model(change.report) if change.report else self.kind.schemas.decision
         refusals = {
