@@ -75,6 +75,13 @@ def test_on_a_phone_the_verdict_and_the_whole_plot_are_in_sight(server, visit):
     for part in (page.get_by_text("touches_protected"), page.locator("svg:visible").first):
         box = part.bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 390
+    overhang = """svg => {
+        const outer = svg.getBoundingClientRect();
+        return [...svg.querySelectorAll("text")].map(text => text.getBoundingClientRect()).map(
+            box => Math.max(outer.left - box.left, box.right - outer.right,
+                            outer.top - box.top, box.bottom - outer.bottom));
+    }"""
+    assert max(page.locator("svg:visible").first.evaluate(overhang)) <= 0
 
 
 def test_a_name_stays_text_in_the_pages_and_in_the_download(server, visit):

@@ -86,5 +86,6 @@ def test_of_very_many_readings_the_worst_is_drawn():
     residual[31_415] = 9
     state = SplineState.create(UnevenGrid.starting(0, 1))
     _, plot = curve_plots(state, Readings(x, residual, residual, x < 0), (0, 1), [])
+    assert "least and the greatest" in plot.caption
     (drawn,) = plot.series
     assert (drawn.y.max(), drawn.y.size < 1500) == (9, True)

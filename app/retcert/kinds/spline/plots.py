@@ -15,6 +15,7 @@ _PIXELS = 600
 _MARGIN = 0.04
 _DECADES = 100
 """An axis can turn logarithmic where its values differ by this factor."""
+_THINNED = " Where readings crowd, only those with the least and the greatest residual are drawn."
 
 
 class Readings(NamedTuple):
@@ -75,7 +76,7 @@ def curve_plots(
     residuals = Plot(
         "Residuals",
         "Each reading less the curve. The band is the curve's own uncertainty, so noisy readings"
-        " scatter beyond it.",
+        " scatter beyond it." + _THINNED * (drawn.size < readings.x.size),
         across,
         Axis(f"residual, {what}"),
         _present(

@@ -4,15 +4,18 @@ import io
 import math
 import re
 import threading
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 from typing import Any
 
 import numpy as np
-from matplotlib import style
+from matplotlib import rc_context, style
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from retcert.arrays import Floats
@@ -49,31 +52,57 @@ STYLE = {
     "legend.frameon": False,
 }
 
+_PAD, _LINE, _OVERHANG = 0.05, 0.21, 0.25
+"""In inches: around a drawing, of a line of its legend, and for the last label of the x axis."""
 _STYLE_LOCK = threading.Lock()
 """Matplotlib's settings are global."""
 
 
 def draw(chart: Chart) -> str:
     """Return two drawings, of the classes `wide` and `narrow`, for a page to choose between."""
-    return "".join(_draw(chart, name, width) for name, width in WIDTHS.items())
-
-
-def _draw(chart: Chart, css_class: str, width: float) -> str:
-    # The salt keeps one drawing's ids the same on every run, and apart from the next drawing's.
-    salt = {"svg.hashsalt": chart.title + css_class}
-    with _STYLE_LOCK, style.context(["default", STYLE | salt]):
-        figure = Figure(figsize=(width, 4.2), layout="constrained")
-        axes = figure.add_subplot()
+    with _STYLE_LOCK, style.context(["default", STYLE]):
+        figure = Figure(figsize=(WIDTHS["wide"], _height(chart)))
+        FigureCanvasSVG(figure)
+        axes = figure.add_axes((0, 0, 1, 1))
         if isinstance(chart, Plot):
             _plot(axes, chart)
         else:
-            figure.set_figheight(1.2 + len(chart.measures) * (0.22 + 0.06 * len(chart.columns)))
             _compare(axes, chart)
-        labels = axes.get_legend_handles_labels()[1]
-        room = int(width / (0.7 + 0.08 * max(map(len, labels), default=0)))
-        figure.legend(loc="outside upper center", ncols=max(room, 1))
-        document = io.StringIO()
-        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        return "".join(_svg(figure, name, chart.title) for name in _arrangements(figure, axes))
+
+
+def _height(chart: Chart) -> float:
+    """Return the height of the axes, without their labels, in inches."""
+    if isinstance(chart, Plot):
+        return 3.3
+    return 0.3 + len(chart.measures) * (0.22 + 0.06 * len(chart.columns))
+
+
+def _arrangements(figure: Figure, axes: Axes) -> Iterator[str]:
+    """Arrange a figure, which the axes fill, for each width in turn, and yield that one's name.
+
+    The axes keep their height, so their labels are measured once. Matplotlib's layout engines
+    measure them many times for each drawing, which takes longer than all the rest.
+    """
+    height, labels = figure.get_figheight(), axes.get_legend_handles_labels()[1]
+    boxes = (axis.get_tightbbox(for_layout_only=True) for axis in (axes.xaxis, axes.yaxis))
+    corner = Bbox.union([axes.bbox, *filter(None, boxes)]).min
+    left, bottom = _PAD - np.divide(corner, figure.dpi)
+    for name, width in WIDTHS.items():
+        columns = max(int(width / (0.7 + 0.08 * max(map(len, labels), default=0))), 1)
+        top = _PAD + _LINE * (1 + math.ceil(len(labels) / columns))
+        figure.set_size_inches(width, bottom + height + top)
+        place = Bbox.from_bounds(left, bottom, width - left - _OVERHANG, height)
+        axes.set_position(place.transformed(figure.dpi_scale_trans - figure.transFigure))
+        legend = figure.legend(loc="upper center", ncols=columns)
+        yield name
+        legend.remove()
+
+
+def _svg(figure: Figure, css_class: str, title: str) -> str:
+    document, metadata = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    # The salt keeps one drawing's ids the same on every run, and apart from the next drawing's.
+    with rc_context({"svg.hashsalt": title + css_class}):
         figure.savefig(document, format="svg", metadata=metadata)
     # HTML needs no prologue and no namespaces, and the ids of groups would repeat.
     element = f'<svg class="{css_class}"' + document.getvalue().partition("<svg")[2]
