@@ -1,5 +1,6 @@
 import tracemalloc
 import weakref
+from dataclasses import replace
 
 import cvxpy as cp
 import numpy as np
@@ -39,6 +40,10 @@ def least_distance(state, candidate, movable=None, weights=None):
     return cp.Problem(objective, constraints).solve(solver=cp.CLARABEL) * budget.tau
 
 
+def whitening(metric):
+    return np.vstack([np.eye(len(metric.units)), metric.rows]) * metric.units
+
+
 @pytest.mark.parametrize("eta", [0, 0.002, 0.3])
 @pytest.mark.parametrize(
     ("shape", "outputs", "rho"),
@@ -74,25 +79,38 @@ def test_the_projection_in_a_metric_holds_the_features_that_may_not_move(eta):
     metric = Metric.of(Design.of(Evidence.empty(12, 1).with_rows(x, x[:, :1]), movable))
     candidate = 20 * rng.normal(size=12) * movable
 
-    step, weights = projected(state, candidate, movable, metric).update, metric.whiten(np.eye(9))
+    step, weights = projected(state, candidate, movable, metric).update, whitening(metric)
     assert not step[:3].any()
     least = least_distance(state, candidate, movable, weights)
     assert np.linalg.norm(weights @ (step - candidate)[movable]) == pytest.approx(least, rel=1e-6)
 
 
+@pytest.mark.parametrize("eta", [0, 0.05])
 @pytest.mark.parametrize("intercept", [False, True])
-def test_with_eta_features_of_one_unit_need_few_axes(intercept):
+def test_the_projection_in_a_metric_of_few_rows_is_the_nearest(intercept, eta):
     rng = np.random.default_rng(1)
-    state, movable = random_session(rng, (2, 2, 40), 0.1, eta=0.05), np.ones(40, dtype=bool)
-    x = rng.normal(size=(12, 40))
+    state, movable = random_session(rng, (2, 2, 40), 0.1, eta=eta), np.ones(40, dtype=bool)
+    x = rng.normal(size=(12, 3)) @ np.sign(rng.normal(size=(3, 40))) + rng.normal(size=(12, 40))
     x[:, 0] = 3 if intercept else x[:, 0]
     metric = Metric.of(Design.of(Evidence.empty(40, 1).with_rows(x, x[:, :1]), movable))
-    candidate, weights = rng.normal(size=40), metric.whiten(np.eye(40))
-    assert len(metric.principal_axes(candidate[:, None])[0]) < 20
+    candidate, weights = rng.normal(size=40), whitening(metric)
 
     step = projected(state, candidate, movable, metric).update
     least = least_distance(state, candidate, movable, weights)
     assert np.linalg.norm(weights @ (step - candidate)) == pytest.approx(least, rel=1e-6)
+
+
+@pytest.mark.parametrize("mean", [0.0, 3.0, 1e5])
+def test_the_metric_does_not_depend_on_where_features_have_their_zero(mean):
+    rng = np.random.default_rng(0)
+    x, steps = rng.normal(size=(30, 6)), rng.normal(size=(6, 5))
+    x[:, 0], moved = 1, np.eye(6)
+    moved[0, 1:] = mean
+    lengths = []
+    for rows, same in (x, steps), (x @ moved, np.linalg.solve(moved, steps)):
+        design = Design.of(Evidence.empty(6, 1).with_rows(rows, x[:, :1]), np.ones(6, dtype=bool))
+        lengths.append(np.linalg.norm(whitening(Metric.of(design)) @ same, axis=0))
+    assert lengths[1] / lengths[1][0] == pytest.approx(lengths[0] / lengths[0][0], rel=1e-3)
 
 
 def test_a_candidate_only_just_outside_is_moved_no_further_than_it_must():
@@ -137,8 +155,23 @@ def test_a_session_factorises_once_and_gets_the_same_bits_as_a_cold_one(monkeypa
     assert budget() is None
 
 
+@pytest.mark.parametrize("eta", [0, 0.01])
+@pytest.mark.parametrize("intercept", [False, True])
+def test_a_fit_to_new_rows_of_like_features_factorises_no_operators(monkeypatch, intercept, eta):
+    rng = np.random.default_rng(0)
+    operators, x = rng.normal(size=(3, 4, 60)), rng.normal(size=(2, 40, 60))
+    x[..., 0] = 1 if intercept else x[..., 0]
+    y = x @ rng.normal(size=60)
+    _, warm = observe(session(operators, 0.1, eta=eta), x[0], y[0])
+    expected, _ = observe(replace(warm, budget=replace(warm.budget)), x[1], y[1])
+    monkeypatch.delattr(factors.QR, "revealing")
+    decision, _ = observe(warm, x[1], y[1])
+    assert decision.reason == "projected"
+    assert np.array_equal(decision.update, expected.update)
+
+
 @pytest.mark.parametrize("shape", [(3, 40, 130), (4, 200, 60), (12, 10, 100)])
-@pytest.mark.parametrize("method", ["project", "robust_null"])
+@pytest.mark.parametrize("method", ["project", "optimal", "robust_null"])
 def test_the_footprint_counts_what_a_session_keeps(shape, method):
     rng = np.random.default_rng(0)
     state, x = random_session(rng, shape, 0.01), rng.normal(size=(3, shape[2]))

@@ -5,6 +5,7 @@ An operation is one flop of a large matrix product, of which a core does some 3e
 """
 
 from retcert.arrays import Floats
+from retcert.linear.fitting.memo import kept_numbers
 from retcert.linear.fitting.pair_grams import pair_numbers
 from retcert.linear.fitting.projection import is_tractable
 from retcert.linear.state import LinearState
@@ -25,9 +26,8 @@ _RIDGES = 600
 
 def footprint(state: LinearState) -> int:
     evidence = 0 if state.evidence is None else state.evidence.factor.nbytes
-    # What fitting/memo.py may keep with the budget.
-    kept = 2 * state.budget.operators.nbytes + 8 * pair_numbers(state.budget)
-    return state.budget.operators.nbytes + kept + 4 * state.coefficients.nbytes + evidence
+    held = state.budget.operators.nbytes + 4 * state.coefficients.nbytes
+    return held + evidence + 8 * kept_numbers(state.budget)
 
 
 def upkeep(state: LinearState) -> Cost:

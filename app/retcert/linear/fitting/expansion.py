@@ -1,37 +1,9 @@
-"""States the projection problem, and computes its derivatives at an interior-point iterate."""
-
-from dataclasses import dataclass
+"""Computes the projection problem's derivatives at an interior-point iterate."""
 
 import numpy as np
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.factors import Cholesky
-from retcert.linear.fitting.pair_grams import PairGrams
-
-
-@dataclass(frozen=True, eq=False)
-class ProjectionProblem:
-    """Minimise sum_j weights_j ||u_j - target_j||^2 over u [q, k], such that for ||theta|| <= 1
-
-        ||(A_0 u + c_0) + sum theta_l (A_l u + c_l)|| + eta sqrt(||u||^2 + held^2) <= 1.
-
-    `operators` A is [r, m + 1, q], `offsets` c is [r, m + 1, k] and `weights` is [q, 1].
-    `start` [q, k] should not be far outside the constraint.
-    """
-
-    operators: Floats
-    offsets: Floats
-    weights: Floats
-    target: Floats
-    start: Floats
-    eta: float
-    held: float
-    pair_grams: PairGrams | None = None
-
-    @property
-    def is_centred(self) -> bool:
-        """Whether the worst case shrinks in proportion with u."""
-        return not (self.held or self.offsets.any())
+from retcert.linear.fitting.problem import Objective
 
 
 class Expansion:
@@ -43,38 +15,35 @@ class Expansion:
 
     def __init__(
         self,
-        problem: ProjectionProblem,
+        objective: Objective,
         point: Floats,
         axes: Floats,
         extra: float = 0.0,
         share: float = 1.0,
     ) -> None:
-        self.problem, self.point = problem, point
-        self.retained, self.count, size = problem.operators.shape
+        problem, self.point = objective.problem, point
+        self.problem, (size, outputs) = problem, point.shape
+        self.retained, self.count, _ = problem.operators.shape
         self.stack = problem.operators.reshape(-1, size)
         self.responses = self._respond(point) + self._rows(problem.offsets)
         self.gram = self.responses.dot(self.responses.T) / share
 
-        # Mixing within each retained row keeps the staircase of zeros that the frame leaves.
         mixing = axes.T / share**0.5
-        self.mixed = mixing @ problem.operators
+        self.hessian = objective.hessian(mixing, extra)
         forces = mixing.dot(self.responses).reshape(self.count, self.retained, -1)
-        self.forces = forces.swapaxes(0, 1).reshape(self.retained, -1)
-        stack, weights = self.mixed.reshape(-1, size), problem.weights + extra
-        pairs = problem.pair_grams
-        gram = None if pairs is None else pairs.weighted(mixing.T.dot(mixing))
-        self.hessian = Cholesky.of(stack, weights[:, 0], gram)
-        self.push = stack.T.dot(self.forces.reshape(len(stack), -1))
-        self.gradient = self._whiten(self.push + weights * point - problem.weights * problem.target)
+        forces = forces.swapaxes(1, 2).reshape(-1, self.retained)
+        products = forces.dot(problem.operators.reshape(self.retained, -1))
+        self.products = mixing @ products.reshape(self.count, outputs, self.count, size)
+        """[l, :, j] is mixed operator j, transposed, times mixed response l."""
+        self.push = self.products.trace(axis1=0, axis2=2).T
+        self.gradient = self._whiten(self.push + extra * point + objective.gradient(point))
 
     def slopes(self, rows: Indices, columns: Indices) -> Floats:
         """Return the gradients of the entries (`rows`, `columns`) of axes' @ `gram` @ axes."""
-        size, outputs = self.point.shape
-        products = self.forces.T.dot(self.mixed.reshape(self.retained, -1))
-        products = products.reshape(self.count, outputs, self.count, size)
-        slopes = products[rows, :, columns]
-        slopes += products[columns, :, rows]
-        return self.hessian.half_solve(slopes.reshape(-1, size).T).T.reshape(len(rows), -1)
+        slopes = self.products[rows, :, columns]
+        slopes += self.products[columns, :, rows]
+        slopes = self.hessian.half_solve(slopes.reshape(-1, len(self.point)).T)
+        return slopes.T.reshape(len(rows), -1)
 
     def unwhiten(self, step: Floats) -> tuple[Floats, float]:
         """Return the steps of the point and of the share that a whitened `step` stands for."""
@@ -110,12 +79,13 @@ class SplitExpansion(Expansion):
     """
 
     def __init__(
-        self, problem: ProjectionProblem, point: Floats, axes: Floats, share: float, barrier: float
+        self, objective: Objective, point: Floats, axes: Floats, share: float, barrier: float
     ) -> None:
+        problem = objective.problem
         self.share, self.rest, self.nominal = share, 1 - share, axes[0]
         self.spill = problem.eta**2 / self.rest
         price = self.nominal.dot(self.nominal)
-        super().__init__(problem, point, axes, self.spill * price, share)
+        super().__init__(objective, point, axes, self.spill * price, share)
         self.on_ball = axes.T.dot(self.gram).dot(axes)
         self.on_eta = self.spill * (np.vdot(point, point) + problem.held**2)
         self.gram[0, 0] += self.on_eta

@@ -1,11 +1,11 @@
 """QR and Cholesky factorisations from bare LAPACK, as wrappers are slow on small matrices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy.linalg.blas import dsyrk
-from scipy.linalg.lapack import dgeqp3, dgeqrt, dlantr, dormqr, dpotrf, dpotrs, dtrtrs
+from scipy.linalg.lapack import dgemqrt, dgeqp3, dgeqrt, dlantr, dpotrf, dpotrs, dtrtrs
 
 from retcert.arrays import Floats, Indices
 
@@ -28,34 +28,28 @@ class QR:
 
     packed: Floats
     """As LAPACK leaves it: the triangle, and Q's reflectors below it."""
-    scales: Floats
+    blocks: Floats
+    """What applies the reflectors a panel at a time."""
     order: Indices
 
     @classmethod
     def of(cls, matrix: Floats) -> Self:
-        size = min(matrix.shape)
-        panel, steps = min(size, PANEL), np.arange(size)
-        packed, blocks, _ = dgeqrt(panel, matrix)
-        return cls(packed, blocks[steps % panel, steps], np.arange(matrix.shape[1]))
+        packed, blocks, _ = dgeqrt(min(*matrix.shape, PANEL), matrix)
+        return cls(packed, blocks, np.arange(matrix.shape[1]))
 
     @classmethod
     def revealing(cls, matrix: Floats) -> Self:
         """Factorise, pivoting (thrice as slow) only if a column is small or nearly dependent."""
         plain = cls.of(matrix)
-        largest = dlantr("M", plain.packed[: len(plain.scales)])
+        largest = dlantr("M", plain.packed[: min(matrix.shape)])
         if np.abs(plain.packed.diagonal()).min() > 1e-4 * largest:
             return plain
-        return cls.pivoted(matrix)
-
-    @classmethod
-    def pivoted(cls, matrix: Floats) -> Self:
-        workspace = (PANEL + 2) * (matrix.shape[1] + 1)
-        packed, order, scales, _, _ = dgeqp3(matrix, workspace)
-        return cls(packed, scales, order.astype(np.intp) - 1)
+        order = pivoted_triangle(plain.triangle)[1]
+        return replace(cls.of(matrix[:, order]), order=order)
 
     @property
     def triangle(self) -> Floats:
-        return np.tril(self.packed[: len(self.scales)].T).T
+        return _upper_triangle(self.packed)
 
     def rotate(self, columns: Floats) -> Floats:
         """Return Q' @ columns."""
@@ -66,10 +60,18 @@ class QR:
         return self._apply("N", columns)
 
     def _apply(self, transposed: str, columns: Floats) -> Floats:
-        workspace = PANEL * (columns.shape[1] + PANEL + 1) if columns.shape[1] > 4 else 4
-        reflectors = self.packed[:, : len(self.scales)]
-        product, _, info = dormqr("L", transposed, reflectors, self.scales, columns, workspace)
-        return lapack_result(product, info)
+        reflectors = self.packed[:, : self.blocks.shape[1]]
+        return lapack_result(*dgemqrt(reflectors, self.blocks, columns, trans=transposed))
+
+
+def pivoted_triangle(matrix: Floats) -> tuple[Floats, Indices]:
+    """Return R of the QR of matrix[:, order], and the order: the most independent columns first."""
+    packed, order, *_ = dgeqp3(matrix, (PANEL + 2) * (matrix.shape[1] + 1))
+    return _upper_triangle(packed), order.astype(np.intp) - 1
+
+
+def _upper_triangle(packed: Floats) -> Floats:
+    return np.tril(packed[: min(packed.shape)].T).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,17 +81,24 @@ class Cholesky:
     root: Floats
 
     @classmethod
-    def of(cls, rows: Floats, diagonal: Floats, gram: Floats | None = None) -> Self:
-        """Factorise. The upper triangle of rows' rows may be given as `gram`, which is used up."""
-        upper = _upper_gram(rows) if gram is None else gram
+    def of(cls, rows: Floats, diagonal: Floats) -> Self:
+        return cls.of_gram(upper_gram(rows), diagonal) or cls.by_qr(rows, diagonal)
+
+    @classmethod
+    def of_gram(cls, upper: Floats, diagonal: Floats) -> Self | None:
+        """Use up the `upper` triangle of rows' rows. Return None if it drowns the diagonal."""
         on_diagonal = upper.reshape(-1)[:: len(upper) + 1]
         on_diagonal += diagonal
         least_pivots = 1e-12 * on_diagonal
         root, failed = dpotrf(upper.T, lower=1, clean=0, overwrite_a=1)
         if failed or np.count_nonzero(root.diagonal() ** 2 < least_pivots):
-            # The product has rounded the diagonal away. QR is slower, but never forms it.
-            return cls(QR.of(np.vstack([rows, np.diag(np.sqrt(diagonal))])).triangle.T)
+            return None
         return cls(root)
+
+    @classmethod
+    def by_qr(cls, rows: Floats, diagonal: Floats) -> Self:
+        """Factorise without forming the product, which is slower but rounds nothing away."""
+        return cls(QR.of(np.vstack([rows, np.diag(np.sqrt(diagonal))])).triangle.T)
 
     def solve(self, columns: Floats) -> Floats:
         return lapack_result(*dpotrs(self.root, columns, lower=1))
@@ -137,7 +146,8 @@ def qr_triangle(matrix: Floats) -> Floats:
     return lapack_result(*dpotrf(gram, lower=1, overwrite_a=1)).T
 
 
-def _upper_gram(rows: Floats) -> Floats:
+def upper_gram(rows: Floats) -> Floats:
+    """Return rows' rows, of which only the upper triangle is meaningful."""
     size = rows.shape[1]
     if size <= BAND:
         return np.asarray(rows.T @ rows)

@@ -6,7 +6,6 @@ diag(1 - mu, mu I) - gram is positive semidefinite (the S-lemma). The slack and 
 """
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,9 +13,9 @@ import numpy as np
 from scipy.linalg.lapack import dsyev, dsygv
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.expansion import Expansion, ProjectionProblem, SplitExpansion
+from retcert.linear.fitting.expansion import Expansion, SplitExpansion
 from retcert.linear.fitting.factors import WoodburySolver, lapack_result
-from retcert.linear.fitting.overflow import column_lengths
+from retcert.linear.fitting.problem import Objective, ProjectionProblem
 
 TOLERANCE = 4e-8
 """On the duality gap, measured as the relative change of tau that would close it."""
@@ -45,29 +44,22 @@ def solve(problem: ProjectionProblem) -> Floats:
     count = problem.operators.shape[1]
     multiplier = np.diag([1.0] + [1 / max(count - 1, 1)] * (count - 1))
     at = _Iterate(problem.start, 0.5, 0.5, multiplier, np.eye(count))
-    problem = replace(problem, weights=problem.weights / _multiplier_guess(problem))
+    objective = Objective(problem)
     with (
         np.errstate(all="raise", under="ignore"),
         suppress(FloatingPointError, np.linalg.LinAlgError),
     ):
         for steps in range(MAX_STEPS):
-            newton = _Newton(problem, at)
+            newton = _Newton(objective, at)
             # The method soon recovers from a multiplier that starts too large, but not too small.
             if steps == 0 and newton.decrement > 10:
-                problem = replace(problem, weights=problem.weights / newton.decrement)
+                objective.unit *= newton.decrement
             elif newton.converged():
                 return at.point * (1 - newton.overshoot * problem.is_centred)
             else:
                 at = newton.step()
             del newton  # Its factors are as large as the next one's.
     return at.point
-
-
-def _multiplier_guess(problem: ProjectionProblem) -> float:
-    """Estimate the largest that Z_00 could be, taking the coordinates as independent."""
-    reach = np.sqrt(np.einsum("rlq,rlq->q", problem.operators, problem.operators) + problem.eta**2)
-    sizes = column_lengths((problem.target - problem.start).T)
-    return float(problem.weights[:, 0] @ (sizes / (1 + reach * sizes) * sizes)) or 1.0
 
 
 @lru_cache(maxsize=2)
@@ -86,7 +78,8 @@ class _Newton:
     arithmetic, hence `dot` and bare LAPACK.
     """
 
-    def __init__(self, problem: ProjectionProblem, at: _Iterate) -> None:
+    def __init__(self, objective: Objective, at: _Iterate) -> None:
+        self.objective, problem = objective, objective.problem
         self.at, self.count = at, problem.operators.shape[1]
         self.entries, self.repeats, self.identity, self.tilt = _pairs(self.count)
         levels, self.axes, info = dsygv(at.slack, at.multiplier, itype=3)
@@ -94,9 +87,9 @@ class _Newton:
         self.roots = np.sqrt(self.levels * self.levels[:, None])
         self.gap = np.vdot(at.multiplier, at.slack)
         self.local = (
-            SplitExpansion(problem, at.point, self.axes, at.share, self.gap / self.count)
+            SplitExpansion(objective, at.point, self.axes, at.share, self.gap / self.count)
             if problem.eta
-            else Expansion(problem, at.point, self.axes)
+            else Expansion(objective, at.point, self.axes)
         )
         self.violation = self.local.gram + at.slack - at.mu * self.tilt
         self.violation[0, 0] -= 1
@@ -112,7 +105,7 @@ class _Newton:
         if self.gap > TOLERANCE * price:
             return False
         miss = self.at.point - problem.target
-        relative = RELATIVE_GAP * np.vdot(miss, problem.weights * miss)
+        relative = RELATIVE_GAP * np.vdot(miss, self.objective.gradient(self.at.point))
         enough = min(TOLERANCE * price, max(relative, OVERSHOOT * price))
         return bool(
             max(self.gap, self.decrement, price * self.overshoot) < enough

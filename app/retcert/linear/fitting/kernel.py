@@ -9,7 +9,7 @@ from scipy.linalg.blas import dtrsm
 from scipy.linalg.lapack import dgetrf, dgetri, dlaswp
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.factors import PANEL, QR, lapack_result
+from retcert.linear.fitting.factors import PANEL, QR, lapack_result, pivoted_triangle
 from retcert.linear.fitting.overflow import column_lengths, peak, unit_rows
 from retcert.linear.fitting.spectrum import rank_tolerance, singular_values
 
@@ -123,8 +123,8 @@ def _circuit(kernel: Kernel) -> Circuit:
 
 def _independent_rows(stack: Floats, rank: int) -> Floats:
     """Return `rank` rows whose columns have the same lengths and angles as the `stack`'s."""
-    factors = QR.pivoted(stack)
-    return factors.triangle[:rank, np.argsort(factors.order)]
+    triangle, order = pivoted_triangle(stack)
+    return triangle[:rank, np.argsort(order)]
 
 
 def _column_basis(rows: Floats) -> tuple[Indices, Floats, Floats]:

@@ -8,6 +8,7 @@ from scipy.special import gammaln
 
 from retcert.arrays import Floats
 from retcert.linear.fitting.design import Design
+from retcert.linear.fitting.overflow import length
 
 NOISE_VARIANCE = 1e-11
 """A direction with less than this share of the largest variance may be float32's rounding.
@@ -16,75 +17,57 @@ It does not set the floor, or else a huge step along it would cost next to nothi
 """
 
 
+INTERCEPT_SHARE = 1 / 32
+"""The intercept's unit makes the floor charge a step at most this share of its length for it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Metric:
-    """The length of d is ||W d||, with W = (I + V' diag(`stretch` - 1) V) diag(`units`) C.
+    """The squared length of d is ||z||^2 + ||`rows` z||^2, for z = `units` d.
 
-    C = I + outer(`intercept`, `means`) gives the coefficients of the centred features. V is
-    `directions` [rank, p], so a metric learnt from few rows needs no p x p matrix.
+    `rows` is [rank, p], so a metric learnt from few rows needs no p x p matrix. While the features
+    are alike in size, more rows leave the `units` as they are.
     """
 
-    intercept: Floats
-    means: Floats
     units: Floats
-    directions: Floats
-    stretch: Floats
+    rows: Floats
+
+    @classmethod
+    def euclidean(cls, features: int) -> Self:
+        return cls(np.ones(features), np.empty((0, features)))
 
     @classmethod
     def of(cls, design: Design) -> Self:
         """Return the metric X'X + floor I of the centred and standardised features X."""
-        values = design.spectrum.values
-        directions = np.zeros((len(values), len(design.units)))
-        directions[:, design.varying] = design.spectrum.right
-        if design.intercept.any():
+        values, units = design.spectrum.values, design.units
+        has_intercept = design.intercept.any()
+        if has_intercept:
             # Centring has made the intercept an axis of its own, and its unit gives it length 1.
-            values, directions = np.append(values, 1.0), np.vstack([directions, design.intercept])
+            values = np.append(values, 1.0)
         variances = (values / values.max()) ** 2
-        floor = _likeliest_floor(
-            variances[variances > NOISE_VARIANCE], design.rows, len(design.units)
-        )
-        units = design.units / design.units.max()
-        stretch = np.sqrt(1 + variances / floor)
-        return cls(design.intercept, design.means, units, directions, stretch)
+        floor = _likeliest_floor(variances[variances > NOISE_VARIANCE], design.rows, len(units))
+        rows = np.zeros((len(values), len(units)))
+        rows[: design.spectrum.rank, design.varying] = design.spectrum.right
+        gains = variances / floor
+        if has_intercept:
+            units, rows[-1] = _freeing_intercept(design)
+            gains[-1] += 1
+        return cls(units / units.max(), np.sqrt(gains)[:, None] * rows)
 
-    def whiten(self, steps: Floats) -> Floats:
-        """Return W @ steps."""
-        centred = steps + np.outer(self.intercept, self.means @ steps)
-        return self._stretched(centred * self.units[:, None], self.stretch)
 
-    def unwhiten(self, points: Floats) -> Floats:
-        """Return inv(W) @ points."""
-        centred = self._stretched(points, 1 / self.stretch) / self.units[:, None]
-        return centred - np.outer(self.intercept, self.means @ centred)
+def _freeing_intercept(design: Design) -> tuple[Floats, Floats]:
+    """Return units in which the intercept is all but free, and the row of the mean prediction.
 
-    def whiten_rows(self, rows: Floats) -> Floats:
-        """Return rows @ inv(W), which gives the same responses from whitened steps."""
-        centred = np.outer(-(rows @ self.intercept), self.means)
-        centred += rows
-        centred /= self.units
-        centred += centred @ self.directions.T * (1 / self.stretch - 1) @ self.directions
-        return centred
-
-    def principal_axes(self, vectors: Floats) -> tuple[Floats, Floats]:
-        """Return the metric's principal axes [n, p] that span `vectors` [p, j], with lengths.
-
-        Among features of one unit, the metric is a multiple of the identity outside the span of
-        `directions`, `intercept` and `means`, so the other directions need no axis.
-        """
-        alike = self.units == np.median(self.units)
-        singled_out = np.column_stack([vectors, self.directions.T, self.intercept, self.means])
-        if singled_out.shape[1] >= np.count_nonzero(alike):
-            _, lengths, axes = np.linalg.svd(self.whiten(np.eye(len(alike))))
-            return axes, lengths
-        others, width = np.flatnonzero(~alike), singled_out.shape[1]
-        basis = np.zeros((len(alike), width + len(others)))
-        basis[alike, :width] = np.linalg.qr(singled_out[alike]).Q
-        basis[others, width + np.arange(len(others))] = 1.0
-        _, lengths, axes = np.linalg.svd(self.whiten(basis), full_matrices=False)
-        return axes @ basis.T, lengths
-
-    def _stretched(self, points: Floats, by: Floats) -> Floats:
-        return points + self.directions.T @ ((by - 1)[:, None] * (self.directions @ points))
+    The floor belongs to the centred features, so it charges for a change of the mean prediction,
+    and not for the intercept's part in holding that still.
+    """
+    units, lead = design.units.copy(), np.abs(design.intercept).argmax()
+    mean = (design.intercept + design.means) * units[lead]
+    largest = units.max(initial=0.0, where=design.varying) or units[lead]
+    most = INTERCEPT_SHARE * np.abs(mean[lead]) / length(mean / units)
+    # A power of 4, so that more rows seldom change it.
+    units[lead] = largest * 4 ** np.floor(np.log2(most / largest) / 2)
+    return units, mean / units
 
 
 def _likeliest_floor(variances: Floats, rows: int, features: int) -> float:

@@ -1,21 +1,18 @@
 """Projects an update onto the budget set. The result is a proposal, and proves nothing."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from retcert.arrays import Floats, Mask
-from retcert.linear.fitting.expansion import ProjectionProblem
-from retcert.linear.fitting.factors import QR
+from retcert.linear.fitting.frames import RowSpace, charging_frame, sparing_frame
 from retcert.linear.fitting.interior_point import OVERSHOOT, solve
 from retcert.linear.fitting.memo import remembered
 from retcert.linear.fitting.metric import Metric
 from retcert.linear.fitting.overflow import finite, length
 from retcert.linear.fitting.pair_grams import PairGrams, pair_numbers
+from retcert.linear.fitting.problem import ProjectionProblem
 from retcert.linear.proof.budget import Budget
-from retcert.rounding import EPSILON
 
 MAX_SHIFTS = 512
 """Each step of the solver decomposes several matrices of order m + 1."""
@@ -33,18 +30,6 @@ class Nearest:
 
     spared: Floats
     charged: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class _Frame:
-    """Coordinates u in which the metric is diagonal, and the drift is `spared` + `axes`(u)."""
-
-    operators: Floats
-    weights: Floats
-    target: Floats
-    spared: Floats
-    axes: Callable[[Floats], Floats]
-    locate: Callable[[Floats], Floats]
 
 
 def costless_features(budget: Budget) -> Mask:
@@ -73,128 +58,59 @@ def nearest(
 
     Only `movable` rows may differ. Distance is in `metric`, or else Euclidean.
     """
-    make = partial(_Geometry, budget, movable, metric)
-    geometry = remembered(budget, "row space", make) if metric is None and movable.all() else make()
-    gain, movable = geometry.gain, geometry.movable
+    if metric is None:
+        movable = movable & ~costless_features(budget)
+        metric = Metric.euclidean(int(np.count_nonzero(movable)))
+    # The solver works on `scales` d. Eta's norm must stay Euclidean, so then they are all 1.
+    scales = np.ones_like(metric.units) if budget.eta else metric.units
+    units = metric.units / scales
+    alike = units == np.sort(units)[len(units) // 2]
+    key = "row space", movable.tobytes(), scales.tobytes(), alike.tobytes()
+    geometry = remembered(budget, key, lambda: _Geometry(budget, movable, scales, alike))
+
     # In these units tau and the largest gain are 1, less what the solver may overshoot by.
-    unit = tau / gain * (1 - OVERSHOOT)
+    unit, scales = tau / geometry.gain * (1 - OVERSHOOT), scales[:, None]
     target = drift + update
     held = np.where(movable[:, None], 0.0, target)
     offsets = geometry.held_operators @ target[~movable] / unit
-    frame = geometry.frame(target[movable])
-    # Zero is the middle of the budget set, unless the other rows have to offset those held.
-    start = frame.locate(drift[movable]) / unit if offsets.any() else np.zeros_like(frame.target)
+    if budget.eta:
+        frame = charging_frame(geometry.space, units, metric.rows * units, target[movable])
+    else:
+        frame = sparing_frame(geometry.space, metric.rows, scales * target[movable])
     spared, charged = held.copy(), np.zeros_like(target)
-    spared[movable] = frame.spared
+    spared[movable] = frame.spared / scales
     if frame.target.size:
-        eta, held_length = budget.eta / gain, length(held) / unit if budget.eta else 0.0
+        # Zero is the middle of the budget set, unless the other rows have to offset those held.
+        start = frame.locate(scales * drift[movable]) if offsets.any() else 0 * frame.target
         problem = ProjectionProblem(
-            frame.operators,
-            offsets,
-            frame.weights,
-            frame.target / unit,
-            start,
-            eta,
-            held_length,
-            geometry.pair_grams,
+            operators=frame.operators,
+            offsets=offsets,
+            weights=frame.weights,
+            rows=frame.rows,
+            target=frame.target / unit,
+            start=start / unit,
+            eta=budget.eta / geometry.gain,
+            held=length(held) / unit if budget.eta else 0.0,
+            pair_grams=geometry.pair_grams,
         )
-        charged[movable] = finite(frame.axes(solve(problem)) * unit)
+        charged[movable] = finite(frame.axes(solve(problem)) * unit / scales)
     return Nearest(spared, charged)
 
 
 class _Geometry:
-    """What a projection needs of the operators, whatever its target.
+    """What a projection needs of the operators, whatever its target and its metric's rows.
 
     They are B0, rho B1, ... as [r, m + 1, p], divided by `gain`: their largest entry, or eta.
     """
 
-    def __init__(self, budget: Budget, movable: Mask, metric: Metric | None) -> None:
-        self.movable = movable & ~costless_features(budget) if metric is None else movable
+    def __init__(self, budget: Budget, movable: Mask, scales: Floats, alike: Mask) -> None:
         operators = _active_operators(budget).swapaxes(0, 1).copy()
         operators[:, 1:] *= budget.rho
         self.gain: float = max(operators.max(), -operators.min(), budget.eta)
         operators /= self.gain
-        self.held_operators = operators.compress(~self.movable, axis=2)
-        operators = operators.compress(self.movable, axis=2)
-
-        self.frame: Callable[[Floats], _Frame]
-        self.pair_grams: PairGrams | None = None
-        if budget.eta == 0:
-            row_space = _RowSpace(operators, metric)
-            self.frame = row_space.frame
-            if pair_numbers(budget) and row_space.operators.size:
-                self.pair_grams = PairGrams.of(row_space.operators)
-        elif metric is None:
-            row_space = _RowSpace(operators, None)
-            self.frame = lambda target: _charging_spared(row_space.frame(target))
-        else:
-            self.frame = lambda target: _principal_frame(operators, target, metric)
-
-
-class _RowSpace:
-    """An orthonormal basis of the operators' rows, in the metric."""
-
-    def __init__(self, operators: Floats, metric: Metric | None) -> None:
-        features = operators.shape[2]
-        stack = operators.reshape(-1, features)
-        self.whiten: Callable[[Floats], Floats] = np.asarray
-        self.unwhiten: Callable[[Floats], Floats] = np.asarray
-        if metric is not None:
-            stack = metric.whiten_rows(stack)
-            self.whiten, self.unwhiten = metric.whiten, metric.unwhiten
-        # Pivoting sorts the axes by gain, and Cholesky loses nothing to a merely graded matrix.
-        self.factors = factors = QR.revealing(finite(stack).T)
-        triangle = factors.triangle
-        sizes = np.abs(triangle)
-        rounding = 4 * np.sqrt(features) * EPSILON * sizes.max(axis=0)
-        self.used = np.flatnonzero((sizes > rounding).any(axis=1))
-        reduced = np.empty((len(stack), len(self.used)))
-        reduced[factors.order] = triangle.T.take(self.used, axis=1)
-        self.operators = reduced.reshape(*operators.shape[:2], -1)
-
-    def frame(self, target: Floats) -> _Frame:
-        """Return a frame of the row space. The rest of the `target` is unconstrained."""
-        outside = self.factors.rotate(self.whiten(target))
-        inside = outside[self.used]
-        outside[self.used] = 0.0
-
-        def axes(point: Floats) -> Floats:
-            padded = np.zeros((len(target), point.shape[1]))
-            padded[self.used] = point
-            return self.unwhiten(self.factors.restore(padded))
-
-        return _Frame(
-            operators=self.operators,
-            weights=np.ones((len(inside), 1)),
-            target=inside,
-            spared=self.unwhiten(self.factors.restore(outside)),
-            axes=axes,
-            locate=lambda drift: self.factors.rotate(self.whiten(drift))[self.used],
-        )
-
-
-def _charging_spared(frame: _Frame) -> _Frame:
-    """Add axes for the spared part to `frame`, because eta charges for every direction."""
-    basis, outside = np.linalg.qr(frame.spared)
-    known = len(frame.target)
-    return _Frame(
-        operators=np.pad(frame.operators, [(0, 0), (0, 0), (0, len(outside))]),
-        weights=np.ones((known + len(outside), 1)),
-        target=np.vstack([frame.target, outside]),
-        spared=np.zeros_like(frame.spared),
-        axes=lambda point: frame.axes(point[:known]) + basis @ point[known:],
-        locate=lambda drift: np.vstack([frame.locate(drift), basis.T @ drift]),
-    )
-
-
-def _principal_frame(operators: Floats, target: Floats, metric: Metric) -> _Frame:
-    """Return a frame of the metric's principal axes, in which eta's norm is diagonal too."""
-    axes, lengths = metric.principal_axes(np.hstack([operators.reshape(-1, len(target)).T, target]))
-    return _Frame(
-        operators=np.tensordot(operators, axes, (2, 1)),
-        weights=(lengths[:, None] / lengths[0]) ** 2,
-        target=axes @ target,
-        spared=np.zeros_like(target),
-        axes=lambda point: axes.T @ point,
-        locate=lambda drift: axes @ drift,
-    )
+        self.held_operators = operators.compress(~movable, axis=2)
+        operators = operators.compress(movable, axis=2)
+        operators /= scales
+        self.space = RowSpace(operators, alike)
+        has_pairs = pair_numbers(budget) and self.space.operators.size
+        self.pair_grams = PairGrams.of(self.space.operators) if has_pairs else None

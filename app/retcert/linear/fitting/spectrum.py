@@ -7,7 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats
 from retcert.linear.fitting.factors import LEAST_VARIANCE, QR, faithful_gram
-from retcert.rounding import EPSILON
+from retcert.rounding import EPSILON, lengths
 
 
 def rank_tolerance(matrix: Floats, norm: float) -> float:
@@ -39,11 +39,26 @@ class Spectrum:
     @classmethod
     def of(cls, matrix: Floats, source_norm: float = 0.0) -> Self:
         """Decompose `matrix`. If cancellation made it, `source_norm` is the size before that."""
+        if (spectrum := cls._from_gram(matrix, source_norm)) is not None:
+            return spectrum
         # The matrices here are wide, and LAPACK is quicker on tall ones.
         right, values, left = np.linalg.svd(matrix.T, full_matrices=False)
         tolerance = rank_tolerance(matrix, values.max(initial=source_norm))
         rank = np.count_nonzero(values > tolerance)
         return cls(left[:rank].T, values[:rank], right[:, :rank].T)
+
+    @classmethod
+    def _from_gram(cls, matrix: Floats, source_norm: float) -> Self | None:
+        """Take a third of the time, or return None if a small value is more than rounding."""
+        if len(matrix) > 1.3 * matrix.shape[1]:
+            return None
+        left = np.linalg.eigh(matrix @ matrix.T).eigenvectors[:, ::-1]
+        right = left.T @ matrix
+        values = lengths(right)
+        kept = values > rank_tolerance(matrix, values.max(initial=source_norm))
+        if (values[kept] ** 2 < LEAST_VARIANCE * values[0] ** 2).any():
+            return None
+        return cls(left[:, kept], values[kept], right[kept] / values[kept, None])
 
     @property
     def rank(self) -> int:
