@@ -1,6 +1,5 @@
 """Creates the FastAPI application, and opens its database when it starts."""
 
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import cache
@@ -11,7 +10,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
-from retcert.api import openapi, problems
+from retcert.api import memory, openapi, problems
 from retcert.api.middleware import RequestMiddleware
 from retcert.api.pages import views
 from retcert.api.routes import health, jobs
@@ -73,8 +72,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.sessions = {name: Sessions(KINDS[name], database, states) for name in KINDS}
         app.state.signer = _signer(settings)
         app.state.jobs = Jobs(database, settings)
-        # Each full collection would otherwise go through all that the libraries have loaded.
-        gc.freeze()
+        memory.tune()
         yield
 
 

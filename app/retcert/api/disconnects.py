@@ -1,6 +1,7 @@
 """Drops the work that has not begun when a request's caller hangs up."""
 
 import asyncio
+from contextlib import suppress
 
 from anyio import CancelScope
 from starlette.types import Message, Receive
@@ -44,7 +45,9 @@ class DisconnectWatch:
         self._listening = asyncio.create_task(self._listen())
 
     async def _listen(self) -> None:
-        while (await self._receive())["type"] != "http.disconnect":
-            pass
-        self._quota.abandon()
-        self.scope.cancel()
+        # A task that ends in an error would hold the request until the next garbage collection.
+        with suppress(asyncio.CancelledError):
+            while (await self._receive())["type"] != "http.disconnect":
+                pass
+            self._quota.abandon()
+            self.scope.cancel()

@@ -35,8 +35,11 @@ class GroupCommit:
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         await waiter.ended.wait()
-        if waiter.error is not None:
-            raise waiter.error
+        try:
+            if waiter.error is not None:
+                raise waiter.error
+        finally:
+            waiter.error = None  # A cycle through its traceback would hold the request's arrays.
 
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
