@@ -24,6 +24,11 @@ def parse(body):
     return Certify.parse(npz.decode(body, lambda size: None))
 
 
+def received(body):
+    """As the service holds a body: in memory that may be written."""
+    return np.frombuffer(body, np.uint8).copy().data
+
+
 @pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("dtype", ["<f8", ">f8", "f4", ">f2", "g", "i1", ">i4", "i8", "u2", "u8"])
@@ -51,11 +56,24 @@ def test_any_array_is_taken_as_finite_floats_or_refused(field, array):
         assert np.isfinite(getattr(parse(saved(**FIELDS | {field: array})), field)).all()
 
 
+@pytest.mark.parametrize("offset", range(0, 16, 3))
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_a_stored_array_that_is_most_of_a_body_is_aligned_in_place(save, offset):
+    rng = np.random.default_rng(0)
+    sizes = {"a" + "_" * offset: 9, "large": 70_001, "z": 999}
+    fields = {name: rng.normal(size=size) for name, size in sizes.items()}
+    body = received(saved(save, **fields))
+    for name, array in npz.decode(body, lambda size: None).items():
+        assert (array.tobytes(), array.flags.aligned) == (fields[name].tobytes(), True)
+        assert np.shares_memory(array, body) == (name == "large" and save is np.savez)
+
+
 @settings(max_examples=400)
 @given(st.sampled_from([np.savez, np.savez_compressed]), st.floats(0, 1), st.binary(max_size=4))
 def test_damage_is_refused_or_changes_no_number(save, place, patch):
-    body = saved(save, **FIELDS)
+    fields = FIELDS | {"operators": np.arange(160).reshape(2, 20, 4)}
+    body = saved(save, **fields)
     start = int(place * len(body))
     with suppress(RetcertError):
-        request = parse(body[:start] + patch + body[start + max(len(patch), 1) :])
-        assert all(np.array_equal(getattr(request, name), FIELDS[name]) for name in FIELDS)
+        request = parse(received(body[:start] + patch + body[start + max(len(patch), 1) :]))
+        assert all(np.array_equal(getattr(request, name), fields[name]) for name in fields)

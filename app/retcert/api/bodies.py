@@ -1,15 +1,15 @@
 """Reads a request's body, within the limits, and decodes it into a validated model."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
+import numpy as np
 from anyio import to_thread
 from fastapi import Depends, Request
 
-from retcert.api.uploads import chunks
+from retcert.api.uploads import chunks, declared_length
 from retcert.errors import (
     InvalidInputError,
     UnsupportedMediaError,
@@ -54,6 +54,7 @@ class Decoder:
     model: type[models.Request]
     csv_form: Form | None = None
     hashed: bool = False
+    """Whether history keeps the digest of the body. A dry run leaves no history."""
 
     @property
     def media_types(self) -> list[str]:
@@ -66,13 +67,14 @@ class Decoder:
 
     async def __call__(self, request: Request) -> models.Request:
         quota = quota_of(request)
-        body = await _whole_body(request, quota, hashed=self.hashed)
+        hashed = self.hashed and request.query_params.get("dry_run") != "true"
+        body = await _whole_body(request, quota, hashed=hashed)
         fields = await self._decode(request, body, quota)
         array_bytes = sum(getattr(value, "nbytes", 0) for value in vars(fields).values())
         quota.keep_only(array_bytes + 2 * len(body))
         return fields
 
-    async def _decode(self, request: Request, body: bytes, quota: Quota) -> models.Request:
+    async def _decode(self, request: Request, body: memoryview, quota: Quota) -> models.Request:
         media_type, _, options = request.headers.get("content-type", "").lower().partition(";")
         media_type = media_type.strip()
         if self.csv_form and media_type in (*table.MEDIA_TYPES, workbook.MEDIA_TYPE):
@@ -99,7 +101,7 @@ class Decoder:
                 return self.model.parse(npz.decode(body, quota.reserve_unpacked, kept))
             if media_type == safetensors.MEDIA_TYPE:
                 return self.model.parse(
-                    safetensors.decode(body, quota.reserve_unpacked, self.model)
+                    safetensors.decode(bytes(body), quota.reserve_unpacked, self.model)
                 )
             quota.reserve(json.decoded_bytes(body))
             return self.model.parse(json.decode(body))
@@ -110,14 +112,14 @@ class Decoder:
         return await run(decode, quick=small)
 
     def _from_csv(
-        self, request: Request, body: bytes, query: Query, quota: Quota
+        self, request: Request, body: memoryview, query: Query, quota: Quota
     ) -> models.Request:
         """Read a table, and leave its `Origin` in `request.state` so answers can name lines."""
         # Its detectors are slow to load, and most services never see a table.
         from retcert.wire.formats.table import reader
 
         fields, request.state.origin = reader.decode(
-            body, query, quota.reserve, quota.reserve_unpacked
+            bytes(body), query, quota.reserve, quota.reserve_unpacked
         )
         return self.model.parse(fields)
 
@@ -127,10 +129,15 @@ async def run(work: Callable[[], Result], *, quick: bool) -> Result:
     return work() if quick else await to_thread.run_sync(work)
 
 
-async def _whole_body(request: Request, quota: Quota, *, hashed: bool) -> bytes:
-    # Joining the chunks at the end would touch twice the memory, and fresh pages are slow.
-    body = io.BytesIO()
-    async for chunk in chunks(request, quota.limits.max_body_bytes, hashed=hashed):
+async def _whole_body(request: Request, quota: Quota, *, hashed: bool) -> memoryview:
+    """Receive the body into memory from NumPy, whose huge pages are far quicker to touch."""
+    most = quota.limits.max_body_bytes
+    body, size = np.empty(min(declared_length(request), most), np.uint8).data, 0
+    async for chunk in chunks(request, most, hashed=hashed):
         quota.reserve(2 * len(chunk))
-        body.write(chunk)
-    return body.getvalue()
+        if (end := size + len(chunk)) > len(body):
+            larger = np.empty(2 * end, np.uint8).data
+            larger[:size] = body[:size]
+            body = larger
+        body[size:end], size = chunk, end
+    return body[:size]

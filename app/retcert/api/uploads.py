@@ -33,6 +33,10 @@ async def chunks(
     request.state.body_digest = digest and digest.hexdigest()
 
 
+def declared_length(request: Request) -> int:
+    return int(request.headers.get("content-length", 0))
+
+
 def _is_gzip(request: Request) -> bool:
     """Say whether the body is gzip, and refuse any other encoding."""
     declared = ", ".join(request.headers.getlist("content-encoding"))
@@ -44,7 +48,7 @@ def _is_gzip(request: Request) -> bool:
 
 async def _received(request: Request, most_bytes: int) -> AsyncIterator[bytes]:
     patience: float = request.app.state.settings.stall_seconds
-    declared, received = int(request.headers.get("content-length", 0)), 0
+    declared, received = declared_length(request), 0
     more = True
     while more and max(declared, received) <= most_bytes:
         message = None

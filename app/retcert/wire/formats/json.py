@@ -12,18 +12,18 @@ from retcert.errors import UnreadableError
 MEDIA_TYPE = "application/json"
 
 
-def decode(body: bytes) -> Any:
+def decode(body: bytes | memoryview) -> Any:
     """Return the value that `body` holds, in UTF-8, UTF-16 or UTF-32."""
     try:
         # Windows PowerShell writes UTF-16, and Notepad a byte-order mark.
-        text = body.decode(json.detect_encoding(body)).encode()
+        text = str(body, json.detect_encoding(bytes(body[:4]))).encode()
         # NaN and 1e999 are let through, for validation to name the field and the position.
         return jiter.from_json(text, catch_duplicate_keys=True)
     except ValueError as error:
         raise UnreadableError(f"The body is not valid JSON: {error}") from None
 
 
-def decoded_bytes(body: bytes) -> int:
+def decoded_bytes(body: bytes | memoryview) -> int:
     """Return an upper bound on the memory that decoding `body` to arrays takes."""
     if len(body) < 2**17:
         return 100 * len(body)
@@ -37,6 +37,6 @@ def encode(value: Any) -> bytes:
     )
 
 
-def _count(text: bytes, character: str) -> int:
+def _count(text: bytes | memoryview, character: str) -> int:
     """Count an ASCII `character`, several times quicker than `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))

@@ -24,6 +24,7 @@ MEDIA_TYPE = "application/x-npz"
 MOST_ENTRIES = 64
 
 _BLOCK_BYTES = 2**18
+_ALIGNMENT = 16
 
 # What zipfile and NumPy's header parser raise between them on damaged bytes.
 _DAMAGE = (
@@ -49,23 +50,43 @@ class _Header(NamedTuple):
     dtype: np.dtype[Any]
 
 
+class _MemoryFile(io.RawIOBase):
+    """Reads memory as a file. `io.BytesIO` would begin with a copy of it."""
+
+    def __init__(self, content: bytes | memoryview) -> None:
+        self._content, self._position = content, 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._position = max(offset + (0, self._position, len(self._content))[whence], 0)
+        return self._position
+
+    def read(self, size: int = -1) -> bytes:
+        part = self._content[self._position : None if size < 0 else self._position + size]
+        self._position += len(part)
+        return bytes(part)
+
+
 def decode(
-    body: bytes, admit: Callable[[int], None], kept: Set[str] = frozenset()
+    body: bytes | memoryview, admit: Callable[[int], None], kept: Set[str] = frozenset()
 ) -> dict[str, Any]:
     """Return the entries by name, 0-d arrays as Python scalars.
 
     `admit` is told how many bytes they will take, and raises if that is too many. Those `kept`
-    in their dtype count so, and all others as float64.
+    in their dtype count so, and all others as float64. A writable `body` is used up.
     """
-    with damage_reported("an npz file"), ZipFile(io.BytesIO(body)) as archive:
-        if len(members := archive.infolist()) > MOST_ENTRIES:
-            raise UnreadableError(f"Expected at most {MOST_ENTRIES} entries")
-        arrays = read_arrays(archive, members, admit, kept)
+    with _opened(body) as archive, ExitStack() as streams:
+        members = _members(archive)
+        entries = {name: _open(archive, member, streams) for name, member in members.items()}
+        admit(sum(h.size * decoded_itemsize(h.dtype, n in kept) for n, (h, _) in entries.items()))
+        arrays = {name: _read(*entries[name], _room(body, members[name])) for name in members}
     return {name: array if array.ndim else _scalar(array) for name, array in arrays.items()}
 
 
-def unpacked_bytes(body: bytes) -> int:
-    with damage_reported("an npz file"), ZipFile(io.BytesIO(body)) as archive:
+def unpacked_bytes(body: bytes | memoryview) -> int:
+    with _opened(body) as archive:
         return sum(member.file_size for member in archive.infolist())
 
 
@@ -87,20 +108,22 @@ def damage_reported(expected: str) -> Iterator[None]:
         raise UnreadableError(f"The body is not {expected}, or is damaged: {error}") from None
 
 
-def read_arrays(
-    archive: ZipFile, members: list[ZipInfo], admit: Callable[[int], None], kept: Set[str]
-) -> dict[str, NDArray[Any]]:
-    names = [member.filename.removesuffix(".npy") for member in members]
-    if len(set(names)) < len(names):
+@contextmanager
+def _opened(body: bytes | memoryview) -> Iterator[ZipFile]:
+    with damage_reported("an npz file"), ZipFile(_MemoryFile(body)) as archive:
+        yield archive
+
+
+def _members(archive: ZipFile) -> dict[str, ZipInfo]:
+    if len(listed := archive.infolist()) > MOST_ENTRIES:
+        raise UnreadableError(f"Expected at most {MOST_ENTRIES} entries")
+    members = {member.filename.removesuffix(".npy"): member for member in listed}
+    if len(members) < len(listed):
         raise UnreadableError("Expected each entry to have a name of its own")
-    with ExitStack() as streams:
-        entries = [_open(archive, member, streams) for member in members]
-        headers = {name: header for name, (header, _) in zip(names, entries, strict=True)}
-        admit(sum(h.size * decoded_itemsize(h.dtype, name in kept) for name, h in headers.items()))
-        return {name: _read(*entry) for name, entry in zip(names, entries, strict=True)}
+    return members
 
 
-def require_bounded_inflation(member: ZipInfo) -> None:
+def _require_bounded_inflation(member: ZipInfo) -> None:
     """Refuse bzip2 and LZMA, whose blocks zipfile inflates whole however little is asked for."""
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise UnreadableError(f"Expected {member.filename!r} to be stored or deflated")
@@ -108,7 +131,7 @@ def require_bounded_inflation(member: ZipInfo) -> None:
 
 def _open(archive: ZipFile, member: ZipInfo, streams: ExitStack) -> tuple[_Header, IO[bytes]]:
     """Return the member's checked header, and a stream that stands at its first entry."""
-    require_bounded_inflation(member)
+    _require_bounded_inflation(member)
     stream = streams.enter_context(archive.open(member))
     # The length that precedes a header may itself hold a newline.
     start = stream.read(12) + stream.readline(1024)
@@ -139,10 +162,21 @@ def _parse(start: bytes) -> _Header:
     return _Header(shape, math.prod(shape), "F" if fortran_order else "C", dtype)
 
 
-def _read(header: _Header, stream: IO[bytes]) -> NDArray[Any]:
-    content = np.empty(header.size * header.dtype.itemsize, np.uint8)
-    for start in range(0, content.size, _BLOCK_BYTES):
-        content.data[start : start + _BLOCK_BYTES] = stream.read(_BLOCK_BYTES)
+def _room(body: bytes | memoryview, member: ZipInfo) -> memoryview:
+    """Return aligned memory for the member's entries: its own place, if it is most of the body.
+
+    They are then moved back over its headers. A smaller array would keep the rest from being freed.
+    """
+    body, size = memoryview(body), member.file_size
+    if body.readonly or member.compress_type != ZIP_STORED or size < len(body) / 2:
+        return np.empty(size, np.uint8).data
+    return body[member.header_offset + -member.header_offset % _ALIGNMENT :]
+
+
+def _read(header: _Header, stream: IO[bytes], room: memoryview) -> NDArray[Any]:
+    content = room[: header.size * header.dtype.itemsize]
+    for start in range(0, len(content), _BLOCK_BYTES):
+        content[start : start + _BLOCK_BYTES] = stream.read(_BLOCK_BYTES)
     return np.ndarray(header.shape, header.dtype, content, order=header.order)
 
 

@@ -35,7 +35,7 @@ _DTYPES = {
 }
 
 
-def is_safetensors(start: bytes) -> bool:
+def is_safetensors(start: bytes | memoryview) -> bool:
     """Return whether a file begins with a length that a header can have, and then a brace."""
     return start[4:9] == b"\0\0\0\0{"
 
