@@ -15,10 +15,9 @@ from retcert.spline.proof.grid import ORDER
 def summing_by(cell: Indices, cells: int) -> Callable[[Floats], Floats]:
     """Return a function that totals a term of each row, by the row's cell."""
     # Sorted rows come in runs, which `bincount` alone would add at a third of the speed.
-    first = np.flatnonzero(np.diff(cell, prepend=-1))
-    return lambda terms: np.bincount(cell[first], np.add.reduceat(terms, first), cells).astype(
-        float
-    )
+    (first,) = np.nonzero(np.append(cell.size > 0, cell[1:] != cell[:-1]))
+    runs = cell[first]
+    return lambda terms: np.bincount(runs, np.add.reduceat(terms, first), cells).astype(float)
 
 
 def gram(cell: Indices, design: Floats, size: int) -> Floats:

@@ -19,7 +19,7 @@ from retcert.spline.fitting.model.condensing import condensed
 from retcert.spline.fitting.model.posterior import Posterior
 from retcert.spline.fitting.model.problem import ENOUGH_ROWS, Noise
 from retcert.spline.fitting.model.search import CLEARLY_BETTER, fit_model
-from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.fitting.model.sites import CHUNK, Sites
 from retcert.spline.fitting.observations import LARGEST, Observations
 from retcert.spline.fitting.rows import Score
 from retcert.spline.fitting.statistics import Statistics
@@ -29,8 +29,6 @@ from retcert.spline.proof.grid import combine
 from retcert.spline.proof.update import Update
 from retcert.spline.state import SplineState
 
-CHUNK = 2**14
-"""Rows at a time, so that their columns stay in the processor's cache."""
 FAINT = 1e-24
 """A row with less than this share of the heaviest one's weight says nothing."""
 
@@ -58,13 +56,13 @@ class Batch:
             if (given := _given_curve(state)) is not None:
                 value = value - given(x, slope)
             rows = Sites.single(x, value, np.square(observations.height), slope)
-            weighted = np.where(rows.weight > 0, value * observations.height, 0)
+            weighted = value * observations.height
+            if factor is not None:
+                weighted[rows.weight == 0] = 0
             observations.require_moderate(state, weighted)
             size = np.abs(observations.y * observations.weight).max()
         # Sorted, so that the order in which they were sent cannot change a bit of any sum.
-        order = np.argsort(x)
-        if not np.diff(x[order]).all():
-            order = np.lexsort((rows.weight, value, rows.slope, x))
+        order = rows.order()
         if factor is not None:
             order = order[rows.weight[order] > FAINT * rows.weight.max()]
         noise = Noise(observations.sigma is not None, float(min(16 * EPSILON * size, LARGEST)))
@@ -170,6 +168,8 @@ class Batch:
 
     def _silent(self) -> Sites:
         """Return one site of no weight for any rows of factor 0, which the statistics count."""
+        if len(self.rows) == self.observations.x.size:
+            return self.rows[:0]
         sent, is_silent = self.observations, np.ones(self.observations.x.size, bool)
         is_silent[self.positions] = False
         is_silent &= True if sent.validation is None else ~sent.validation

@@ -96,6 +96,8 @@ def close_knots(
             outward = side * knots[::side]
             length = (b - a if is_guarded and b > a else np.inf) * GUARD_SHARE
             close = side * _knots_past(side * end, outward, share, length if share < 1 else np.inf)
+            if not close.size:
+                continue
             close = close[may_insert(close, protection) & _is_apart(close, knots)]
             knots, added = np.sort(np.append(knots, close)), np.append(added, close)
     return added

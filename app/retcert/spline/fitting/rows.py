@@ -53,11 +53,12 @@ class Rows:
         return combine(coefficients.astype(float), self.cell, np.abs(self.design)) > 0
 
     def statistics(self, size: int) -> Statistics:
+        total = banded.summing_by(self.cell, size)
         return Statistics(
             band=banded.gram(self.cell, self.design, size),
             pull=banded.project(self.cell, self.design, self.residual, size),
-            squares=np.bincount(self.cell, self.residual**2, size).astype(float),
-            counts=np.bincount(self.cell, minlength=size),
+            squares=total(self.residual**2),
+            counts=total(np.ones(len(self))).astype(np.intp),
             learned=np.zeros(size),
         )
 

@@ -19,6 +19,8 @@ is a little more than following chance would gain."""
 ROUGHNESS_REACH = 1.5
 NOISE_REACH = 20.0
 """How far "nearby" goes either way, in degrees of freedom."""
+WINDOWS = np.multiply.outer([-1, 1], [[0.5], [1], [1.5]])
+"""The ends of three windows, in reaches. Their mean is one window that tapers."""
 WORTHWHILE = 0.5
 """A step that gains fewer nats ends the search."""
 MOST_STEPS = 16
@@ -43,8 +45,9 @@ def varied(member: Member, stiffest: float) -> Member:
     varies = member.problem.freedom > 3 * NOISE_REACH and not member.problem.noise.has_sigma
     for _ in range(MOST_STEPS):
         before = best.evidence
+        terms = _roughness_terms(best)
         for reach in reaches:
-            ratio = _local_ratio(*_roughness_terms(best), reach)
+            ratio = _local_ratio(*terms, reach)
             trial = _refitted(best, best.problem, best.precision / ratio, stiffest)
             trial = trial.charged(_cost(profile + np.log(ratio), best.problem))
             if trial.evidence > best.evidence:
@@ -62,8 +65,9 @@ def varied(member: Member, stiffest: float) -> Member:
 
 
 def _roughness_terms(member: Member) -> tuple[Floats, Floats]:
-    prior = member.prior
-    left = member.precision * member.spread(np.arange(member.precision.size), prior.stencil)
+    prior, basis = member.prior, member.problem.basis
+    pairs = basis.pairs(np.arange(basis.size), prior.stencil[: prior.order + 1])
+    left = member.precision * member.spread(pairs)
     return member.roughness / member.variance, np.clip(1 - left, 0, 1) * prior.stencil.any(axis=0)
 
 
@@ -93,10 +97,10 @@ def _noise_reach(problem: Problem) -> float:
 
 def _local_ratio(squares: Floats, freedom: Floats, reach: float) -> Floats:
     """Return squares over freedom, each summed under a tapering window and pulled towards 1."""
-    ruler, totals = (np.append(0, np.cumsum(terms)) for terms in (freedom + 1e-9, squares))
-    offsets = reach * np.array([[0.5], [1], [1.5]])
-    centres = (ruler[1:] + ruler[:-1]) / 2
-    low, high = np.maximum(centres - offsets, 0), np.minimum(centres + offsets, ruler[-1])
-    found = np.interp(high, ruler, totals) - np.interp(low, ruler, totals)
-    ratio: Floats = (found.mean(axis=0) + 0.5) / ((high - low).mean(axis=0) + 0.5)
+    ruler, totals = np.cumulative_sum([freedom + 1e-9, squares], axis=1, include_initial=True)
+    ends = ((ruler[1:] + ruler[:-1]) / 2 + reach * WINDOWS).clip(0, ruler[-1])
+    found, taken = (
+        (high - low).sum(axis=0) / len(low) for low, high in (np.interp(ends, ruler, totals), ends)
+    )
+    ratio: Floats = (found + 0.5) / (taken + 0.5)
     return ratio

@@ -10,7 +10,7 @@ from math import factorial, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
-import scipy
+from scipy.sparse import csr_array
 
 from retcert.arrays import Floats, Indices
 from retcert.spline.fitting.model.axes import Axis
@@ -19,6 +19,8 @@ from retcert.spline.fitting.model.sites import Sites
 WIDTH = 6
 """How many B-splines reach one point."""
 OFFSETS = np.arange(WIDTH)[:, None]
+NEAREST_KNOTS = np.arange(1, 2 * WIDTH - 1)[:, None]
+PAIRS = [np.triu_indices(width) for width in range(WIDTH + 1)]
 DECAY = 0.25
 """Beyond the line, each Legendre term of a curve is a priori about this share of the one before."""
 TERM_SIZES = np.array(
@@ -28,6 +30,8 @@ TERM_SIZES = np.array(
     ]
 )
 """The k-th derivative of such a term, for a curve of size 1 on [0, 1]."""
+SHRUNK = [(OFFSETS > 0) & (free > OFFSETS) for free in range(WIDTH)]
+"""Of a free polynomial with so many terms, those that have a prior: all but the level."""
 
 
 class Prior(NamedTuple):
@@ -44,6 +48,17 @@ class Prior(NamedTuple):
     lengths: Floats
     terms: Floats
     log_factor: float
+
+
+class Pairs(NamedTuple):
+    """The `products` [k, n] of each two rows of a stencil, and their `places` in a raveled band.
+
+    Each of the k stands for `copies` entries of a symmetric matrix.
+    """
+
+    places: Indices
+    products: Floats
+    copies: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +85,19 @@ class Basis:
 
     def stencil(self, u: Floats, derivative: int = 0) -> tuple[Indices, Floats]:
         """Return `first` and the stencil of this derivative by u, at places in [0, 1]."""
-        first = np.clip(np.searchsorted(self.knots, u, "right") - WIDTH, 0, self.size - WIDTH)
-        heights = self._combs(u, derivative)
-        return first, heights[np.arange(u.size), (first + OFFSETS) % WIDTH]
+        first = np.minimum(np.searchsorted(self.knots[WIDTH:], u, "right"), self.size - WIDTH)
+        gaps = self.knots.take(first + NEAREST_KNOTS) - u
+        heights = np.zeros((WIDTH, u.size))
+        heights[0] = 1
+        # De Boor's recurrence. Its last steps take differences, one for each derivative.
+        for degree in range(1, WIDTH):
+            below, above = gaps[WIDTH - 1 - degree : WIDTH - 1], gaps[WIDTH - 1 :][:degree]
+            shares = heights[:degree] / (above - below)
+            if degree + derivative >= WIDTH:
+                below = above = np.array(-degree)
+            np.multiply(shares, above, out=heights[:degree])
+            heights[1 : degree + 1] -= shares * below
+        return first, heights
 
     @cached_property
     def design(self) -> tuple[Indices, Floats]:
@@ -84,9 +109,27 @@ class Basis:
             design = np.where(slope, self.stencil(u, 1)[1] * self.axis.stretch(x), design)
         return first, design
 
+    @cached_property
+    def matrix(self) -> csr_array:
+        """The design as a matrix [sites, size]."""
+        first, design = self.design
+        starts = np.arange(0, design.size + 1, WIDTH)
+        entries = design.T.ravel(), (first + OFFSETS).T.ravel(), starts
+        return csr_array(entries, (first.size, self.size))
+
+    @cached_property
+    def site_pairs(self) -> Pairs:
+        return self.pairs(*self.design)
+
+    def pairs(self, first: Indices, stencil: Floats) -> Pairs:
+        """Return the outer products of a stencil, from which rows of zeros may be left off."""
+        row, column = PAIRS[len(stencil)]
+        places = ((column - row) * self.size + row)[:, None] + first
+        return Pairs(places, stencil[row] * stencil[column], np.where(row == column, 1.0, 2.0))
+
     def prior(self, order: int, frequency: float = 0.0) -> Prior:
         stencils, lengths, terms = self._derivatives
-        stencil, sizes = stencils[order], TERM_SIZES[:order].copy()
+        stencil, sizes = stencils[order], TERM_SIZES[:order]
         free = order - 2 if frequency else order
         if frequency:
             count, step = self.size - order, lengths[order, : self.size - order]
@@ -94,19 +137,11 @@ class Basis:
             pull = (2 * np.sin(np.minimum(frequency * step, np.pi) / 2) / step) ** 2
             stencil = stencil.copy()
             stencil[1:, :count] += pull * stencils[free, :-1, 1 : count + 1]
-            sizes[free:] = frequency ** np.arange(free, order)
+            sizes = np.append(sizes[:free], frequency ** np.arange(free, order))
         # From the coefficients to the first derivatives and the white noise, the map is triangular.
-        diagonal = np.append(stencils[range(order), range(order), 0], stencil[order, :-order])
-        log_factor = np.log(diagonal).sum() - np.log(sqrt(2 * np.pi) * sizes).sum()
-        is_shrunk = (OFFSETS > 0) & (free > OFFSETS)
-        return Prior(order, frequency, stencil, lengths[order], terms * is_shrunk, log_factor)
-
-    @cached_property
-    def _combs(self) -> "scipy.interpolate.BSpline":
-        """Six splines, each the sum of every sixth B-spline, so that one call evaluates all."""
-        return scipy.interpolate.BSpline.construct_fast(
-            self.knots, np.eye(WIDTH)[np.arange(self.size) % WIDTH], 5
-        )
+        firsts = stencils[:order, :order, 0].diagonal() / (sqrt(2 * np.pi) * sizes)
+        log_factor = np.log(np.concatenate([firsts, stencil[order, :-order]])).sum()
+        return Prior(order, frequency, stencil, lengths[order], terms * SHRUNK[free], log_factor)
 
     @cached_property
     def _derivatives(self) -> tuple[Floats, Floats, Floats]:

@@ -4,10 +4,13 @@ The two are the nodes and weights of Gauss's rule for the run's x, with the valu
 straight line. They keep every weighted sum of a cubic in x, so they cost a smooth fit nothing.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from retcert.arrays import Floats, Indices, Mask
-from retcert.spline.fitting.model.sites import Sites
+from retcert.arrays import Floats, Indices
+from retcert.rounding import EPSILON
+from retcert.spline.fitting.model.sites import CHUNK, Sites
 
 RUNS = 1024
 """How many runs a whole batch starts with."""
@@ -30,59 +33,96 @@ def _condensed_alike(sites: Sites, runs: int) -> Sites:
     """Quarter the runs that a line does not describe, and keep the shortest as they are."""
     if len(sites) < SHORTEST_RUN * runs:
         return sites
-    most, floor = runs * MOST_RUNS // RUNS, (PRECISION * np.ptp(sites.value)) ** 2
-    first = np.arange(runs) * len(sites) // runs
-    while True:
-        length = np.diff(first, append=len(sites))
-        pairs, is_bent = _gauss_pairs(sites, first, length, floor)
-        is_short = length < SHORTEST_RUN
+    spare, floor = runs * (MOST_RUNS // RUNS - 1), (PRECISION * np.ptp(sites.value)) ** 2
+    length, parts = np.diff(np.arange(runs + 1) * len(sites) // runs), []
+    while length.size:
+        lines, is_short = _Lines.of(sites, length), length < SHORTEST_RUN
+        is_bent = lines.spread * lines.evenness > (1 + 4 / np.sqrt(length)) * lines.noise + floor
         is_bent &= ~is_short
-        if not is_bent.any() or first.size + 3 * is_bent.sum() > most:
-            short = sites[is_short.repeat(length)]
-            return Sites.joined([pairs[np.tile(~is_short, 2)], short])
-        quarters = first[is_bent] + length[is_bent] * np.arange(1, 4)[:, None] // 4
-        first = np.union1d(first, quarters)
+        spare -= 3 * is_bent.sum()
+        is_bent &= spare >= 0
+        parts.append(_gauss_pairs(sites, length, lines)[np.tile(~is_short & ~is_bent, 2)])
+        parts.append(sites[np.flatnonzero(is_short.repeat(length))])
+        sites = sites[np.flatnonzero(is_bent.repeat(length))]
+        length = np.diff(length[is_bent, None] * np.arange(5) // 4).ravel()
+    return Sites.joined(parts)
 
 
-def _gauss_pairs(sites: Sites, first: Indices, length: Indices, floor: float) -> tuple[Sites, Mask]:
-    """Return the left and then the right site of every run, and which runs depart from a line."""
+class _Lines(NamedTuple):
+    """The straight line through each run, by the rows' place in it from 0 to 1.
 
-    def total(terms: Floats) -> Floats:
-        return np.add.reduceat(terms, first)
+    The places have a `centre`, a `variance` and a `skew`. `spread` is the mean square about the
+    line. About a true line, `noise` / `evenness` is the same (von Neumann's ratio).
+    """
 
-    weight, start = total(sites.weight), sites.x[first]
-    share = sites.weight / weight.repeat(length)
-    width = np.where(length > 1, sites.x[first + length - 1] - start, 1)
-    place = (sites.x - start.repeat(length)) / width.repeat(length)
-    centre, level = total(share * place), total(share * sites.value)
-    place -= centre.repeat(length)
-    residual, moment = sites.value - level.repeat(length), share * place
-    variance = total(moment * place) + np.finfo(float).eps ** 2
-    rise, skew = total(moment * residual) / variance, total(moment * place * place) / variance
-    residual -= rise.repeat(length) * place
-    spread = total(share * residual * residual)
+    weight: Floats
+    centre: Floats
+    variance: Floats
+    skew: Floats
+    level: Floats
+    rise: Floats
+    spread: Floats
+    noise: Floats
+    evenness: Floats
 
-    # About a true line, neighbours differ by twice the variance (von Neumann's ratio).
-    steps = np.diff(residual, append=0)
-    steps[first + length - 1] = 0
-    noise = total(np.minimum(share, np.append(share[1:], 0)) * steps * steps) / 2
-    evenness = total(np.minimum(share, np.append(share[1:], 0)))
-    is_bent = spread * evenness > (1 + 4 / np.sqrt(length)) * noise + floor
+    @classmethod
+    def of(cls, sites: Sites, length: Indices) -> Self:
+        """Return the lines of consecutive runs, taking so many at a time as fit the cache."""
+        ends, step = np.append(0, np.cumsum(length)), max(2 * CHUNK // length.max(), 1)
+        parts = [
+            cls._of_few(sites[ends[k] : ends[min(k + step, length.size)]], length[k : k + step])
+            for k in range(0, length.size, step)
+        ]
+        return cls(*np.concatenate(parts, axis=1))
 
-    half = np.sqrt(variance + skew * skew / 4)
-    nodes = skew / 2 + np.array([[-1], [1]]) * half
-    shares = np.maximum(np.abs(nodes[::-1]) / (2 * half), np.finfo(float).eps)
-    rows = total(sites.rows)
+    @classmethod
+    def _of_few(cls, sites: Sites, length: Indices) -> Self:
+        last = np.cumsum(length) - 1
+        first = last + 1 - length
+
+        def total(terms: Floats) -> Floats:
+            return np.add.reduceat(terms, first)
+
+        weight, start = total(sites.weight), sites.x[first]
+        share = sites.weight / weight.repeat(length)
+        width = np.where(length > 1, sites.x[last] - start, 1)
+        place = (sites.x - start.repeat(length)) / width.repeat(length)
+        centre, level = total(share * place), total(share * sites.value)
+        place -= centre.repeat(length)
+        residual, moment = sites.value - level.repeat(length), share * place
+        square = moment * place
+        variance = total(square) + EPSILON**2
+        rise, skew = total(moment * residual) / variance, total(square * place) / variance
+        residual -= rise.repeat(length) * place
+        spread = total(share * residual * residual)
+
+        steps, lesser = np.zeros((2, len(sites)))
+        np.subtract(residual[1:], residual[:-1], out=steps[:-1])
+        np.minimum(share[1:], share[:-1], out=lesser[:-1])
+        steps[last] = 0
+        noise = total(lesser * steps * steps) / 2
+        return cls(weight, centre, variance, skew, level, rise, spread, noise, total(lesser))
+
+
+def _gauss_pairs(sites: Sites, length: Indices, lines: _Lines) -> Sites:
+    """Return the left and then the right site of every run."""
+    first = np.cumsum(length) - length
+    rows, scatter, repeats = (
+        np.add.reduceat(column, first) for column in (sites.rows, sites.scatter, sites.repeats)
+    )
+    start, end = sites.x[first], sites.x[first + length - 1]
+    half = np.sqrt(lines.variance + lines.skew**2 / 4)
+    nodes = lines.skew / 2 + np.array([[-1], [1]]) * half
+    shares = np.maximum(np.abs(nodes[::-1]) / (2 * half), EPSILON)
     left_rows = np.clip(np.rint(shares[0] * rows), 1, rows - 1)
     counts = np.array([left_rows, rows - left_rows])
     spare = (counts - 1) / np.maximum(rows - 2, 1)
-    pairs = Sites(
-        x=(start + width * np.clip(centre + nodes, 0, 1)).ravel(),
-        value=(level + rise * nodes).ravel(),
-        weight=(shares * weight).ravel(),
+    return Sites(
+        x=(start + (end - start) * np.clip(lines.centre + nodes, 0, 1)).ravel(),
+        value=(lines.level + lines.rise * nodes).ravel(),
+        weight=(shares * lines.weight).ravel(),
         slope=np.tile(sites.slope[first], 2),
-        scatter=(spare * (total(sites.scatter) + spread * weight)).ravel(),
-        repeats=(spare * (total(sites.repeats) + length - 2)).ravel(),
+        scatter=(spare * (scatter + lines.spread * lines.weight)).ravel(),
+        repeats=(spare * (repeats + length - 2)).ravel(),
         rows=counts.ravel(),
     )
-    return pairs, is_bent

@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 import scipy
 
-from retcert.arrays import Floats, Indices, Mask
+from retcert.arrays import Floats, Mask
 from retcert.spline.fitting import banded
-from retcert.spline.fitting.model.basis import WIDTH, Prior
-from retcert.spline.fitting.model.problem import COLUMN, ROW, SIGMA_ROWS, Problem, Solutions
+from retcert.spline.fitting.model.basis import WIDTH, Pairs, Prior
+from retcert.spline.fitting.model.problem import SIGMA_ROWS, Problem, Solutions
 
 ALONE = 1e-11
 """The least share of a fitted value that is taken to come from the other rows."""
@@ -54,7 +54,7 @@ class Member:
     def leverage(self) -> Floats:
         """The share of each site's fitted value that it owes to itself."""
         problem = self.problem
-        return np.clip(problem.weight * self.spread(problem.first, problem.design), 0, 1)
+        return np.clip(problem.weight * self.spread(problem.basis.site_pairs), 0, 1)
 
     @property
     def left_out(self) -> Floats:
@@ -69,10 +69,9 @@ class Member:
         gain = problem.scale.size * (problem.sites.value if problem.scale.sign else 1)
         return (self.variance + self.doubt) * gain**2 * problem.sites.weight / problem.weight
 
-    def spread(self, first: Indices, stencil: Floats) -> Floats:
-        """Return the posterior variance of each column of `stencil`, in units of s^2."""
-        covariance = self._covariance.take(first + ROW[:, None] + self._diagonals, mode="clip")
-        return np.where(ROW == COLUMN, 1.0, 2.0) @ (covariance * stencil[ROW] * stencil[COLUMN])
+    def spread(self, pairs: Pairs) -> Floats:
+        """Return the posterior variance of each column of a stencil, in units of s^2."""
+        return pairs.copies @ (self._covariance.take(pairs.places, mode="clip") * pairs.products)
 
     def mean(self, x: Floats, slope: bool | Mask = False) -> Floats:
         return self._evaluate(x, slope)[0]
@@ -93,7 +92,7 @@ class Member:
             intensity = self.prior.lengths[side] / self.precision[side]
             growth = np.abs(beyond) ** (2 * power - 1) / (2 * power - 1) / factorial(power - 1) ** 2
             spread[out] = intensity * growth
-        spread += np.maximum(self.spread(first, stencil), 0)
+        spread += np.maximum(self.spread(basis.pairs(first, stencil)), 0)
         variance = self.variance * spread
         if not slope:
             sites = self.problem.sites
@@ -149,7 +148,3 @@ class Member:
     @cached_property
     def _covariance(self) -> Floats:
         return banded.inverse(self.factor.T)
-
-    @property
-    def _diagonals(self) -> Indices:
-        return ((COLUMN - ROW) * self.coefficients.size)[:, None]

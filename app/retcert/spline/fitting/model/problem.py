@@ -33,7 +33,6 @@ PRECISION = 1e-10
 """Of the curve's size: less than this cannot be told from rounding."""
 JITTER = 4e-15
 """Keeps A positive definite where rounding has already lost what the rows say."""
-ROW, COLUMN = np.triu_indices(WIDTH)
 
 
 class Noise(NamedTuple):
@@ -60,20 +59,23 @@ class Problem:
     ) -> None:
         self.noise, self.basis, self.scale, self.trust = noise, basis, scale, trust
         self.sites = sites = basis.sites
-        self.first, self.design = first, design = basis.design
         self.weight, size = scale.weight * trust, basis.size
-        weighted = design * self.weight
-        entries = ((COLUMN - ROW) * size + ROW)[:, None] + first
-        gram = np.bincount(entries.ravel(), (weighted[ROW] * design[COLUMN]).ravel(), WIDTH * size)
+        (first, design), (places, products, _) = basis.design, basis.site_pairs
+        gram = np.bincount(places.ravel(), (products * self.weight).ravel(), WIDTH * size)
         self.gram = gram.reshape(WIDTH, size)
-        self.pull = np.bincount((OFFSETS + first).ravel(), (weighted * scale.z).ravel(), size)
-        held = np.bincount(first + WIDTH // 2, (weighted * design).sum(axis=0), size)
+        self.pull = np.bincount(
+            (OFFSETS + first).ravel(), (design * (self.weight * scale.z)).ravel(), size
+        )
+        held = np.bincount(first + WIDTH // 2, (design * design).sum(axis=0) * self.weight, size)
         held = maximum_filter1d(held, WIDTH - 1)
         self.strength: Floats = np.interp(np.arange(size), np.flatnonzero(held), held[held > 0])
         """The weight of the rows near each coefficient."""
-        reweighting = np.sum((1 + sites.repeats) * np.log(trust)) / 2
+        reweighting = ((1 + sites.repeats) * np.log(trust)).sum() / 2
         self.log_factor = scale.log_factor - basis.axis.cost + reweighting
+        self._floor = PRECISION**2 * self.weight.sum() + (scale.scatter * trust).sum()
         self.freedom = len(sites) + sites.repeats.sum()
+        is_told = noise.has_sigma or sites.slope.any()
+        self._usual_noise = np.inf if is_told else USUAL_NOISE * scale.weight.mean() ** 0.5
         if sites.slope.all():
             # One made-up row fixes the level, of which slopes say nothing.
             self.gram[0, first[0] + 2] += self.strength.max()
@@ -84,41 +86,44 @@ class Problem:
         """Return P [n, size] for smoothing over about stiffness^(1 / (2 order)) knots."""
         step = 1 / (self.basis.size - WIDTH + 1)
         unit = self.gram[0].sum() * step ** (2 * prior.order)
-        return np.outer(stiffness * unit, prior.lengths)
+        return (stiffness * unit)[:, None] * prior.lengths
 
     def solve(self, priors: Sequence[Prior], precision: Floats, stiffest: float) -> "Solutions":
         """Return the fits for `precision` [priors, n, size], as one block-diagonal system."""
         size, shape = self.basis.size, precision.shape
-        stencil = np.stack([prior.stencil for prior in priors], axis=1)[:, :, None]
+        reach = max(prior.order for prior in priors) + 1
+        stencil = np.array([prior.stencil[:reach] for prior in priors]).swapaxes(0, 1)[:, :, None]
         norm = (stencil * stencil).max(axis=0)
         unit = self.strength / np.where(norm > 0, norm, 1)
-        precision = np.clip(precision, LOOSEST * unit, stiffest * unit)
+        precision = np.minimum(np.maximum(precision, LOOSEST * unit), stiffest * unit)
         band = np.empty((WIDTH, *shape))
         band[:] = self.gram[:, None, None]
-        for k in range(WIDTH):
-            band[: WIDTH - k, ..., k:] += ((precision * stencil[k]) * stencil[k:])[..., : size - k]
+        # A stencil is 0 where it would pass the end, so the blocks may be shifted as one array.
+        diagonals = band.reshape(WIDTH, -1)
+        for k in range(reach):
+            shifted = ((precision * stencil[k]) * stencil[k:]).reshape(reach - k, -1)
+            diagonals[: reach - k, k:] += shifted[:, : precision.size - k]
         band[0] *= 1 + JITTER
-        factor, failed = _factorised(np.ascontiguousarray(band.reshape(WIDTH, -1).T), size)
-        pull = np.broadcast_to(self.pull, shape).ravel()
-        coefficients = lapack.dpbtrs(factor.T, pull, lower=1)[0].reshape(shape)
+        factor, failed = _factorised(np.ascontiguousarray(diagonals.T), size)
+        coefficients = np.empty(shape)
+        coefficients[:] = self.pull
+        lapack.dpbtrs(factor.T, coefficients.ravel(), lower=1, overwrite_b=1)
         factor = factor.reshape(*shape, WIDTH)
 
-        residual, rough = np.tile(self.scale.z, (*shape[:2], 1)), np.zeros(shape)
-        for k in range(WIDTH):
-            residual -= self.design[k] * coefficients.take(self.first + k, axis=-1)
-            rough[..., : size - k] += stencil[k, ..., : size - k] * coefficients[..., k:]
+        fitted = (self.basis.matrix @ coefficients.reshape(-1, size).T).T
+        residual, rough = (self.scale.z - fitted).reshape(*shape[:2], -1), stencil[0] * coefficients
+        for k in range(1, reach):
+            rough[..., :-k] += stencil[k, ..., :-k] * coefficients[..., k:]
         rough *= rough * precision
-        squares = (self.scale.misses(residual) ** 2 + PRECISION**2) @ self.weight
-        squares += rough.sum(axis=-1) + np.sum(self.scale.scatter * self.trust)
+        squares = self.scale.misses(residual) ** 2 @ self.weight + rough.sum(axis=-1) + self._floor
         freedom = self.freedom - np.array([[prior.order] for prior in priors])
         evidence, variance = self.noise.evidence(squares, freedom)
         evidence += (np.log(precision) * (norm > 0)).sum(axis=-1) / 2 + self.log_factor
         evidence += [[prior.log_factor] for prior in priors] - np.log(factor[..., 0]).sum(axis=-1)
         # The polynomial's terms have Student's t with three degrees of freedom.
-        terms = coefficients @ np.stack([prior.terms.T for prior in priors])
+        terms = coefficients @ np.array([prior.terms for prior in priors]).mT
         evidence -= 2 * np.log1p(terms * terms / 3).sum(axis=-1)
-        if not self.noise.has_sigma and not self.sites.slope.any():
-            evidence -= np.log1p(np.sqrt(variance / self.scale.weight.mean()) / USUAL_NOISE)
+        evidence -= np.log1p(np.sqrt(variance) / self._usual_noise)
         evidence[failed.reshape(shape[:2]) | np.isnan(evidence)] = -np.inf
         return Solutions(evidence, variance, precision, coefficients, factor, residual, rough)
 

@@ -30,6 +30,8 @@ SAMPLE = 20
 CLEARLY_BETTER = 3.0
 """In nats: what the sample must gain by another axis or scale for it to be tried."""
 STIFFNESSES = np.geomspace(30.0**-6, 30.0**5, 12)
+FINE_WIDTHS, COARSE_WIDTHS = np.array([0.02, 0.2, 0.5, 1, 2]), np.array([0.5, 1, 2, 4])
+"""In knots: the bandwidths that are tried on the finest knots, and on each coarser set."""
 BANDWIDTHS = 2.0 ** np.arange(-1.5, 3.5, 0.5)
 """As multiples of the bandwidth that suits the cubic smoothing spline."""
 HOPELESS = 12.0
@@ -120,7 +122,7 @@ def _scan(
     problem: Problem, priors: Sequence[Prior], stiffnesses: Floats, stiffest: float = STIFFEST
 ) -> list[Member]:
     """Return for each prior the member of the best stiffness."""
-    precision = np.stack([problem.precision(prior, stiffnesses) for prior in priors])
+    precision = np.array([problem.precision(prior, stiffnesses) for prior in priors])
     solutions = problem.solve(priors, precision, stiffest)
     return [Member.best_of(problem, prior, solutions, row) for row, prior in enumerate(priors)]
 
@@ -179,24 +181,37 @@ def _at_best_density(sites: Sites, noise: Noise, axis: Axis, scale: Scale) -> li
 
     Knots far closer than the bandwidth would cost time and precision, and add nothing.
     """
-    order = 2 + bool(sites.slope.all())
-    levels: list[tuple[float, float, Problem]] = []
-    density, widths = _finest(sites), np.array([0.02, 0.2, 0.5, 1, 2])
-    while not levels or density * len(sites) >= WIDTH:
+    order, finest = 2 + bool(sites.slope.all()), _finest(sites)
+
+    def tried(density: float, widths: Floats) -> tuple[Member, float]:
         problem = Problem(noise, Basis.over(axis, sites, density), scale)
         prior = problem.basis.prior(order)
         precision = problem.precision(prior, widths ** (2 * order))
-        evidence = problem.solve([prior], precision[None], STIFFEST).evidence[0]
-        levels.append((evidence.max(), widths[evidence.argmax()], problem))
-        density, widths = density / 4, np.array([0.5, 1, 2, 4])
-    level = max(range(len(levels)), key=lambda each: levels[each][0])
-    width, problem = levels[level][1], levels[max(level - 1, 0)][2]
+        solutions = problem.solve([prior], precision[None], STIFFEST)
+        best = solutions.evidence.argmax()
+        member = Member.best_of(problem, prior, solutions)
+        return replace(member, evidence=solutions.evidence[0, best]), widths[best]
+
+    densities = finest / 4.0 ** np.arange(1, 1 + int(log(finest * len(sites) / WIDTH, 4)))
+    levels = [tried(density, COARSE_WIDTHS) for density in densities]
+    best = _best([member for member, _ in levels])
+    # The finest knots cost as much as all the others, and can gain nothing from white residuals.
+    if best is levels[0][0] or _is_correlated(best):
+        levels.insert(0, tried(finest, FINE_WIDTHS))
+    level = max(range(len(levels)), key=lambda each: levels[each][0].evidence)
+    width, problem = levels[level][1], levels[max(level - 1, 0)][0].problem
     widths = width * (4 if level else 1) * BANDWIDTHS
     return [
         member
         for prior in _priors(sites, problem.basis)
         for member in _scan(problem, [prior], widths ** (2 * prior.order))
     ]
+
+
+def _is_correlated(member: Member) -> bool:
+    """Say whether neighbouring residuals agree by over a standard error more than noise would."""
+    residual = member.residual * np.sqrt(member.problem.weight)
+    return bool(residual[1:] @ residual[:-1] * residual.size**0.5 > residual @ residual)
 
 
 def _finest(sites: Sites) -> float:

@@ -7,6 +7,10 @@ from typing import Self
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
+from retcert.spline.sorting import rising_order
+
+CHUNK = 2**14
+"""Rows at a time, so that their columns stay in the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +68,18 @@ class Sites:
         """How many rows the sites stand for, exact copies counted once."""
         return len(self) + round(float(self.repeats.sum()))
 
+    def order(self) -> Indices:
+        """Return an order by rising x that does not depend on the order that these are in."""
+        return rising_order(self.x, self.slope, self.value, self.weight)
+
     def merged(self) -> Self:
         """Return one site for each x and kind, by rising x, whatever order these are in.
 
         Rows at one x that agree exactly add no degree of freedom: a copy is no sign of low noise.
         """
-        if (np.diff(self.x) > 0).all():
+        if (self.x[1:] > self.x[:-1]).all():
             return self
-        rows = self[np.lexsort((self.weight, self.value, self.slope, self.x))]
+        rows = self[self.order()]
         is_first = np.append(True, (np.diff(rows.x) != 0) | np.diff(rows.slope))
         if is_first.all():
             return rows
