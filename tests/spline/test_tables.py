@@ -279,3 +279,30 @@ def test_few_open_rows_beside_frozen_ones_need_no_gain(rows):
         first, second = (thermistor(t) + rng.normal(0, 10, t.size) for t in (x, between))
         state = taught(refining(-20, 100), x, first, protect=(-20, x[rows // 2]))
         assert learn(state, between, second)[0].accepted
+
+
+@pytest.mark.parametrize(
+    ("row", "wrong"), [(0, 0), (0, -999), (0, -97e3), (4, 0), (4, 53e3), (8, 7e3), (0, 97e4)]
+)
+def test_one_wrong_row_of_a_short_and_strongly_bent_table_is_named(row, wrong):
+    x = np.linspace(-20, 100, 9)
+    y = thermistor(x) + np.random.default_rng(row).normal(0, 10, 9)
+    y[row] = wrong
+    assert rejected("outliers", refining(-20, 100), x, y).outliers.tolist() == [row]
+
+
+@pytest.mark.parametrize("rows", [8, 11])
+@pytest.mark.parametrize(
+    "law",
+    [
+        lambda x: (x + 0.7) ** -5 / np.expm1(9 / (x + 0.7)),
+        lambda x: 0.1 + 0.02 * np.cos(x / 4) + np.exp(-3 * x) / 4,
+        lambda x: np.sin(x / 5.6),
+    ],
+    ids=["peak", "cliff", "turn"],
+)
+def test_a_real_turn_or_cliff_that_only_an_end_row_shows_is_learnt(rows, law):
+    x = np.linspace(0, 10, rows)
+    assert taught(refining(), x, digits(law(x))).predict(x) == pytest.approx(
+        law(x), abs=np.ptp(law(x)) / 100
+    )

@@ -6,50 +6,62 @@ it lies, or has neighbours that are missed too, and so is cleared.
 """
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, median_filter, uniform_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from retcert.arrays import Floats, Indices, Mask
 from retcert.decision import Reason, Remedy
-from retcert.spline.fitting.batch import CHUNK, Batch
+from retcert.spline.fitting.batch import Batch
 from retcert.spline.fitting.model.condensing import condensed
 from retcert.spline.fitting.model.posterior import Posterior
 from retcert.spline.fitting.model.problem import ENOUGH_ROWS
-from retcert.spline.fitting.model.search import fit_model
-from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.fitting.model.search import SHORT_TABLE, fit_model
+from retcert.spline.fitting.model.sites import CHUNK, Sites
 from retcert.spline.fitting.objection import Objection, listed
+from retcert.spline.fitting.suspects import (
+    CLEAR_GAP,
+    FEW,
+    GROSS,
+    LEAST_OTHERS,
+    NEARBY,
+    SUSPECT,
+    reversing_rows,
+    standing_out,
+    wild_rows,
+)
 
-SUSPECT = 6.0
 FAR = 15.0
-"""Both in standard deviations of the miss. Real noise has heavier tails than the normal law."""
-CLEAR_GAP = 3.0
-"""Heavy tails thin out gradually, but an outlier is this many times the worst of the others."""
-GROSS = 1000.0
-"""A miss of so many ranges of the other rows is never a feature. Nor is an end that runs on in the
-curve's direction, if its miss in standard deviations, times any number of ranges, is so large."""
-FEW = 12
-"""So few other rows double the distance, as they may scatter far less than their noise by luck."""
-NEARBY = 31
+"""In standard deviations of the miss. Real noise has heavier tails than the normal law."""
+TURN_ODDS, CLIFF_ODDS = 5.0, 160.0
+"""In nats: the odds that a short table must give for one row being wrong. The first is for a row
+that alone turns the curve back. The second, times the share of the range that the other rows have,
+is for an end that runs on: real tables end in cliffs, but seldom of many times their range."""
+LEAST_MISS = 1e-4
+"""Of the range of the rows."""
 ROUNDS = 4
-LEAST_OTHERS = 3
 
 
 def check_outliers(batch: Batch) -> Objection | None:
     rows = batch.rows
-    if (
-        len(rows) <= LEAST_OTHERS
-        or np.ptp(rows.value * np.sqrt(rows.weight)) <= batch.noise.resolution
-    ):
+    if len(rows) <= LEAST_OTHERS or (span := np.ptp(rows.value)) == 0:
         return None
-    suspects = next(
-        filter(np.any, (find(rows) for find in (_gross, _codes, _spikes, _steep_ends))),
-        np.zeros(len(rows), bool),
-    )
+    if span * np.sqrt(rows.weight.max()) <= batch.noise.resolution:
+        return None
+    wild = wild_rows(rows.value)
+    return _check_misses(batch, wild.copy()) or _check_odds(batch, wild)
+
+
+def _check_misses(batch: Batch, suspects: Mask) -> Objection | None:
+    """Set aside the rows that stand out too, and object to those that the rest cannot explain."""
+    rows = batch.rows
     most = min(max(len(rows) // 3 - 2, 2), len(rows) - LEAST_OTHERS)
     for round_ in range(ROUNDS + 1):
         others = rows.where(~suspects)
         model = _model_of(batch, others) if suspects.any() else batch.alone
-        sizes = np.abs(_standardised(model.even, others))
-        fresh = _standing_out(sizes)[: max(most - suspects.sum(), 0)]
+        fresh = standing_out(_sizes(model.even, others))
+        # Among exact rows, some stand out by the last digits of the fit.
+        misses = _left_out(model.even, others[fresh])[0]
+        fresh = fresh[np.abs(misses) > LEAST_MISS / FAR * np.ptp(model.sites.value)]
+        fresh = fresh[: max(most - np.count_nonzero(suspects), 0)]
         if not fresh.size or round_ == ROUNDS:
             break
         suspects[np.flatnonzero(~suspects)[fresh]] = True
@@ -63,15 +75,45 @@ def check_outliers(batch: Batch) -> Objection | None:
     return _judge(batch, suspects, model) if suspects.any() else None
 
 
+def _check_odds(batch: Batch, wild: Mask) -> Objection | None:
+    """Object to one row of a short table, if the table is far likelier with that row wrong.
+
+    Few rows predict another so loosely that no miss is many deviations. The marginal likelihood
+    still shows what it costs to bend the curve through it. A wrong value may be any in the range.
+    """
+    rows, values = batch.rows, batch.rows.value
+    if batch.sites.count < ENOUGH_ROWS or len(rows) > 2 * SHORT_TABLE:
+        return None
+    bars = {
+        row: max(CLIFF_ODDS * np.ptp(np.delete(values, row)) / np.ptp(values), TURN_ODDS)
+        for row in (0, len(rows) - 1)
+        if wild[row]
+    }
+    bars |= dict.fromkeys(reversing_rows(values).tolist(), TURN_ODDS)
+    found = []
+    for row, bar in bars.items():
+        others = rows[np.arange(len(rows)) != row]
+        model, width = _model_of(batch, others), np.ptp(values) * np.sqrt(rows.weight[row])
+        odds = model.evidence - batch.alone.evidence - np.log(width)
+        if odds > bar and np.abs(model.misses(rows[row : row + 1])[0]) > _resolution(others.value):
+            found.append((odds, row))
+    if not found:
+        return None
+    odds, row = max(found)
+    why = f"alone bends the curve so sharply that it is likelier wrong, by log odds of {odds:.3g}"
+    return _objection(batch, np.array([row]), why)
+
+
 def _judge(batch: Batch, suspects: Mask, model: Posterior) -> Objection | None:
     """Return the objection to those suspects that the `model` of the other rows cannot explain."""
     rows, others = batch.rows, batch.rows[~suspects]
     sizes, misses = np.zeros((2, len(rows)))
-    sizes[~suspects] = np.abs(_standardised(model, others))
+    sizes[~suspects] = _sizes(model, others)
     misses[suspects], deviation = model.misses(rows[suspects])
     sizes[suspects] = np.abs(misses[suspects]) / deviation
     is_gross = np.abs(misses) > GROSS * _range(others.value)
-    found = suspects & (np.abs(misses) > _least_miss(rows, suspects, misses, sizes))
+    found, own = suspects.copy(), misses[suspects]
+    found[suspects] = np.abs(own) > _least_miss(rows[suspects], others, own, sizes[suspects])
     found &= is_gross | (len(rows) >= ENOUGH_ROWS)
     sizes[suspects & ~found] = np.minimum(sizes[suspects & ~found], SUSPECT)
     # Each suspect that is cleared adds to the scatter that the rest are judged by.
@@ -79,14 +121,17 @@ def _judge(batch: Batch, suspects: Mask, model: Posterior) -> Objection | None:
         found &= ~cleared
     if not found.any():
         return None
-    named = np.sort(batch.positions[found])
-    return Objection(
-        Reason.OUTLIERS,
-        f"{listed(named)} missed the fit to the others by up to {np.abs(misses[found]).max():.3g},"
-        f" which is {sizes[found].max():.3g} times what their scatter explains.",
-        (Remedy.CORRECT_ROWS, Remedy.KEEP_OUTLIERS),
-        named,
+    return _objection(
+        batch,
+        np.flatnonzero(found),
+        f"missed the fit to the others by up to {np.abs(misses[found]).max():.3g},"
+        f" which is {sizes[found].max():.3g} times what their scatter explains",
     )
+
+
+def _objection(batch: Batch, rows: Indices, why: str) -> Objection:
+    named, remedies = np.sort(batch.positions[rows]), (Remedy.CORRECT_ROWS, Remedy.KEEP_OUTLIERS)
+    return Objection(Reason.OUTLIERS, f"{listed(named)} {why}.", remedies, named)
 
 
 def _model_of(batch: Batch, others: Sites) -> Posterior:
@@ -94,92 +139,33 @@ def _model_of(batch: Batch, others: Sites) -> Posterior:
     return fit_model(condensed(others.merged()), batch.noise._replace(enough_rows=0), batch.given)
 
 
-def _codes(rows: Sites) -> Mask:
-    """Return the rows with a value that recurs, and that the curve jumps to and back from."""
-    steps = np.diff(rows.value)
-    ends = np.flatnonzero(steps)
-    if ends.size < LEAST_OTHERS:
-        return np.zeros(len(rows), bool)
-    jumps = steps[ends]
-    usual = np.quantile(np.abs(_sample(jumps)), 0.25)
-    jumps = np.sign(jumps) * (np.abs(jumps) > 2 * SUSPECT * usual)
-    turns = np.append(-jumps[0], jumps) * np.append(jumps, -jumps[-1])
-    is_apart = (turns < 0).repeat(np.diff(ends, prepend=-1, append=steps.size))
-    values, counts = np.unique(rows.value[is_apart], return_counts=True)
-    is_code: Mask = is_apart & np.isin(rows.value, values[counts > 1])
-    is_code &= len(rows) - is_code.sum() >= LEAST_OTHERS
-    return is_code
-
-
-def _gross(rows: Sites) -> Mask:
-    """Return the rows beyond a gap in the values that dwarfs the range of the majority."""
-    distance = np.abs(rows.value - (middle := np.median(_sample(rows.value))))
-    usual = np.median(_sample(distance)) or abs(middle)
-    if not usual or distance.max() <= GROSS * usual:
-        return np.zeros(len(rows), bool)
-    ladder = np.sort(np.append(distance[distance > usual], usual))
-    rungs = np.flatnonzero(ladder[1:] > GROSS * ladder[:-1])
-    is_gross: Mask = distance > (ladder[rungs[0]] if rungs.size else np.inf)
-    is_gross &= len(rows) - is_gross.sum() >= LEAST_OTHERS
-    return is_gross
-
-
-def _spikes(rows: Sites) -> Mask:
-    """Return the rows that the curve jumps to and back from, which a fit to log y would follow."""
-    steps = np.diff(rows.value)
-    sizes, is_spike = np.abs(steps), np.zeros(len(rows), bool)
-    usual = np.median(_sample(sizes))
-    jumps = np.minimum(sizes[:-1], sizes[1:])
-    (at,) = np.nonzero(jumps > 2 * SUSPECT * usual)
-    padded = np.pad(sizes, 1)
-    is_alone = jumps[at] > CLEAR_GAP * np.maximum(padded[at], padded[at + 3])
-    is_spike[at + 1] = is_alone & (np.sign(steps[at]) != np.sign(steps[at + 1]))
-    is_spike &= len(rows) - is_spike.sum() >= ENOUGH_ROWS - 1
-    return is_spike
-
-
-def _steep_ends(rows: Sites) -> Mask:
-    """Return the first and last row if either jumps, which an axis with a pole could follow."""
-    is_steep, span = np.zeros(len(rows), bool), np.ptp(rows.value[1:-1])
-    for end, inward in ((0, slice(4)), (-1, slice(-1, -5, -1))):
-        steps = np.abs(np.diff(rows.value[inward]))
-        is_steep[end] = steps[0] > max(CLEAR_GAP * steps[1:].max(), span / 4)
-    return is_steep & (len(rows) >= ENOUGH_ROWS)
-
-
-def _sample(values: Floats) -> Floats:
-    """Return at most 1,000 evenly spread values, which is enough for a quantile."""
-    return values[:: values.size // 1000 + 1]
-
-
 def _range(values: Floats) -> float:
     return float(np.ptp(values) or np.abs(values).max() or np.inf)
 
 
-def _standardised(model: Posterior, rows: Sites) -> Floats:
-    """Return each fitted row's miss of the fit to the others, over its standard deviation."""
+def _left_out(model: Posterior, rows: Sites) -> tuple[Floats, Floats]:
+    """Return each fitted row's miss of the fit to the others, and the variance of that miss."""
+    remainder = model.remainder(rows)
+    misses = (rows.value - model.near(model.fitted, rows)) / remainder
+    return misses, model.near(model.noise, rows) / (remainder * rows.weight)
+
+
+def _sizes(model: Posterior, rows: Sites) -> Floats:
+    """Return the size of each fitted row's miss, in standard deviations."""
     sizes = np.empty(len(rows))
     for start in range(0, len(rows), CHUNK):
-        part = rows[start : start + CHUNK]
-        variance = model.near(model.noise, part) * model.remainder(part) / part.weight
-        sizes[start : start + CHUNK] = (part.value - model.near(model.fitted, part)) / variance**0.5
+        misses, variance = _left_out(model, rows[start : start + CHUNK])
+        sizes[start : start + CHUNK] = np.abs(misses) / np.sqrt(variance)
     return sizes
 
 
-def _standing_out(sizes: Floats) -> Indices:
-    """Return the rows that miss more than their neighbours and far too much, worst first."""
-    usual = 1.4826 * np.median(_sample(sizes))
-    is_large = sizes > min(SUSPECT, sizes.size**0.5) * usual
-    if is_large.any():
-        is_large &= sizes > min(SUSPECT, sizes.size**0.5) * median_filter(sizes, NEARBY)
-        is_large &= sizes == maximum_filter1d(sizes, 5)
-    # One row may be nearly all of a short table's misfit, and yet spread it over its neighbours.
-    is_most = sizes.max() ** 2 > sizes @ sizes / 4
-    is_large[sizes.argmax()] |= is_most and sizes.max() > usual * (sizes.size - FEW) / CLEAR_GAP
-    # An end is predicted so loosely that its neighbour takes the blame for it.
-    is_large[[0, -1]] |= is_large[[1, -2]]
-    chosen = np.flatnonzero(is_large)
-    return chosen[np.argsort(-sizes[chosen])]
+def _resolution(values: Floats) -> float:
+    """Return the least miss that can make an outlier, however exact the rows are."""
+    levels = np.unique(values)
+    if levels.size > values.size / 2:
+        return float(LEAST_MISS * np.ptp(levels))
+    # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
+    return float(2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100))
 
 
 def _is_far(rows: Sites, sizes: Floats, found: Mask, is_gross: Mask) -> Mask:
@@ -197,20 +183,15 @@ def _is_far(rows: Sites, sizes: Floats, found: Mask, is_gross: Mask) -> Mask:
     return is_far
 
 
-def _least_miss(rows: Sites, suspects: Mask, misses: Floats, sizes: Floats) -> Floats:
-    """Return what each row must miss by, whatever the scatter, of which exact rows have none."""
-    others = rows[~suspects]
-    levels, span = np.unique(others.value), np.ptp(others.value)
-    least = np.full(len(rows), 1e-4 * span, np.float64)
-    if levels.size <= len(others) / 2:
-        # Readings that repeat are coarsely rounded, and a count or two off is no outlier.
-        least[:] = 2.5 * (np.diff(levels).min() if levels.size > 1 else abs(levels[0]) / 100)
+def _least_miss(rows: Sites, others: Sites, misses: Floats, sizes: Floats) -> Floats:
+    """Return what each suspect must miss by whatever the scatter, as exact rows have none."""
+    least, span = np.full(len(rows), _resolution(others.value)), np.ptp(others.value)
     # With a row or two beyond it, a miss within the bend of the curve may be a change of that bend.
     is_near_end = (rows.x < others.x[:3].max()) | (rows.x > others.x[-3:].min())
     bend = np.abs(rows.value - misses - np.interp(rows.x, others.x, others.value))
     is_inner = (rows.x > others.x[0]) & (rows.x < others.x[-1])
     np.maximum(least, bend * (is_inner & is_near_end & (sizes < GROSS)), out=least)
-    is_code = np.isin(rows.value, rows.value[suspects & is_inner])
+    is_code = np.isin(rows.value, rows.value[is_inner])
     for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
         trend = others.value[end] - others.value[inward]
         runs_on = (rows.value - others.value[end]) * trend * ~is_code * (sizes < GROSS) > 0
