@@ -14,6 +14,7 @@ import scipy
 
 from retcert.arrays import Floats, Indices, Mask
 from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.proof.grid import Grid, Interval
 from retcert.spline.proof.protection import Protection
 
 MOST_KEPT = 10_000
@@ -50,8 +51,18 @@ class Survey:
 
     def standing_at(self, x: Floats) -> Indices:
         """Return the standing at x, which lie within the survey."""
-        below, above = np.searchsorted(self.x, x, "right") - 1, np.searchsorted(self.x, x)
+        above = np.searchsorted(self.x, x)
+        below: Indices = above - (self.x[above] != x)
         return np.minimum(self.standing[below], self.standing[above])
+
+    def is_current(self, grid: Grid, coefficients: Floats, interval: Interval) -> bool:
+        """Say whether this spline is still, bit for bit, the survey's on `interval`."""
+        now = grid.support(*interval)
+        first = int(np.searchsorted(self.knots, grid.knots[now.start + 1])) - 1
+        stop = first + now.stop - now.start
+        return np.array_equal(self.coefficients[first:stop], coefficients[now]) and np.array_equal(
+            self.knots[first + 1 : stop + 3], grid.knots[now.start + 1 : now.stop + 3]
+        )
 
     def spline_at(self, x: Floats) -> Floats:
         values: Floats = scipy.interpolate.BSpline.construct_fast(self.knots, self.coefficients, 3)(

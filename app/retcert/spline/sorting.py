@@ -38,4 +38,5 @@ def _order_within(group: Indices, values: Floats | Mask) -> Indices:
     """Return the order that sorts the values of each group. `group` is rising already."""
     by_value, bits = np.argsort(values), values.size.bit_length()
     ranks = np.sort(group[by_value] << bits | np.arange(values.size)) & (1 << bits) - 1
-    return by_value[ranks]
+    order: Indices = by_value[ranks]
+    return order

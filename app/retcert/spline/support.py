@@ -9,6 +9,7 @@ from retcert.arrays import Floats, Indices, Mask
 from retcert.spline.fitting.earlier_batches import batches_of, changed_ranges
 from retcert.spline.kept import KeptRows, Standing, Survey
 from retcert.spline.proof.grid import Interval, reached_cells
+from retcert.spline.sorting import rising_order
 from retcert.spline.state import SplineState
 
 ROUNDING = 1e-11
@@ -35,25 +36,35 @@ class Support(NamedTuple):
 
 def support_at(state: SplineState, x: Floats, derivative: bool | Mask = False) -> Support:
     """Return what the latest survey of each x says, unless a caller has since moved the curve."""
-    batches, slope = batches_of(state), np.broadcast_to(derivative, x.shape)
+    order = rising_order(x)
+    slope = np.broadcast_to(derivative, x.shape)
+    found = _support_along(state, x[order], slope[order] if np.ndim(derivative) else slope)
+    support = Support._make(np.empty_like(column) for column in found)
+    for column, in_order in zip(support, found, strict=True):
+        column[order] = in_order
+    return support
+
+
+def _support_along(state: SplineState, x: Floats, slope: Mask) -> Support:
+    """Return `support_at` for ascending x, of which each survey holds one stretch."""
+    batches, is_open = batches_of(state), np.ones(x.size, bool)
     standing, uncertainty = np.zeros(x.size, np.intp), np.full(x.size, np.nan)
-    # SciPy walks knot by knot from one x to the next, which is quadratic unless they are sorted.
-    left = np.argsort(x)
     for survey in (batch.survey for batch in reversed(batches) if batch.survey is not None):
-        is_inside = (x[left] >= survey.x[0]) & (x[left] <= survey.x[-1])
-        if not (here := left[is_inside]).size:
+        first, stop = np.searchsorted(x, survey.x[0]), np.searchsorted(x, survey.x[-1], "right")
+        if not (here := first + np.flatnonzero(is_open[first:stop])).size:
             continue
         found, known = _read(survey, state, x[here], slope[here])
         is_taken = found >= standing[here]
         standing[here[is_taken]], uncertainty[here[is_taken]] = found[is_taken], known[is_taken]
-        is_inside[is_inside] = ~_covers([survey.frozen], x[here])
-        left = left[~is_inside]
+        is_open[first:stop] &= _covers([survey.frozen], x[first:stop])
     uncertainty[standing != Standing.MEASURED] = np.nan
 
     is_changed = _covers((batch.changed for batch in batches), x)
-    is_given = reached_cells(state.coefficients != 0)[state.grid.cell_of(x)]
-    is_given |= _covers((batch.given for batch in batches), x) | (state.carrier is not None)
-    supported = (standing >= Standing.MOVED) | (is_given & ~is_changed)
+    supported = standing >= Standing.MOVED
+    if (rest := np.flatnonzero(~supported & ~is_changed)).size:
+        is_given = reached_cells(state.coefficients != 0)[state.grid.cell_of(x[rest])]
+        is_given |= _covers((batch.given for batch in batches), x[rest])
+        supported[rest] = is_given | (state.carrier is not None)
     return Support(standing, uncertainty, supported, is_changed & (standing == Standing.UNMEASURED))
 
 
@@ -90,13 +101,16 @@ def first_unmeasured(state: SplineState, interval: Interval) -> Interval | None:
 
 def _read(survey: Survey, state: SplineState, x: Floats, slope: Mask) -> tuple[Indices, Floats]:
     """Return the standing and the uncertainty by this survey, less what has moved since."""
-    of_value = np.interp(x, survey.x, survey.uncertainty)
-    move = np.abs(state.grid.evaluate(state.coefficients, x) - survey.spline_at(x))
-    has_moved = move > np.maximum(of_value, ROUNDING * np.abs(survey.coefficients).max())
-    known = np.where(slope, np.interp(x, survey.x, survey.slope_uncertainty), of_value)
-    uncertainty = np.where(slope, known, np.hypot(known, move))
-    standing = np.minimum(survey.standing_at(x), Standing.MEASURED - has_moved)
-    return standing, np.where(known < 0, np.nan, uncertainty)
+    standing, known = survey.standing_at(x), np.interp(x, survey.x, survey.uncertainty)
+    if not survey.is_current(state.grid, state.coefficients, (x[0], x[-1])):
+        move = np.abs(state.grid.evaluate(state.coefficients, x) - survey.spline_at(x))
+        has_moved = move > np.maximum(known, ROUNDING * np.abs(survey.coefficients).max())
+        standing = np.minimum(standing, Standing.MEASURED - has_moved)
+        known = np.where(known < 0, known, np.hypot(known, move))
+    if slope.any():
+        known = np.where(slope, np.interp(x, survey.x, survey.slope_uncertainty), known)
+    known[known < 0] = np.nan
+    return standing, known
 
 
 def _probes(state: SplineState, interval: Interval) -> Floats:
@@ -123,6 +137,9 @@ def _first_run(x: Floats, is_in: Mask) -> Interval | None:
 
 
 def _covers(ranges: Iterable[Floats], x: Floats) -> Mask:
-    starts, ends = np.sort(np.concatenate([np.empty((0, 2)), *ranges]), axis=0).T
-    covered: Mask = np.searchsorted(starts, x, "right") > np.searchsorted(ends, x)
-    return covered
+    """Return which of these ascending x lie in any of the closed `ranges` [n, 2]."""
+    starts, ends = np.concatenate([np.empty((0, 2)), *ranges]).T
+    turns = np.concatenate([[0], np.searchsorted(x, starts), np.searchsorted(x, ends, "right")])
+    order = np.argsort(turns, kind="stable")
+    depth = np.cumsum(np.repeat([0, 1, -1], [1, starts.size, ends.size])[order])
+    return np.repeat(depth > 0, np.diff(turns[order], append=x.size))

@@ -26,13 +26,12 @@ def wild_rows(values: Floats) -> Mask:
     """Return the rows that are gross, or else codes, or else spikes, or else steep ends."""
     steps = np.diff(values)
     sizes = np.abs(steps)
-    for find in (
-        lambda: _gross(values),
-        lambda: _codes(values, steps, sizes),
-        lambda: _spikes(steps, sizes),
-    ):
-        if (found := find()).any():
-            return found
+    if (is_gross := _gross(values)).any():
+        return is_gross
+    if (is_code := _codes(values, steps, sizes)).any():
+        return is_code
+    if (is_spike := _spikes(steps, sizes)).any():
+        return is_spike
     return _steep_ends(values, sizes)
 
 
@@ -61,7 +60,9 @@ def reversing_rows(values: Floats) -> Indices:
 
     def way_back(tables: Floats) -> Floats:
         steps = np.diff(tables)
-        return np.minimum(steps.clip(min=0).sum(axis=-1), -steps.clip(max=0).sum(axis=-1))
+        rise: Floats = steps.clip(min=0).sum(axis=-1)
+        fall: Floats = -steps.clip(max=0).sum(axis=-1)
+        return np.minimum(rise, fall)
 
     count = values.size
     without_each = np.tile(values, (count, 1))[~np.eye(count, dtype=bool)].reshape(count, -1)
@@ -91,7 +92,7 @@ def _codes(values: Floats, steps: Floats, sizes: Floats) -> Mask:
     # The jumps cut the rows into stretches. A stretch at an end needs only its one jump.
     first, ways = np.append(0, jumps + 1), np.sign(steps[jumps])
     level, length = np.maximum.reduceat(values, first), np.diff(first, append=values.size)
-    is_code = level == np.minimum.reduceat(values, first)
+    is_code: Mask = level == np.minimum.reduceat(values, first)
     is_code[1:-1] &= ways[1:] != ways[:-1]
     which = np.unique(level[is_code], return_inverse=True)[1]
     is_code[is_code] = np.bincount(which, length[is_code])[which] > 1

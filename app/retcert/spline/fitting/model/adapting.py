@@ -19,7 +19,7 @@ is a little more than following chance would gain."""
 ROUGHNESS_REACH = 1.5
 NOISE_REACH = 20.0
 """How far "nearby" goes either way, in degrees of freedom."""
-WINDOWS = np.multiply.outer([-1, 1], [[0.5], [1], [1.5]])
+WINDOWS = np.array([[-0.5, -1, -1.5], [0.5, 1, 1.5]])[..., None]
 """The ends of three windows, in reaches. Their mean is one window that tapers."""
 WORTHWHILE = 0.5
 """A step that gains fewer nats ends the search."""

@@ -86,7 +86,7 @@ class Problem:
         """Return P [n, size] for smoothing over about stiffness^(1 / (2 order)) knots."""
         step = 1 / (self.basis.size - WIDTH + 1)
         unit = self.gram[0].sum() * step ** (2 * prior.order)
-        return (stiffness * unit)[:, None] * prior.lengths
+        return np.outer(stiffness * unit, prior.lengths)
 
     def solve(self, priors: Sequence[Prior], precision: Floats, stiffest: float) -> "Solutions":
         """Return the fits for `precision` [priors, n, size], as one block-diagonal system."""
