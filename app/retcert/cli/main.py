@@ -1,5 +1,7 @@
 """The entry point of `retcert`. Each command imports what it needs as it runs, to start quickly."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -36,6 +38,9 @@ def _options(
 ) -> None:
     # httpx loads its own command line, with Click and Pygments, unless that import fails.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # Searching the libraries for garbage, as they load and at exit, takes a fifth of a command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @app.command()
