@@ -11,14 +11,22 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from retcert.errors import FAULTS_SHOWN, Fault, InvalidInputError
 from retcert.wire.arrays import KeepingDtype, describe
+from retcert.wire.docstrings import field_docstrings
 
 _MOST_FIELDS = 100
 
 
 class SchemaGenerator(GenerateJsonSchema):
-    """Writes every bound as JSON Schema does. After a validator, pydantic would write `ge: 1`."""
+    def model_schema(self, schema: Any) -> JsonSchemaValue:
+        """Describe each field by its docstring."""
+        described = super().model_schema(schema)
+        for name, docstring in field_docstrings(schema["cls"]).items():
+            if docstring and name in described["properties"]:
+                described["properties"][name]["description"] = docstring
+        return described
 
     def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        """Write each bound as JSON Schema does. After a validator, pydantic would write `ge: 1`."""
         described = super().generate_inner(schema)
         keywords = self.ValidationsMapping.numeric
         for name in described.keys() & keywords.keys():
@@ -27,9 +35,7 @@ class SchemaGenerator(GenerateJsonSchema):
 
 
 class Request(BaseModel):
-    model_config = ConfigDict(
-        defer_build=True, extra="forbid", frozen=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(defer_build=True, extra="forbid", frozen=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -85,7 +91,6 @@ class Answer(BaseModel):
         from_attributes=True,
         allow_inf_nan=False,
         frozen=True,
-        use_attribute_docstrings=True,
         use_enum_values=True,
         json_schema_serialization_defaults_required=True,
     )

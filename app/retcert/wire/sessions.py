@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from retcert import decision
 from retcert.decision import Reason, Remedy
@@ -126,13 +126,9 @@ class Envelope(Answer):
 
 
 class Page(Answer, Generic[Item]):
-    # Pydantic would search this file for the source of each Page[...], as every command starts.
-    model_config = ConfigDict(use_attribute_docstrings=False)
-
     items: list[Item]
-    next: str | None = Field(
-        description="Pass this as `cursor` for the items that follow; null at the end."
-    )
+    next: str | None
+    """Pass this as `cursor` for the items that follow; null at the end."""
 
 
 class SessionPage(Page[SessionSummary]):
