@@ -68,8 +68,8 @@ def _typical(lines: list[Line], least: int) -> Line:
     """Return the first line of the commonest shape that has `least` numbers."""
     lines = [one for one in lines if not is_comment(one[1])] or lines
     counts = Counter(shapes := [shape(cells) for _, cells in lines])
-    ranks = [(min(len(one[0]), least), counts[one], len(one[0])) for one in shapes]
-    return lines[ranks.index(max(ranks))]
+    commonest = max(counts, key=lambda one: (min(len(one[0]), least), counts[one], len(one[0])))
+    return lines[shapes.index(commonest)]
 
 
 def _named(

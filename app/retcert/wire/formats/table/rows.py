@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 
@@ -15,6 +16,8 @@ _FOOTER_LINES = 100
 _OUTER_ROWS = 5  # at each end, where summaries stand
 _MOST_OTHER_LINES = 2**20  # a worksheet's worth, beyond two for each row
 _DIGITS = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+_DIGIT = re.compile(r"\d")
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]$|N/A$|NV$)")  # `#N/A` is none
 _SUMMARY = re.compile(
     r"(?i)\W*+((grand |sub)?totals?|summ?e?|mean|average|avg|median|mittelwert|moyenne"
     r"|(over)?all|gesamt|(min|max)(imum)?|(upper|lower) limit|sd|std|std?\.? ?dev"
@@ -29,13 +32,13 @@ is_reading = re.compile(
 
 
 def is_comment(cells: list[str]) -> bool:
-    return bool(re.match(r"\s*#(?![A-Z/0]+[!?]$|N/A$|NV$)", cells[0]))  # `#N/A` is none
+    return bool(_COMMENT.match(cells[0]))
 
 
 def shape(cells: list[str]) -> tuple[tuple[int, ...], bool, bool]:
     """Return the columns that hold numbers, and whether the first is empty or has a digit."""
     numbers = tuple(c for c, cell in enumerate(cells) if is_number(cell) or is_time(cell))
-    return numbers, not cells[0], bool(re.search(r"\d", cells[0]))
+    return numbers, not cells[0], bool(_DIGIT.search(cells[0]))
 
 
 class Rows:
@@ -75,12 +78,10 @@ class Rows:
 
     def _are_plain(self, rows: list[list[str]]) -> bool:
         """Return, quickly, that no line of a batch is empty or a comment."""
-        key = min(self._used)
-        return (
-            min(set(map(len, rows)), default=0) > key
-            and all(map(str.strip, map(itemgetter(key), rows)))
-            and "#" not in "".join(map(itemgetter(0), rows))
-        )
+        with suppress(IndexError):
+            keys = map(itemgetter(min(self._used)), rows)
+            return all(map(str.strip, keys)) and "#" not in "".join(map(itemgetter(0), rows))
+        return False
 
     def _count_rows(self, lines: list[int], held: list[list[str]]) -> int:
         """Return how many of the last lines are rows: all of them, if the rest is no footer."""

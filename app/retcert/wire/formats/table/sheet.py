@@ -9,6 +9,7 @@ from itertools import chain, groupby, islice
 
 import chardet
 import clevercsv
+import numpy as np
 from chardet.registry import lookup_encoding
 
 from retcert.errors import InvalidInputError, UnreadableError
@@ -34,9 +35,10 @@ class Sheet:
         self.delimiter = query.delimiter or _delimiter(text)
         if self.delimiter == " ":
             text = text.replace("\t", "  ")
-        gaps = text.count(self.delimiter) - text.count("  ") * (self.delimiter == " ")
-        reserve(64 * (gaps + max(text.count("\n"), text.count("\r"))))
         self._text = text.encode()
+        codes = np.frombuffer(self._text, np.uint8)
+        gaps, *ends = (np.count_nonzero(codes == ord(one)) for one in (self.delimiter, "\n", "\r"))
+        reserve(64 * int(gaps - (self.delimiter == " " and text.count("  ")) + max(ends)))
         self.top, room = list[Line](), 2**21
         for line, cells in islice(self, 2200):
             if text := "".join(cells).strip():
