@@ -7,9 +7,10 @@ import pytest
 
 from retcert.classifier.inputs import head_of
 from retcert.classifier.proof.certificate import certify
-from retcert.classifier.proof.examples import Examples, ExampleSet
+from retcert.classifier.proof.examples import Examples, ExampleSet, without_float16
 from retcert.classifier.proof.head import round_to
-from retcert.classifier.proof.margins import LOWEST, margins
+from retcert.classifier.proof.holding import Retention
+from retcert.classifier.proof.margins import LOWEST, SPARE_ROUNDINGS, margins
 from retcert.classifier.proof.screen import screen
 from retcert.errors import InvalidInputError
 from retcert.verify.classifier import model
@@ -65,7 +66,7 @@ def test_margins_near_a_flip_are_sound_and_tight(dtype, weight_scale, feature_sc
         for row, margin in enumerate(found):
             true, loose = margin_bounds(head, block, row)
             assert loose <= margin <= true
-        assert (brackets.low <= found).all()
+        assert (brackets.low <= margins(head, examples, None, SPARE_ROUNDINGS)).all()
         assert (found <= brackets.high).all()
         assert np.array_equal(certify(head, examples).flipped, np.flatnonzero(found <= 0))
 
@@ -128,6 +129,26 @@ def test_a_weight_beyond_its_dtype_is_named():
     assert head_of(np.array([[65519.0]]), None, "float16").weight == 65504
     with pytest.raises(InvalidInputError, match=r"/weight/0/1: found 65520\.0, .* float16"):
         head_of(np.array([[1, 65520.0]]), None, "float16")
+
+
+def test_every_finite_float16_is_widened_as_numpy_casts_it():
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    halves = halves[np.isfinite(halves)].reshape(2, -1).T
+    assert without_float16(halves).tobytes() == halves.astype(np.float32).tobytes()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("margin", [0, 0.3])
+def test_the_screen_changes_no_holding_even_near_a_flip(dtype, margin):
+    head, examples = near_a_flip(1, dtype, 1, 1)
+    (block,), rng = examples.blocks, np.random.default_rng(0)
+    x = np.vstack([block.features, rng.normal(size=(200, head.width))]).astype(block.features.dtype)
+    labels = np.append(block.labels, rng.integers(head.classes, size=200))
+    held = Retention(margin=margin).hold(head, x, np.empty((0, *x.shape), x.dtype), labels)
+
+    found = margins(head, ExampleSet((held,)), None, SPARE_ROUNDINGS)
+    assert np.array_equal(held.retained, found > 0)
+    assert held.floors == pytest.approx(np.clip(found / 2, 0, margin), abs=1e-14)
 
 
 def test_each_example_is_held_on_as_much_as_the_head_allows():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from retcert.arrays import AnyFloats, Floats, Indices, Mask
-from retcert.classifier.proof.examples import CHUNK_NUMBERS, Examples
+from retcert.classifier.proof.examples import CHUNK_NUMBERS, Examples, doubles
 from retcert.classifier.proof.head import LIMITS, Dtype, Head, round_to
 from retcert.classifier.proof.holding import Retention
 from retcert.classifier.proof.margins import MOST_TERMS
@@ -114,6 +114,6 @@ def predict(head: Head, x: AnyFloats) -> Indices:
     """Return the class that the head gives to each row, computed in float64."""
     head = head.by_class
     step = max(CHUNK_NUMBERS // max(head.weight.shape), 1)
-    chunks = (x[start : start + step].astype(np.float64) for start in range(0, len(x), step))
+    chunks = (doubles(x[start : start + step]) for start in range(0, len(x), step))
     with np.errstate(all="ignore"):
         return np.concatenate([(c @ head.weight.T + head.bias).argmax(axis=1) for c in chunks])

@@ -116,6 +116,16 @@ class Head:
         return Head(np.pad(self.weight, ((1, 0), (0, 0))), np.pad(self.bias, (1, 0)), self.dtype)
 
     @cached_property
+    def magnitudes(self) -> Floats:
+        return np.abs(self.weight)
+
+    @cached_property
+    def row_sums(self) -> Floats:
+        """||w||_1 for each row, [k]."""
+        sums: Floats = self.magnitudes.sum(axis=1)
+        return sums
+
+    @cached_property
     def row_norms(self) -> Floats:
         return norms(self.weight, axis=1)
 

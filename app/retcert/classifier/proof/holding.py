@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from retcert.arrays import AnyFloats, Indices, Mask
+from retcert.arrays import AnyFloats, Floats, Indices, Mask
 from retcert.classifier.proof.examples import Examples, ExampleSet
 from retcert.classifier.proof.head import Head
-from retcert.classifier.proof.margins import SPARE_ROUNDINGS, margins
+from retcert.classifier.proof.margins import SPARE_ROUNDINGS, clears, margins
+from retcert.classifier.proof.screen import screen
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Retention:
                 examples, radius=np.full_like(radius, rho), etas=np.full_like(etas, eta)
             )
             pending = np.flatnonzero(~retained)
-            found = margins(head, ExampleSet((trial,)), pending, SPARE_ROUNDINGS)
+            found = self._deciding_margins(head, ExampleSet((trial,)), pending)
             held = pending[found > 0]
             retained[held], radius[held], etas[held] = True, rho, eta
             floors[held] = np.minimum(self.margin, found[found > 0] / 2)
@@ -53,6 +54,13 @@ class Retention:
     def count(self, examples: ExampleSet) -> Held:
         ball, held = int(self.on_whole_ball(examples).sum()), int(examples.retained.sum())
         return Held(ball, held - ball, len(examples) - held)
+
+    def _deciding_margins(self, head: Head, examples: ExampleSet, indices: Indices) -> Floats:
+        """Return the margins, or a lower bound where that gives the same verdict and floor."""
+        found = screen(head, examples, indices)
+        is_open = (found.high > 0) & ~clears(found.low / 2, self.margin)
+        found.low[is_open] = margins(head, examples, indices[is_open], SPARE_ROUNDINGS)
+        return found.low
 
     def _balls(self, views: int) -> list[tuple[float, float]]:
         """Return each radius and eta to try: the whole ball, eta alone, views alone, the point."""

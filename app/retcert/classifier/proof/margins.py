@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from retcert.arrays import Floats, Indices, Mask
-from retcert.classifier.proof.examples import Examples, ExampleSet
+from retcert.classifier.proof.examples import Examples, ExampleSet, doubles, without_float16
 from retcert.classifier.proof.head import LIMITS, Arithmetic, Head, norms
 from retcert.rounding import EPSILON, SMALLEST, above, require_standard_thread
 
@@ -30,7 +30,7 @@ def gamma(roundings: int, arithmetic: Arithmetic) -> float:
     return first_order / (1 - first_order)
 
 
-def clears(margins: Floats, floors: Floats) -> Mask:
+def clears(margins: Floats, floors: Floats | float) -> Mask:
     return (margins > 0) & (margins >= floors)
 
 
@@ -65,8 +65,8 @@ def leads(head: Head, examples: Examples, spare_roundings: int = 0) -> Leads:
     require_standard_thread()
     head = head.by_class
     own = np.arange(len(examples)), examples.labels
-    x = examples.features.astype(np.float64)
-    shifts = (examples.views - x) * examples.radius[:, None]
+    x = doubles(examples.features)
+    shifts = (without_float16(examples.views) - x) * examples.radius[:, None]
 
     scores = x @ head.weight.T + head.bias
     least = scores[own][:, None] - scores
@@ -100,14 +100,13 @@ def _score_errors(head: Head, envelope: Floats, etas: Floats, views: int, spare:
     `envelope` [n, p] bounds the features' magnitudes on the ball, before eta is added.
     """
     limits, width = LIMITS[head.arithmetic], head.width
-    magnitudes = np.abs(head.weight)
-    sizes = envelope @ magnitudes.T + np.abs(head.bias)
+    sizes = envelope @ head.magnitudes.T + np.abs(head.bias)
     if etas.any():
         sizes += etas[:, None] * head.row_norms
     ours = width + views + 10
     relative = gamma(width + 2 + spare, head.arithmetic) + gamma(ours, "float64")
     grain = limits.smallest_subnormal + SMALLEST * (views + 2 + etas)
-    underflow = grain[:, None] * (magnitudes.sum(axis=1) + width + 8)
+    underflow = grain[:, None] * (head.row_sums + width + 8)
     errors: Floats = (relative * sizes + underflow) * (1 + (ours + 10) * EPSILON)
 
     half = limits.max / 2

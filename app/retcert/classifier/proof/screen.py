@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from retcert.arrays import Floats, Indices
-from retcert.classifier.proof.examples import Examples, ExampleSet
+from retcert.classifier.proof.examples import Examples, ExampleSet, without_float16
 from retcert.classifier.proof.head import LIMITS, Head
 from retcert.classifier.proof.margins import clears, gamma, margins
 from retcert.rounding import require_standard_thread
@@ -20,16 +20,17 @@ _CHUNK_NUMBERS = 2**21
 
 @dataclass(frozen=True, eq=False)
 class Brackets:
-    """Each example's margin lies between `low` and `high`, both [r]."""
+    """Each example's margin lies between `low` and `high`, both [r], also with spare roundings."""
 
     low: Floats
     high: Floats
 
 
-def screen(head: Head, examples: ExampleSet) -> Brackets:
+def screen(head: Head, examples: ExampleSet, indices: Indices | None = None) -> Brackets:
+    """Return the brackets of every example, or of those with these ascending numbers."""
     require_standard_thread()
-    chunks = examples.chunks(head.classes, numbers=_CHUNK_NUMBERS)
-    low, high = np.concatenate([_bracket(head.by_class, chunk) for chunk in chunks], axis=1)
+    chunks = examples.chunks(head.classes, indices, _CHUNK_NUMBERS)
+    low, high = np.hstack([np.empty((2, 0)), *(_bracket(head.by_class, chunk) for chunk in chunks)])
     return Brackets(low, high)
 
 
@@ -53,13 +54,13 @@ def _bracket(head: Head, examples: Examples) -> Floats:
     own = examples.labels, np.arange(len(examples))
 
     # Classes lie along the first axis, where NumPy reduces a short axis fastest.
-    scores = weight @ examples.features.astype(working, copy=False).T
+    scores = weight @ without_float16(examples.features).astype(working, copy=False).T
     rivals = scores + head.bias.astype(working)[:, None]
     labelled = rivals[own]
     if len(examples.views):
         squares = np.zeros_like(scores)
         for view in examples.views:
-            response = weight @ view.astype(working, copy=False).T - scores
+            response = weight @ without_float16(view).astype(working, copy=False).T - scores
             squares += np.square(response - response[own])
         rivals = rivals + examples.radius * np.sqrt(squares)
     if examples.etas.any():
