@@ -33,6 +33,7 @@ def rows() -> Iterator[Row]:
     with running(RETCERT, "serve") as server:
         yield from _certify(server, 20_000, 384, 10, views=0)
         yield from _certify(server, 20_000, 384, 10, views=2)
+        yield from _certify(server, 20_000, 384, 10, views=0, dtype="float16")
         yield from _certify(server, 20_000, 768, 100, views=0)
         yield _project(server, 1200, 256, 10)
         yield _fit(server, 1200, 384, 10)
@@ -53,25 +54,25 @@ def regression(x: Any, labels: Any) -> LogisticRegression:
     return LogisticRegression(max_iter=1000).fit(x, labels)
 
 
-def _certify(server: Server, count: int, width: int, classes: int, views: int) -> Iterator[Row]:
+def _certify(
+    server: Server, count: int, width: int, classes: int, views: int, dtype: str = "float32"
+) -> Iterator[Row]:
+    """`dtype` is that of the features. The peer scores them with one head."""
     data = Embeddings(width, classes)
     x, _ = data.draw(count, classes)
     weight, shifted = data.centres @ data.mixing, x + 0.01 * data.rng.normal(size=(views, *x.shape))
-    session = server.create(
-        "classifier",
-        weight=weight,
-        features=x,
-        **{"views": shifted.astype(np.float32)} if views else {},
-    )
+    examples = {"features": x.astype(dtype)} | ({"views": shifted.astype(dtype)} if views else {})
+    session = server.create("classifier", weight=weight, **examples)
     path, points = f"{session}/updates?dry_run=true", np.vstack([x, *shifted], dtype=np.float64)
-    work, theirs = (
-        f"{count:,} x {width} x {classes}, {views} views",
-        partial(np.matmul, points, weight.T),
-    )
+    work = f"{count:,} x {width} x {classes}, {dtype}, {views} views"
+    theirs = partial(np.matmul, points, weight.T)
     passing = server.accepting(path, as_npz(weight=2 * weight))
     yield _row(f"certified, {work}", "float64 products", passing, theirs, 3)
     failing = as_npz(weight=weight * (1 + 0.1 * data.rng.normal(size=weight.shape)))
     yield _row("rejected, with its `scale`", "the same", server.caller(path, failing), theirs, 3)
+    body = as_npz(weight=weight, new_weight=2 * weight, **examples)
+    stateless = server.caller("/v1/classifier/certify", body)
+    yield _row("`certify`, with no session", "the same", stateless, theirs, 3, turns=3)
 
 
 def _project(server: Server, count: int, width: int, classes: int) -> Row:
