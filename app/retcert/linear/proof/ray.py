@@ -27,25 +27,32 @@ class Rays:
     baseline: Floats
 
     @np.errstate(over="ignore", under="ignore", invalid="ignore")
-    def radial_scales(self, updates: Floats, whole: Enclosure) -> tuple[Floats, Mask]:
+    def radial_scales(self, whole: Enclosure) -> tuple[Floats, Mask]:
         """Return the scales for a session with no drift, where the worst case is linear in them.
 
         Rounding alpha * update is a relative error that the enclosure of the `whole` update allows
-        for. The mask says where the scale is proved: nothing comes near underflow and rounding
-        against the coefficients fits in the shortfall, or else nothing is left.
+        for. The mask says where the scale is proved: underflow and rounding against the
+        coefficients fit in the shortfall, or else nothing is left.
         """
         tau = self.budget.tau
         scale = tau / (whole.ceiling + SMALLEST) * (1 - SHORTFALL)
         if np.count_nonzero(self.coefficients != self.baseline):
             return scale, np.zeros_like(scale, dtype=bool)
-        if tau * SHORTFALL <= SMALLEST_NORMAL:
-            return scale, scale == 0
-        sizes = np.abs(updates)
-        sizes[sizes == 0] = 1.0
-        proved = scale * sizes.min(axis=(-2, -1), initial=1.0) > SMALLEST_NORMAL
+        error = self._underflow()
         if np.count_nonzero(self.coefficients):
-            proved &= self._coefficients.leeway + scale * whole.leeway <= tau * SHORTFALL
-        return scale, proved | (scale == 0)
+            error = error + self._coefficients.leeway + scale * whole.leeway
+        return scale, (error <= tau * SHORTFALL) & (scale > SMALLEST_NORMAL) | (scale == 0)
+
+    def _underflow(self) -> Floats:
+        """Return far more than the worst case of an update with no entry above 2^-1074.
+
+        No entry of B0, rho B1, ... exceeds 2^`peak`, so that is at most (2^`peak` + eta) 2^-1073
+        for each of the products that make up the responses.
+        """
+        budget, peak = self.budget, self.budget.equilibration[1].max()
+        each = np.ldexp(SMALLEST_NORMAL, peak) + (budget.eta + 1) * SMALLEST_NORMAL
+        total: Floats = each * (budget.operators.size * self.coefficients.shape[1])
+        return total
 
     @np.errstate(over="ignore")
     def drift(self, updates: Floats) -> Floats:
@@ -76,17 +83,20 @@ class Rays:
             fits = enclosure.ceiling <= self.budget.tau
             passed[rays[fits]] = trial[fits]
             if not fits.all():
-                limit[rays[~fits]] = (trial * self.reach(drifts, enclosure))[~fits]
+                limit[rays[~fits]] = trial[~fits] * self.reach(drifts, enclosure, ~fits)
         return passed
 
     @np.errstate(under="ignore")
-    def reach(self, drifts: Floats, enclosure: Enclosure) -> Floats:
-        """Estimate from above the fraction of the way to `drifts` at which tau is reached."""
+    def reach(self, drifts: Floats, enclosure: Enclosure, which: Mask) -> Floats:
+        """Estimate from above the fraction of the way to `drifts`[`which`] that reaches tau.
+
+        The mask of a single drift is a scalar True, which makes it a batch of one.
+        """
         cosine = None
         if self.budget.eta > 0:
             present = self.coefficients - self.baseline
-            cosine = np.vecdot(_direction(drifts), _direction(present))
-        return crossing(self.budget.tau, self._present, enclosure, cosine)
+            cosine = np.vecdot(_direction(drifts[which]), _direction(present))
+        return crossing(self.budget.tau, self._present, enclosure, which, cosine)
 
     @cached_property
     def _coefficients(self) -> Enclosure:

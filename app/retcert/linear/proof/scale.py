@@ -63,10 +63,10 @@ def largest_scale(
 def _scale(rays: Rays, update: Floats, whole: Enclosure) -> float:
     if whole.bound <= rays.budget.tau:
         return 1.0
-    scale, proved = rays.radial_scales(update, whole)
+    scale, proved = rays.radial_scales(whole)
     if proved:
         return float(scale)
-    return float(rays.search(update[None], rays.reach(rays.drift(update), whole)[None])[0])
+    return float(rays.search(update[None], rays.reach(rays.drift(update), whole, ~proved))[0])
 
 
 def screen(budget: Budget, updates: Floats, coefficients: Floats, baseline: Floats) -> Screening:
@@ -100,11 +100,11 @@ def _screen_chunk(rays: Rays, updates: Floats, start: int) -> tuple[Floats, Floa
     _require_finite(whole.bound, start)
 
     bound = _bounds_as_if_alone(budget, drifts, whole)
-    radial, proved = rays.radial_scales(updates, whole)
+    radial, proved = rays.radial_scales(whole)
     certified = bound <= budget.tau
     scale, settled = np.where(certified, 1.0, radial), certified | proved
     if not settled.all():
-        scale[~settled] = rays.search(updates[~settled], rays.reach(drifts, whole)[~settled])
+        scale[~settled] = rays.search(updates[~settled], rays.reach(drifts, whole, ~settled))
     return bound, scale
 
 

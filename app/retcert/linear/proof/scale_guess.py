@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retcert.arrays import Floats
+from retcert.arrays import Floats, Mask
 from retcert.linear.proof.enclosure import Enclosure
 from retcert.rounding import NEGLIGIBLE, SMALLEST, SMALLEST_NORMAL, exponents
 
@@ -12,43 +12,46 @@ SETTLED = 2.0**-26
 
 
 @np.errstate(over="ignore", under="ignore")
-def crossing(tau: float, start: Enclosure, ends: Enclosure, cosine: Floats | None) -> Floats:
-    """Estimate from above the fraction of the way from `start` to `ends` at which tau is met.
+def crossing(
+    tau: float, start: Enclosure, ends: Enclosure, which: Mask, cosine: Floats | None
+) -> Floats:
+    """Estimate from above the fraction of the way from `start` to `ends`[`which`] that meets tau.
 
     The change under one shift, along one aim, is linear on the way and at most the worst case.
     Each sweep turns both towards the worst at the latest estimate, and takes Newton's step. That
     needs only the responses at the two ends, so it is far cheaper than another enclosure.
     `cosine` is that of the angle between the drifts, or None without eta.
     """
-    first, last = start.response, ends.response
-    # The batch goes last, since NumPy is slow over a short axis. One drift is a batch of one.
-    rows = np.ascontiguousarray(last.rows.reshape(-1, *first.rows.shape).transpose(1, 2, 0))
-    weights = np.ones((len(rows), rows.shape[-1]))
-    weights[1:] = _unit(ends.maximum.shift.T.reshape(weights[1:].shape))
-    fraction, unexplained = np.ones(rows.shape[-1]), None
+    first, exponent = start.response, ends.response.exponent[which]
+    residual, ceiling = ends.residual[which], np.minimum(ends.ceiling[which], np.finfo(float).max)
+    # The batch goes last, since NumPy is slow over a short axis.
+    rows = np.ascontiguousarray(ends.response.rows[which].transpose(1, 2, 0))
+    weights = np.ones((len(rows), len(exponent)))
+    weights[1:] = _unit(ends.maximum.shift[which].T)
+    fraction, unexplained = np.ones(len(exponent)), None
     for _ in range(SWEEPS):
-        unit = np.maximum(first.exponent, exponents(fraction) + last.exponent)
+        unit = np.maximum(first.exponent, exponents(fraction) + exponent)
         a = np.ldexp(1 - fraction, first.exponent - unit)
-        b = np.ldexp(fraction, last.exponent - unit)
+        b = np.ldexp(fraction, exponent - unit)
         aim = _unit(a * (first.rows.T @ weights) + b * np.einsum("lnb,lb->nb", rows, weights))
         near, far = first.rows @ aim, np.einsum("lnb,nb->lb", rows, aim)
         weights[1:] = _unit(a * near[1:] + b * far[1:])
         near = np.ldexp(_dot(weights, near), first.exponent)
-        far = np.ldexp(_dot(weights, far), last.exponent)
+        far = np.ldexp(_dot(weights, far), exponent)
         if cosine is not None:
             on_first, on_last = _cosines(
-                (1 - fraction) * start.residual, fraction * ends.residual, cosine
+                (1 - fraction) * start.residual, fraction * residual, cosine
             )
             near += start.residual * on_first
-            far += ends.residual * on_last
+            far += residual * on_last
         if unexplained is None:
-            unexplained = np.minimum(ends.ceiling, np.finfo(float).max) - far
+            unexplained = ceiling - far
         # Measuring from the start keeps a fraction of 1e-200 from cancelling to 0.
         room, excess = np.maximum(tau - near, 0.0), np.maximum(far + unexplained - tau, SMALLEST)
         previous, fraction = fraction, np.fmin(fraction, room / (room + excess))
         if not np.count_nonzero(previous - fraction > SETTLED * previous):
             break
-    return fraction.reshape(np.shape(ends.bound))
+    return fraction
 
 
 def _cosines(a: Floats, b: Floats, cosine: Floats) -> tuple[Floats, Floats]:
