@@ -8,7 +8,7 @@ import numpy as np
 from retcert.arrays import Floats, Mask
 from retcert.errors import InvalidInputError, require_all
 from retcert.linear.fitting.factors import qr_triangle
-from retcert.linear.fitting.overflow import column_lengths, finite
+from retcert.linear.fitting.overflow import finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,17 +56,17 @@ class Evidence:
     def with_rows(self, x: Floats, residuals: Floats) -> Self:
         """Return the evidence with rows `x` [n, p] and their `residuals` [n, k] added."""
         kept, features = self.factor.shape
-        stacked = np.empty((kept + len(x), features + residuals.shape[1]), order="F")
+        stacked = np.empty((kept + len(x), features + residuals.shape[1]))
         stacked[:kept, :features], stacked[:kept, features:] = self.factor, self.residuals
         stacked[kept:, :features], stacked[kept:, features:] = x, residuals
         triangle = finite(qr_triangle(stacked))
-        beyond = np.vstack([self.unexplained, triangle[features:, features:]])
+        beyond = np.concatenate([self.unexplained[None], triangle[features:, features:]])
         return replace(
             self,
             rows=self.rows + len(x),
             factor=triangle[:features, :features].copy(),
             residuals=triangle[:features, features:].copy(),
-            unexplained=column_lengths(beyond),
+            unexplained=np.hypot.reduce(beyond, axis=0),
             lowest=np.minimum(self.lowest, x.min(axis=0)),
             highest=np.maximum(self.highest, x.max(axis=0)),
         )

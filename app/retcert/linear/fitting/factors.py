@@ -91,7 +91,7 @@ class Cholesky:
         on_diagonal += diagonal
         least_pivots = 1e-12 * on_diagonal
         root, failed = dpotrf(upper.T, lower=1, clean=0, overwrite_a=1)
-        if failed or np.count_nonzero(root.diagonal() ** 2 < least_pivots):
+        if failed or np.count_nonzero(root.diagonal() ** 2 > least_pivots) < len(root):
             return None
         return cls(root)
 
@@ -130,7 +130,7 @@ def faithful_gram(matrix: Floats) -> Floats | None:
     """Return the lower triangle of matrix' matrix, or None if that would lose too many digits."""
     if len(matrix) < matrix.shape[1]:
         return None
-    gram: Floats = dsyrk(1.0, matrix, trans=1, lower=1)
+    gram = _lower_gram(matrix)
     squares = gram.diagonal()
     if not 1e-200 < squares.min() <= squares.max() < 1e200:
         return None
@@ -150,13 +150,20 @@ def upper_gram(rows: Floats) -> Floats:
     """Return rows' rows, of which only the upper triangle is meaningful."""
     size = rows.shape[1]
     if size <= BAND:
-        return np.asarray(rows.T @ rows)
+        return _lower_gram(rows).T
     upper = np.zeros((size, size))
     for start in range(0, size, BAND):
         stop = start + BAND
         below = rows[rows[:, start:stop].any(axis=1).argmax() :]
         np.matmul(below[:, :stop].T, below[:, start:stop], out=upper[:stop, start:stop])
     return upper
+
+
+def _lower_gram(rows: Floats) -> Floats:
+    """Return the lower triangle of rows' rows, read in place. An overflow does not raise."""
+    if rows.flags.c_contiguous:
+        return np.asarray(dsyrk(1.0, rows.T, lower=1))
+    return np.asarray(dsyrk(1.0, rows, trans=1, lower=1))
 
 
 def lapack_result(result: Floats, info: int) -> Floats:

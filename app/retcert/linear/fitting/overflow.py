@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from scipy.linalg import norm
 
 from retcert.arrays import Floats
 from retcert.errors import InvalidInputError, Place
@@ -20,8 +21,7 @@ def peak(array: Floats, axis: int | tuple[int, ...] | None = None) -> Floats:
 
 def length(array: Floats) -> float:
     """Return the Frobenius norm, squaring nothing that could overflow or vanish."""
-    size = peak(array)
-    return float(size.flat[0] * np.linalg.norm(array / size))
+    return float(norm(array.ravel(order="K"), check_finite=False))
 
 
 def column_lengths(matrix: Floats) -> Floats:
