@@ -39,6 +39,14 @@ def test_differences_products_and_norms_are_exact(left, right, monkeypatch):
     assert responses.squared_norm == (expected**2).sum()
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("bits", [-2000, -22, 0, 20, 1100])
+def test_a_shift_is_exact(family, bits):
+    floats = FAMILIES[family](np.random.default_rng(0), (5, 4))
+    for shifted in Dyadic.of(floats, bits), Dyadic.of(floats).shifted(bits):
+        assert np.array_equal(values(shifted), fractions(floats) * Fraction(2) ** bits)
+
+
 @pytest.mark.parametrize("length", [LONGEST_SUM, LONGEST_SUM + 1, 1500 * LONGEST_SUM + 1])
 @pytest.mark.parametrize("sign", [-1, 1])
 def test_long_sums_of_the_largest_limbs_neither_round_nor_overflow(length, sign):

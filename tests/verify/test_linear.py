@@ -62,6 +62,16 @@ def test_a_proof_with_nothing_to_spare_is_confirmed(shifts):
     assert not ball.proves(Fraction(15, 2), Fraction(1, 2))  # (a + s) s is exactly ||M||^2
 
 
+@pytest.mark.parametrize("shape", [(1, 3), (4, 5), (6, 2)])
+@pytest.mark.parametrize("rho", [0.0, 0.3, 1e-200])
+def test_the_change_under_a_shift_is_exact(shape, rho):
+    rng = np.random.default_rng(0)
+    products, theta = rng.normal(size=shape), rho * rng.uniform(-0.4, 0.4, shape[0] - 1)
+    products[2:3] = 0
+    change = p.exact(np.append(1.0, theta)) @ p.exact(products)
+    assert Ball(Dyadic.of(products), Fraction(rho)).squared_change(theta) == change @ change
+
+
 def test_no_quotient_is_cut_in_favour_of_a_false_claim():
     gram, border = np.array([[4, 0], [0, 1]], dtype=object), np.array([2, 1], dtype=object)
     excess = schur_form(gram, Fraction(7), border) - (Fraction(2**2, 7 - 4) + Fraction(1, 7 - 1))

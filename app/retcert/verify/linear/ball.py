@@ -6,6 +6,7 @@ import numpy as np
 
 from retcert.verify.linear.dyadic import LIMB_BITS, Dyadic, Integers
 from retcert.verify.metering import MICROSECOND, spend
+from retcert.verify.schema import Floats
 
 BISECTIONS = 128
 
@@ -23,6 +24,7 @@ class Ball:
         """`products` [m + 1, r k] stacks B0 d, ..., Bm d."""
         moving = np.flatnonzero(products[1:].limbs.any(axis=(0, 2)) & (rho > 0))
         nominal, shifts = products[:1], products[1 + moving]
+        self._products, self._moving, self._rho = products, moving, rho
         self._wide = shifts.shape[0] > shifts.shape[1]
         # Scaled by `unit` or its root, the Gram matrix and its border are whole numbers.
         place, above, below = products.lowest, rho.numerator, rho.denominator
@@ -34,6 +36,16 @@ class Ball:
             self._border = nominal.integers(place)[0] * below
         else:
             self._border = (nominal @ shifts.T).integers(2 * place)[0] * (above * below)
+
+    def squared_change(self, theta: Floats) -> Fraction:
+        """Return ||(B0 + sum theta_l B_l) d||^2 for a `theta` in the ball."""
+        if self._wide or not self._rho:
+            return (Dyadic.of(np.append(1.0, theta)[None]) @ self._products).squared_norm
+        shift = Dyadic.of(theta[self._moving])
+        whole = shift.integers(shift.lowest)
+        step = Fraction(2) ** (LIMB_BITS * shift.lowest) / self._rho
+        added: Fraction = step * (2 * (whole @ self._border) + step * (whole @ self._gram @ whole))
+        return self.nominal_square + added / self._unit
 
     def proves(self, nominal_share: Fraction, shift_share: Fraction) -> bool:
         """Return whether (a + s) diag(a, s I) - [b M]'[b M] is positive semidefinite."""

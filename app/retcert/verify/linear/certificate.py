@@ -42,9 +42,8 @@ class _Effect:
         self._change = Dyadic.of(self._new) - Dyadic.of(self._old)
         self._matrix = budget.operators.reshape(-1, features)
         self._shape = count, rows * self._change.shape[1]
-        self.products = product(self._matrix, self._change).reshape(*self._shape)
-        """B0 d, ..., Bm d, as [m + 1, r k]."""
-        self.ball = Ball(self.products, Fraction(budget.rho))
+        products = product(self._matrix, self._change).reshape(*self._shape)
+        self.ball = Ball(products, Fraction(budget.rho))
         eta = Fraction(budget.eta)
         self.squared_residual = eta and eta**2 * self._change.squared_norm
 
@@ -149,7 +148,7 @@ class Checker:
             f"`adversary` has {len(theta)} entries for {self.count - 1} shift operators.",
         )
         require(Dyadic.of(theta).squared_norm <= self.rho**2, "`adversary` is outside the ball.")
-        square = (Dyadic.of(np.append(1.0, theta)[None]) @ effect.products).squared_norm
+        square = effect.ball.squared_change(theta)
         attained = Fraction(certificate.attained)
         caused = _root(square) + _root(effect.squared_residual)
         require(

@@ -43,16 +43,17 @@ class Dyadic:
     limbs: NDArray[np.int32]
 
     @classmethod
-    def of(cls, floats: Floats) -> "Dyadic":
+    def of(cls, floats: Floats, bits: int = 0) -> "Dyadic":
+        """Return the `floats` times 2^`bits`."""
         places: list[int] = []
         limbs, rest = [], floats
         while largest := np.abs(rest).max(initial=0):
             spend(12 * PASS * rest.size + 20 * MICROSECOND, rest.size * (12 * len(places) + 48))
-            place = (math.frexp(largest)[1] - 1) // LIMB_BITS
+            place = (math.frexp(largest)[1] + bits - 1) // LIMB_BITS
             # What underflows here is below 1. The limb is some of the bits, so the rest is exact.
             with np.errstate(under="ignore"):
-                limb = np.trunc(np.ldexp(rest, -LIMB_BITS * place))
-                rest = rest - np.ldexp(limb, LIMB_BITS * place)
+                limb = np.trunc(np.ldexp(rest, bits - LIMB_BITS * place))
+                rest = rest - np.ldexp(limb, LIMB_BITS * place - bits)
             places.append(place)
             limbs.append(limb)
         stack = np.array(limbs[::-1], np.int32).reshape(len(limbs), *floats.shape)
@@ -72,6 +73,14 @@ class Dyadic:
     def with_signs(self, signs: NDArray[Any]) -> "Dyadic":
         """Return the array with each entry multiplied by -1, 0 or 1."""
         return Dyadic(self.places, self.limbs * signs.astype(np.int32))
+
+    def shifted(self, bits: int) -> "Dyadic":
+        """Return the array times 2^`bits`."""
+        whole, part = divmod(bits, LIMB_BITS)
+        places = _with_room(self.places)
+        limbs = len(places) * math.prod(self.shape)
+        spend(12 * PASS * limbs, 24 * limbs)
+        return _trimmed(places + whole, _carried(self._at(places).astype(np.int64) << part))
 
     def __getitem__(self, index: Any) -> "Dyadic":
         return Dyadic(self.places, self.limbs[:, index])
@@ -131,12 +140,16 @@ def product(
     matrix: Floats, other: Dyadic, entrywise: Callable[[Floats], Floats] = np.asarray
 ) -> Dyadic:
     """Return entrywise(matrix) @ other. Only a block of the matrix's rows is in limbs at a time."""
-    step = max(BLOCK // max(other.shape), 1)
+    # Both factors are shifted to fill their top limb, which mostly saves each a limb.
+    bits = -math.frexp(max(matrix.max(), -matrix.min()))[1]
+    other_bits = LIMB_BITS - 1 - int(np.abs(other.limbs[-1:]).max(initial=0) + 1).bit_length()
+    other, step = other.shifted(other_bits), max(BLOCK // max(other.shape), 1)
     blocks, held = [], 0
     for start in range(0, len(matrix), step):
-        blocks.append(Dyadic.of(entrywise(matrix[start : start + step])) @ other)
+        block = Dyadic.of(entrywise(matrix[start : start + step]), bits)
+        blocks.append((block @ other).shifted(-bits - other_bits))
         spend(peak_bytes=(held := held + blocks[-1].limbs.nbytes))
-    places = np.unique(np.concatenate([block.places for block in blocks]))
+    places = _distinct(np.concatenate([block.places for block in blocks]))
     spend(peak_bytes=held + 8 * len(places) * len(matrix) * other.shape[1])
     return Dyadic(places, np.concatenate([block._at(places) for block in blocks], axis=1))
 
@@ -156,7 +169,12 @@ def _spend_on_product(left: Dyadic, right: Dyadic, places: int) -> None:
 
 def _with_room(places: Places) -> Places:
     """Return these places and those that their carries can reach, in rising order."""
-    return np.unique(np.add.outer(places, _CARRY_PLACES))
+    return _distinct(np.add.outer(places, _CARRY_PLACES))
+
+
+def _distinct(places: Places) -> Places:
+    # The first call of np.unique imports numpy.ma, which takes longer than most checks.
+    return np.array(sorted(set(places.ravel().tolist())), np.int64)
 
 
 def _carried(sums: NDArray[np.int64]) -> NDArray[np.int64]:
