@@ -88,12 +88,16 @@ def _not_negative(number: float) -> float:
     return number
 
 
-def _wholes(value: Any, axes: int) -> Any:
-    """Return whole numbers from 0 up as ints. As in the service, 8.0 counts as 8."""
-    floats = read_floats(value, (axes,))
-    if not ((floats == np.floor(floats)) & (floats >= 0) & (floats < _LARGEST_WHOLE)).all():
+def _whole(value: Any) -> int:
+    """Return a whole number from 0 up as an int. As in the service, 8.0 counts as 8."""
+    number = value if type(value) is int else _number(value)
+    if not (0 <= number < _LARGEST_WHOLE and number == int(number)):
         raise ValueError("expected whole numbers from 0 up")
-    return floats.astype(np.int64).tolist()
+    return int(number)
+
+
+def _wholes(value: Any) -> list[int]:
+    return list(map(_whole, value if type(value) is list else read_floats(value, (1,)).tolist()))
 
 
 def _interval(value: Any) -> list[float]:
@@ -116,8 +120,8 @@ def _time(text: str) -> str:
 
 Number = Annotated[float, PlainValidator(_number)]
 NonNegative = Annotated[Number, AfterValidator(_not_negative)]
-Whole = Annotated[int, PlainValidator(partial(_wholes, axes=0))]
-Indices = Annotated[list[int], PlainValidator(partial(_wholes, axes=1))]
+Whole = Annotated[int, PlainValidator(_whole)]
+Indices = Annotated[list[int], PlainValidator(_wholes)]
 Interval = Annotated[list[float], PlainValidator(_interval)]
 Name = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]

@@ -2,8 +2,6 @@
 
 from typing import Any, ClassVar, Literal
 
-import numpy as np
-
 from retcert.verify import decisions, kind
 from retcert.verify.schema import (
     Closed,
@@ -51,7 +49,8 @@ class Certificate(decisions.Certificate):
     proof: Proof
 
     def is_same(self, other: "Certificate") -> bool:
-        return all(np.array_equal(value, getattr(other, name)) for name, value in self)
+        mine, others = (vars(c) | {"adversary": c.adversary.tolist()} for c in (self, other))
+        return mine == others
 
 
 class ScaledCertificate(Certificate):
