@@ -4,8 +4,9 @@ import json
 import math
 import struct
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain
+from functools import partial, reduce
+from itertools import compress
+from operator import iadd
 from typing import Annotated, Any
 
 import numpy as np
@@ -50,13 +51,13 @@ def _flatten(value: Any, shape: list[int]) -> list[Any]:
     """Return the entries of nested lists in row order, or refuse lists of another shape."""
     level = [value]
     for depth, length in enumerate(shape):
+        if not (set(map(type, level)) <= {list, tuple} and set(map(len, level)) <= {length}):
 
-        def fits(row: Any, length: int = length) -> bool:
-            return isinstance(row, list | tuple) and len(row) == length
+            def fits(row: Any, length: int = length) -> bool:
+                return isinstance(row, list | tuple) and len(row) == length
 
-        if not all(map(fits, level)):
             _require_each(level, shape[:depth], fits, f"shape {shape[depth:]}, like the first")
-        level = level[0] if depth == 0 else list(chain.from_iterable(level))
+        level = level[0] if depth == 0 else reduce(iadd, level, [])
     return level
 
 
@@ -88,7 +89,8 @@ def _pack(entries: list[Any], shape: list[int]) -> Floats:
     try:
         struct.pack_into(f"{len(entries)}d", array.data, 0, *entries)
         # Of what JSON can hold besides numbers, struct lets only true and false through.
-        all_numbers = not ((array == 0) | (array == 1)).any() or bool not in set(map(type, entries))
+        suspects = ((array == 0) | (array == 1)).tobytes()
+        all_numbers = 1 not in suspects or bool not in set(map(type, compress(entries, suspects)))
     except (struct.error, OverflowError):
         all_numbers = False
     if not all_numbers:
