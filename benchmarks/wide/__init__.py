@@ -23,7 +23,8 @@ from retcert.settings import Settings
 COLUMNS = ("Work", "Beside", "Small", "The other", "Ratio", "Large", "The other", "Ratio")
 
 _SLOW_SECONDS = 2.0
-_ENOUGH_SECONDS = 0.1
+_ENOUGH_SECONDS = 0.4
+_MOST_TURNS = 9
 
 
 class Part(NamedTuple):
@@ -74,7 +75,7 @@ def _cells(pair: Pair) -> Row:
     turns = [(pair.ours.seconds(), pair.theirs.seconds())]
     if not pair.ours.name.startswith("retcert") and sum(turns[0]) < _SLOW_SECONDS:
         turns.clear()
-        while sum(map(sum, turns)) < _ENOUGH_SECONDS and len(turns) < 15:
+        while sum(map(sum, turns)) < _ENOUGH_SECONDS and len(turns) < _MOST_TURNS:
             turns.append((pair.ours.seconds(), pair.theirs.seconds()))
     ours, theirs = map(statistics.median, zip(*turns, strict=True))
     return duration(ours), duration(theirs), f"{float(f'{ours / theirs:.2g}'):,g}"

@@ -86,7 +86,9 @@ def _uses(bench: Bench, session: str, spline: BSpline, data: dict[str, Floats]) 
     yield bench.beside_floor(f"{session}/predict", as_json(x=[5]), "one x")
     points = len(x) // 10
     theirs = bench.script(f"{session}/predict", body=as_npz(x=np.linspace(1, 9, points)))
-    yield Pair(bench.command(f"predict {name} --grid 1 9 {points} --csv"), theirs, "a tenth")
+    yield Pair(
+        bench.command(f"predict {name} --grid 1 9 {points} --csv"), theirs, "a tenth as many"
+    )
 
     body = as_npz(**data, tolerance=1)
     theirs = peer("`BSpline`", lambda: np.flatnonzero(abs(y - spline(x)) > 1))
@@ -105,13 +107,15 @@ def _uses(bench: Bench, session: str, spline: BSpline, data: dict[str, Floats]) 
 def _lookups(bench: Bench, session: str, spline: BSpline, rows: int) -> Iterator[Pair]:
     y = spline(inputs.rng.uniform(*_RISING, rows // 10))
     theirs = peer("`find_root`", find_root, lambda x, y: spline(x) - y, _RISING, args=(y,))
-    yield Pair(bench.route(f"{session}/inverse", as_npz(y=y, interval=_RISING)), theirs, "a tenth")
+    yield Pair(
+        bench.route(f"{session}/inverse", as_npz(y=y, interval=_RISING)), theirs, "a tenth as many"
+    )
 
     error, path = 1 / rows, f"{session}/table"
     body = as_json(max_error=error)
     samples = lookup.SAMPLES_PER_POINT * len(json.loads(bench.server.call(path, body))["x"])
     theirs = peer("longest chords, sampled", lookup.longest_chords, spline, samples, error, False)
-    yield Pair(bench.route(path, body), theirs, "to 1 / rows")
+    yield Pair(bench.route(path, body), theirs, "an error of 1 / rows")
     ours = bench.command(f"table {id_of(session)} table.c --max-error {error} --overwrite")
     yield Pair(ours, bench.script(path, body=as_json(max_error=error, format="c")))
     export = bench.file("curve.zip", bench.server.call(f"{session}/export"))
