@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from retcert.linear.fitting.kernel import analyze
+from retcert.linear.fitting.singular_values import singular_values
 from tests.linear.rational import exact_rank
 
 
@@ -65,6 +66,22 @@ def test_the_singular_values_are_the_svds_at_any_condition(shape, decades):
     expected = np.linalg.svd(matrix, compute_uv=False)
     found = analyze(matrix[None], basis=False).singular_values
     assert found == pytest.approx(expected, rel=1e-9, abs=1e-15)
+
+
+@pytest.mark.parametrize("shape", [(20, 30), (30, 20), (20, 20)])
+@pytest.mark.parametrize("least", [[0, 0], [1e-4, 1e-8, 1e-12, 0], [9e-4] * 5])
+def test_a_few_small_singular_values_are_the_svds_too(shape, least):
+    left, _, right = np.linalg.svd(np.random.default_rng(0).normal(size=shape), full_matrices=False)
+    values = np.append(np.logspace(0, -2.9, 20 - len(least)), least)
+    assert singular_values(left * values @ right) == pytest.approx(values, rel=1e-9, abs=1e-15)
+
+
+def test_a_circuit_vanishes_also_where_the_singular_values_fall_to_rounding():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        matrix = np.vander(rng.uniform(size=60), 40).T
+        update = analyze(matrix[None], basis=False).circuit.update
+        assert (np.abs(matrix @ update) < 1e-12 * np.linalg.norm(matrix, axis=1)).all()
 
 
 def test_a_small_operator_counts_beside_a_large_one():

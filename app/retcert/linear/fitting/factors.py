@@ -126,11 +126,11 @@ class WoodburySolver:
         return vector - explained
 
 
-def faithful_gram(matrix: Floats) -> Floats | None:
+def _faithful_gram(matrix: Floats) -> Floats | None:
     """Return the lower triangle of matrix' matrix, or None if that would lose too many digits."""
     if len(matrix) < matrix.shape[1]:
         return None
-    gram = _lower_gram(matrix)
+    gram = lower_gram(matrix)
     squares = gram.diagonal()
     if not 1e-200 < squares.min() <= squares.max() < 1e200:
         return None
@@ -141,7 +141,7 @@ def faithful_gram(matrix: Floats) -> Floats | None:
 
 def qr_triangle(matrix: Floats) -> Floats:
     """Return R of the `matrix`'s QR. From a Gram matrix it takes a third of the time."""
-    if (gram := faithful_gram(matrix)) is None:
+    if (gram := _faithful_gram(matrix)) is None:
         return QR.of(matrix).triangle
     return lapack_result(*dpotrf(gram, lower=1, overwrite_a=1)).T
 
@@ -150,7 +150,7 @@ def upper_gram(rows: Floats) -> Floats:
     """Return rows' rows, of which only the upper triangle is meaningful."""
     size = rows.shape[1]
     if size <= BAND:
-        return _lower_gram(rows).T
+        return lower_gram(rows).T
     upper = np.zeros((size, size))
     for start in range(0, size, BAND):
         stop = start + BAND
@@ -159,7 +159,7 @@ def upper_gram(rows: Floats) -> Floats:
     return upper
 
 
-def _lower_gram(rows: Floats) -> Floats:
+def lower_gram(rows: Floats) -> Floats:
     """Return the lower triangle of rows' rows, read in place. An overflow does not raise."""
     if rows.flags.c_contiguous:
         return np.asarray(dsyrk(1.0, rows.T, lower=1))

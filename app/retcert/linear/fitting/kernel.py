@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg.blas import dtrsm
-from scipy.linalg.lapack import dgetrf, dgetri, dlaswp
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.factors import PANEL, QR, lapack_result, pivoted_triangle
-from retcert.linear.fitting.overflow import column_lengths, peak, unit_rows
-from retcert.linear.fitting.spectrum import rank_tolerance, singular_values
+from retcert.linear.fitting.circuit import smallest_circuit
+from retcert.linear.fitting.factors import QR
+from retcert.linear.fitting.overflow import length, peak, unit_rows
+from retcert.linear.fitting.singular_values import singular_values
+from retcert.linear.fitting.spectrum import rank_tolerance
 
 LEAST_COLUMN = 2.0**-10
 """A column with no entry above this, in rows of length 1, is raised to it."""
@@ -91,53 +90,7 @@ def analyze(operators: Floats, *, basis: bool) -> Analysis:
 
 
 def _circuit(kernel: Kernel) -> Circuit:
-    """Return the smallest of the circuits that one column forms with a basis of the columns.
-
-    A column is a combination of the basis in only one way, so those that it needs are minimal
-    whether or not the columns are full spark. The smallest circuit of all is NP-hard to find.
-    """
-    stack, rank = kernel.stack, kernel.rank
-    update = np.zeros(stack.shape[1])
-    untouched = np.flatnonzero(~stack.any(axis=0))
-    if untouched.size:
-        update[untouched[0]] = 1.0
-        return Circuit(untouched[:1], update)
-
-    sizes = column_lengths(stack)
-    rows = (stack if rank == len(stack) else _independent_rows(stack, rank)) / sizes
-    order, shares, distances = _column_basis(rows)
-    # Leaving a basis column out leaves its share of its distance from the other basis columns.
-    lengths = np.hypot(1, column_lengths(shares))
-    needed = np.abs(shares) * distances[:, None] > rank_tolerance(stack, 1.0) * lengths
-    extra = int(needed.sum(axis=0).argmin())
-
-    members = order[np.append(np.flatnonzero(needed[:, extra]), rank + extra)]
-    weights: NDArray[np.floating] = shares[:, extra]
-    if len(members) <= rank:
-        weights = np.linalg.lstsq(rows[:, members[:-1]], rows[:, members[-1]])[0]
-    sizes = (sizes * kernel.column_scales)[members]
-    update[members] = np.append(-weights, 1.0) * (sizes.min() / sizes)
-    update /= peak(update)
-    return Circuit(np.sort(members), update / np.linalg.norm(update))
-
-
-def _independent_rows(stack: Floats, rank: int) -> Floats:
-    """Return `rank` rows whose columns have the same lengths and angles as the `stack`'s."""
-    triangle, order = pivoted_triangle(stack)
-    return triangle[:rank, np.argsort(order)]
-
-
-def _column_basis(rows: Floats) -> tuple[Indices, Floats, Floats]:
-    """Choose a basis among the columns of independent `rows` [n, p], by a pivoted LU factorisation.
-
-    Return an order of the columns that begins with the basis, the others' coordinates in it
-    [n, p - n], and each basis column's distance from the span of the rest of the basis.
-    """
-    size = len(rows)
-    factors, swaps, info = dgetrf(rows.T)
-    square = np.asfortranarray(lapack_result(factors, info)[:size])
-    order = dlaswp(np.arange(len(factors), dtype=float)[:, None], swaps)[:, 0].astype(np.intp)
-    # The basis is (L U)', and the other columns are (M U)' for the rest M of the lower factor.
-    shares = dtrsm(1.0, square, factors[size:], side=1, lower=1, diag=1).T
-    inverse = lapack_result(*dgetri(square, np.arange(size), PANEL * size, overwrite_lu=1))
-    return order, shares, 1 / column_lengths(inverse)
+    members, weights = smallest_circuit(kernel.stack, kernel.rank)
+    scales, update = kernel.column_scales[members], np.zeros(len(kernel.column_scales))
+    update[members] = weights * (scales.min() / scales)
+    return Circuit(np.sort(members), update / length(update))

@@ -1,4 +1,4 @@
-"""Singular values, and a singular value decomposition that is cut at the numerical rank."""
+"""A singular value decomposition that is cut at the numerical rank."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,26 +6,13 @@ from typing import Self
 import numpy as np
 
 from retcert.arrays import Floats
-from retcert.linear.fitting.factors import LEAST_VARIANCE, QR, faithful_gram
+from retcert.linear.fitting.factors import LEAST_VARIANCE
 from retcert.rounding import EPSILON, lengths
 
 
 def rank_tolerance(matrix: Floats, norm: float) -> float:
     """Return the largest singular value that may be rounding, in a matrix of this `norm`."""
     return max(*matrix.shape, 8) * EPSILON * float(norm)
-
-
-def singular_values(matrix: Floats) -> Floats:
-    """Return them in falling order. From a Gram matrix they take half the time, or less."""
-    tall = matrix if len(matrix) > matrix.shape[1] else matrix.T
-    if (gram := faithful_gram(tall)) is not None:
-        squares = np.linalg.eigvalsh(gram)[::-1]
-        if squares[-1] > LEAST_VARIANCE / 10 * squares[0]:
-            return np.asarray(np.sqrt(squares), float)
-    if len(tall) > 1.3 * tall.shape[1]:
-        # LAPACK would do this only for a taller matrix, and with a slower QR.
-        tall = QR.of(tall).triangle
-    return np.asarray(np.linalg.svd(tall, compute_uv=False), float)
 
 
 @dataclass(frozen=True, eq=False)
