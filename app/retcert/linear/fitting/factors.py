@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg.blas import dsyrk
-from scipy.linalg.lapack import dgemqrt, dgeqp3, dgeqrt, dlantr, dpotrf, dpotrs, dtrtrs
+from scipy.linalg.lapack import dgemqrt, dgeqp3, dgeqrt, dlantr, dormqr, dpotrf, dpotrs, dtrtrs
 
 from retcert.arrays import Floats, Indices
 
@@ -60,8 +60,14 @@ class QR:
         return self._apply("N", columns)
 
     def _apply(self, transposed: str, columns: Floats) -> Floats:
-        reflectors = self.packed[:, : self.blocks.shape[1]]
-        return lapack_result(*dgemqrt(reflectors, self.blocks, columns, trans=transposed))
+        panel, size = self.blocks.shape
+        reflectors = self.packed[:, :size]
+        if columns.shape[1] > 4:
+            return lapack_result(*dgemqrt(reflectors, self.blocks, columns, trans=transposed))
+        # One at a time, each reflector is read from memory only once.
+        scales = self.blocks[np.arange(size) % panel, np.arange(size)]
+        product, _, info = dormqr("L", transposed, reflectors, scales, columns, 4)
+        return lapack_result(product, info)
 
 
 def pivoted_triangle(matrix: Floats) -> tuple[Floats, Indices]:

@@ -13,8 +13,10 @@ from retcert.rounding import EPSILON
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """Coordinates u [q, k] for the points `spared` + `axes`(u), among which the nearest is.
+    """Coordinates u [q, k] for the points among which the nearest is.
 
+    `parts`(u) [p, 2 k] is a point's two terms, side by side: one that uses no budget, and one that
+    is linear in u. `locate` gives a point's u.
     The squared distance is sum_j `weights`_j ||e_j||^2 + ||`rows` e||^2, for e = u - `target`.
     """
 
@@ -22,8 +24,7 @@ class Frame:
     weights: Floats
     rows: Floats
     target: Floats
-    spared: Floats
-    axes: Callable[[Floats], Floats]
+    parts: Callable[[Floats], Floats]
     locate: Callable[[Floats], Floats]
 
 
@@ -75,13 +76,18 @@ def sparing_frame(space: RowSpace, rows: Floats, target: Floats) -> Frame:
         read, free = (part.T for part in space.split(rows.T))
         coupling = Cholesky(qr_triangle(np.vstack([free.T, np.eye(len(rows))])).T)
         read, free = coupling.half_solve(read), coupling.half_solve(free)
+
+    def parts(point: Floats) -> Floats:
+        offsetting = free.T @ (read @ np.hstack([inside, -point]))
+        offsetting[:, : point.shape[1]] += outside
+        return space.join(np.hstack([np.zeros_like(point), point]), offsetting)
+
     return Frame(
         operators=space.operators,
         weights=np.ones((len(inside), 1)),
         rows=read,
         target=inside,
-        spared=space.join(np.zeros_like(inside), outside + free.T @ (read @ inside)),
-        axes=lambda point: space.join(point, -(free.T @ (read @ point))),
+        parts=parts,
         locate=lambda drift: space.split(drift)[0],
     )
 
@@ -97,6 +103,9 @@ def charging_frame(space: RowSpace, units: Floats, rows: Floats, target: Floats)
     coordinates, known = np.vstack([inside, outside]), len(inside)
     units = np.append(units[space.is_read], units[~space.is_read][: len(outside)])
 
+    def parts(point: Floats) -> Floats:
+        return np.hstack([np.zeros_like(target), space.join(point[:known], basis @ point[known:])])
+
     def locate(drift: Floats) -> Floats:
         read, unread = space.split(drift)
         return np.vstack([read, basis.T @ unread])
@@ -106,7 +115,6 @@ def charging_frame(space: RowSpace, units: Floats, rows: Floats, target: Floats)
         weights=units[:, None] ** 2,
         rows=coordinates[:, : len(rows)].T,
         target=coordinates[:, len(rows) :],
-        spared=np.zeros_like(target),
-        axes=lambda point: space.join(point[:known], basis @ point[known:]),
+        parts=parts,
         locate=locate,
     )

@@ -12,7 +12,7 @@ from retcert.linear.fitting.overflow import column_lengths
 from retcert.linear.fitting.pair_grams import PairGrams
 from retcert.rounding import NEGLIGIBLE
 
-DRIFT = 0.25
+DRIFT = 1 / 3
 """A Hessian's factor serves for later ones that differ from it by about this share at most.
 
 Gradients are always exact, so an old factor can cost a step, but does not change the answer.

@@ -13,6 +13,7 @@ from retcert.linear.fitting.overflow import finite, length
 from retcert.linear.fitting.pair_grams import PairGrams, pair_numbers
 from retcert.linear.fitting.problem import ProjectionProblem
 from retcert.linear.proof.budget import Budget
+from retcert.rounding import ZERO_EXPONENT
 
 MAX_SHIFTS = 512
 """Each step of the solver decomposes several matrices of order m + 1."""
@@ -34,7 +35,8 @@ class Nearest:
 
 def costless_features(budget: Budget) -> Mask:
     """Return the features whose coefficients may change without using any budget."""
-    return np.logical_not(_active_operators(budget).any(axis=(0, 1)) | (budget.eta > 0))
+    _, peaks = budget.equilibration
+    return (peaks < ZERO_EXPONENT // 2) & (budget.eta == 0)
 
 
 def is_tractable(budget: Budget, outputs: int) -> bool:
@@ -77,24 +79,23 @@ def nearest(
         frame = charging_frame(geometry.space, units, metric.rows * units, target[movable])
     else:
         frame = sparing_frame(geometry.space, metric.rows, scales * target[movable])
-    spared, charged = held.copy(), np.zeros_like(target)
-    spared[movable] = frame.spared / scales
-    if frame.target.size:
-        # Zero is the middle of the budget set, unless the other rows have to offset those held.
-        start = frame.locate(scales * drift[movable]) if offsets.any() else 0 * frame.target
-        problem = ProjectionProblem(
-            operators=frame.operators,
-            offsets=offsets,
-            weights=frame.weights,
-            rows=frame.rows,
-            target=frame.target / unit,
-            start=start / unit,
-            eta=budget.eta / geometry.gain,
-            held=length(held) / unit if budget.eta else 0.0,
-            pair_grams=geometry.pair_grams,
-        )
-        charged[movable] = finite(frame.axes(solve(problem)) * unit / scales)
-    return Nearest(spared, charged)
+    # Zero is the middle of the budget set, unless the other rows have to offset those held.
+    start = frame.locate(scales * drift[movable]) if offsets.any() else np.zeros_like(frame.target)
+    problem = ProjectionProblem(
+        operators=frame.operators,
+        offsets=offsets,
+        weights=frame.weights,
+        rows=frame.rows,
+        target=frame.target / unit,
+        start=start / unit,
+        eta=budget.eta / geometry.gain,
+        held=length(held) / unit if budget.eta else 0.0,
+        pair_grams=geometry.pair_grams,
+    )
+    point = solve(problem) * unit if start.size else start
+    parts = np.hstack([held, np.zeros_like(held)])
+    parts[movable] = finite(frame.parts(point) / scales)
+    return Nearest(parts[:, : held.shape[1]], parts[:, held.shape[1] :])
 
 
 class _Geometry:
