@@ -5,7 +5,17 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg.blas import dsyrk
-from scipy.linalg.lapack import dgemqrt, dgeqp3, dgeqrt, dlantr, dormqr, dpotrf, dpotrs, dtrtrs
+from scipy.linalg.lapack import (
+    dgemqrt,
+    dgeqp3,
+    dgeqrt,
+    dlantr,
+    dormqr,
+    dpotrf,
+    dpotrs,
+    dtrtrs,
+    spotrf,
+)
 
 from retcert.arrays import Floats, Indices
 
@@ -14,6 +24,9 @@ PANEL = 64
 
 BAND = 256
 """How many columns of a Gram matrix are formed at a time, skipping the zeros above them."""
+
+MILD = 1e4
+"""float32's rounding of a matrix this many times its least eigenvalue is a few per cent of that."""
 
 LEAST_VARIANCE = 1e-5
 """A Gram matrix stands in for its columns if, at length 1, they give it no eigenvalue below this.
@@ -91,12 +104,17 @@ class Cholesky:
         return cls.of_gram(upper_gram(rows), diagonal) or cls.by_qr(rows, diagonal)
 
     @classmethod
-    def of_gram(cls, upper: Floats, diagonal: Floats) -> Self | None:
-        """Use up the `upper` triangle of rows' rows. Return None if it drowns the diagonal."""
+    def of_gram(cls, upper: Floats, diagonal: Floats, *, rough: bool = False) -> Self | None:
+        """Use up the `upper` triangle of rows' rows. Return None if it drowns the diagonal.
+
+        A `rough` factor may be off by a few per cent, which float32 can give in half the time.
+        """
         on_diagonal = upper.reshape(-1)[:: len(upper) + 1]
         on_diagonal += diagonal
         least_pivots = 1e-12 * on_diagonal
-        root, failed = dpotrf(upper.T, lower=1, clean=0, overwrite_a=1)
+        is_mild = rough and 1e-20 < on_diagonal.max() < min(MILD * diagonal.min(), 1e20)
+        root, failed = (spotrf if is_mild else dpotrf)(upper.T, lower=1, clean=0, overwrite_a=1)
+        root = root.astype(float, copy=False)
         if failed or np.count_nonzero(root.diagonal() ** 2 > least_pivots) < len(root):
             return None
         return cls(root)

@@ -101,6 +101,6 @@ class Objective:
         gram = upper_gram(mixed()) if pairs is None else pairs.weighted(multiplier)
         if self._rows_gram is not None:
             gram += self._rows_gram / self.unit
-        return Cholesky.of_gram(gram, diagonal) or Cholesky.by_qr(
+        return Cholesky.of_gram(gram, diagonal, rough=True) or Cholesky.by_qr(
             np.vstack([mixed(), problem.rows / self.unit**0.5]), diagonal
         )
