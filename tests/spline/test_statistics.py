@@ -8,8 +8,11 @@ import pytest
 from retcert.errors import InvalidInputError
 from retcert.spline.decision import decide_protection, decide_update
 from retcert.spline.fitting import banded
+from retcert.spline.fitting.earlier_batches import statistics_of
+from retcert.spline.fitting.model.sites import Sites
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.fitting.pyramid import Pyramid
+from retcert.spline.fitting.quadrature import within_cells
 from retcert.spline.kept import MOST_KEPT
 from retcert.spline.proof.carrier import Formula
 from tests.spline.builders import dense
@@ -55,6 +58,20 @@ def test_statistics_are_the_normal_equations_of_every_accepted_row(rows, spacing
     assert dense_matrix(found.band) == pytest.approx(gram, abs=1e-10 * gram.max())
     assert found.rhs == pytest.approx(rhs, abs=1e-10 * np.abs(rhs).max())
     assert found.yty == pytest.approx(target @ target, rel=1e-10)
+
+
+@pytest.mark.parametrize("slope", [False, True])
+@pytest.mark.parametrize("levels", [3, 4, 5, 10**9])
+def test_four_sites_stand_for_the_many_rows_of_a_cell(levels, slope):
+    rng, grid = np.random.default_rng(levels), refining(0, 1024).grid
+    x = np.sort(rng.integers(2, 5, 3000) + rng.integers(levels, size=3000) / levels)
+    x, learned = np.append(x, [7.5, 1024]), rng.normal(size=grid.size)
+    rows = Sites.single(x, 50 + rng.normal(size=x.size), rng.uniform(0.1, 9, x.size), slope)
+    sites = within_cells(rows, grid)
+    assert len(sites) == (len(rows) if levels == 3 else 3 * 4 + 2)
+    found, expected = (vars(statistics_of(each, grid, learned)) for each in (sites, rows))
+    for name in ("band", "pull", "squares", "counts"):
+        assert found[name] == pytest.approx(expected[name], abs=1e-12 * expected[name].max())
 
 
 def test_a_callers_update_shifts_the_remembered_rows_with_it():

@@ -21,6 +21,7 @@ from retcert.spline.fitting.model.problem import ENOUGH_ROWS, Noise
 from retcert.spline.fitting.model.search import CLEARLY_BETTER, fit_model
 from retcert.spline.fitting.model.sites import CHUNK, Sites
 from retcert.spline.fitting.observations import LARGEST, Observations
+from retcert.spline.fitting.quadrature import within_cells
 from retcert.spline.fitting.rows import Score
 from retcert.spline.fitting.statistics import Statistics
 from retcert.spline.kept import MOST_KEPT, KeptBatch, KeptRows, Survey
@@ -147,8 +148,9 @@ class Batch:
         rows = self.rows if self._marked is None else self.rows[~self._marked]
         silent = self._silent()
         added = statistics_of(silent, grid, learned)
-        for start in range(0, len(rows), size := max(CHUNK, grid.size)):
-            added += statistics_of(rows[start : start + size], grid, learned)
+        for sites in (within_cells(rows.where(kind), grid) for kind in rows.kinds()):
+            for start in range(0, len(sites), size := max(CHUNK, grid.size)):
+                added += statistics_of(sites[start : start + size], grid, learned)
         statistics += sent.labelled(added, state.statistics)
 
         is_small = sent.x.size <= MOST_KEPT

@@ -119,9 +119,9 @@ class Grid(ABC):
         """Return the cell of each x. An x on an edge is in the next, unless it is an upper end."""
         cell = self._guess_cell(x)
         # The guess may round across a knot, so the knots themselves have the last word.
-        astray = np.flatnonzero((x < self._starts[cell]) | (x >= self._starts[1:][cell]))
+        astray = np.flatnonzero((x < self.starts[cell]) | (x >= self.starts[1:][cell]))
         if astray.size:
-            cell[astray] = np.searchsorted(self._starts, x[astray], "right") - 1
+            cell[astray] = np.searchsorted(self.starts, x[astray], "right") - 1
         return cell
 
     def locate(self, x: Floats) -> tuple[Indices, Floats]:
@@ -154,7 +154,7 @@ class Grid(ABC):
         """Return some cell for each x: the right one for most, and quickly."""
 
     @cached_property
-    def _starts(self) -> Floats:
+    def starts(self) -> Floats:
         """The least x of each cell, and the least above the last."""
         starts = self.edges.copy()
         at = np.searchsorted(starts, self.upper_ends)

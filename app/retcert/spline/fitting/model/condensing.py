@@ -10,7 +10,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices
 from retcert.rounding import EPSILON
-from retcert.spline.fitting.model.sites import CHUNK, Sites
+from retcert.spline.fitting.model.sites import Sites
 
 RUNS = 1024
 """How many runs a whole batch starts with."""
@@ -67,16 +67,10 @@ class _Lines(NamedTuple):
 
     @classmethod
     def of(cls, sites: Sites, length: Indices) -> Self:
-        """Return the lines of consecutive runs, taking so many at a time as fit the cache."""
-        ends, step = np.append(0, np.cumsum(length)), max(2 * CHUNK // length.max(), 1)
-        parts = [
-            cls._of_few(sites[ends[k] : ends[min(k + step, length.size)]], length[k : k + step])
-            for k in range(0, length.size, step)
-        ]
-        return cls(*np.concatenate(parts, axis=1))
+        return cls(*sites.by_runs(length, cls._sums))
 
-    @classmethod
-    def _of_few(cls, sites: Sites, length: Indices) -> Self:
+    @staticmethod
+    def _sums(sites: Sites, length: Indices) -> Floats:
         last = np.cumsum(length) - 1
         first = last + 1 - length
 
@@ -101,7 +95,7 @@ class _Lines(NamedTuple):
         np.minimum(share[1:], share[:-1], out=lesser[:-1])
         steps[last] = 0
         noise = total(lesser * steps * steps) / 2
-        return cls(weight, centre, variance, skew, level, rise, spread, noise, total(lesser))
+        return np.array([weight, centre, variance, skew, level, rise, spread, noise, total(lesser)])
 
 
 def _gauss_pairs(sites: Sites, length: Indices, lines: _Lines) -> Sites:

@@ -1,7 +1,8 @@
 """Rows as the model takes them: one weighted mean at each distinct x, with the scatter about it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from retcert.arrays import Floats, Indices, Mask
 from retcert.spline.sorting import rising_order
 
-CHUNK = 2**14
+CHUNK = 2**15
 """Rows at a time, so that their columns stay in the processor's cache."""
 
 
@@ -58,6 +59,14 @@ class Sites:
     def kinds(self) -> list[Mask]:
         """Return which sites are values and which slopes, leaving out a kind that is absent."""
         return [kind for kind in (~self.slope, self.slope) if kind.any()]
+
+    def by_runs(self, length: Indices, sums: Callable[[Self, Indices], Floats]) -> Floats:
+        """Return the `sums` [k, runs] of consecutive runs, taking as many as fit the cache."""
+        ends = np.append(0, np.cumsum(length))
+        cuts = np.unique(
+            np.searchsorted(ends, np.append(np.arange(0, len(self), CHUNK), len(self)))
+        )
+        return np.hstack([sums(self[ends[a] : ends[b]], length[a:b]) for a, b in pairwise(cuts)])
 
     def squares(self, curve: Floats | float = 0.0) -> Floats:
         """Return the weighted sum of squares of each site's rows about `curve`."""
