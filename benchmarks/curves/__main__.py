@@ -1,7 +1,7 @@
 """Measures the spline fits in process, with default settings, and prints Markdown tables."""
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -133,6 +133,21 @@ def alarms() -> Iterator[Row]:
         yield name, str(len(decisions)), str(reasons.total()), listed
 
 
+def slips() -> Iterator[Row]:
+    yield "Wrong row", "Off by", "Tables", "Accepted"
+    rng, accepted = np.random.default_rng(0), defaultdict(list)
+    for (x, y), _ in (*thinned(), *tabulated()):
+        for row in (0, rng.integers(1, x.size - 1), x.size - 1) if x.size >= 8 else ():
+            for value in rng.choice([10 * y[row], y[row] / 10, -y[row], 0, -999], 2, replace=False):
+                if (size := abs(value - y[row]) / np.ptp(y)) > 0.05:
+                    sent = np.where(np.arange(x.size) == row, value, y)
+                    place = "Inner" if 0 < row < x.size - 1 else "First or last"
+                    key = place, "over 80% of the range" if size > 0.8 else "5 to 80%"
+                    accepted[key].append(learn(refining(x[0], x[-1]), x, sent)[0].accepted)
+    for key, each in sorted(accepted.items()):
+        yield *key, str(len(each)), str(sum(each))
+
+
 def noise() -> Iterator[Row]:
     yield "Rows", "Batches", "Changed", "Refused"
     rng, state = np.random.default_rng(0), refining(0, 10)
@@ -158,7 +173,9 @@ def stream() -> Iterator[Row]:
         yield defects, f"{np.mean(errors):.2g}", f"{max(errors):.2g}"
 
 
-TABLES = {table.__name__: table for table in (tables, long, uncertainty, alarms, noise, stream)}
+TABLES = {
+    table.__name__: table for table in (tables, long, uncertainty, alarms, slips, noise, stream)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or TABLES:

@@ -306,3 +306,10 @@ def test_a_real_turn_or_cliff_that_only_an_end_row_shows_is_learnt(rows, law):
     assert taught(refining(), x, digits(law(x))).predict(x) == pytest.approx(
         law(x), abs=np.ptp(law(x)) / 100
     )
+
+
+@pytest.mark.parametrize("slip", [-1, 0.1])
+def test_a_slipped_sign_or_decimal_point_is_no_cliff(slip):
+    x, y = sample(lambda x: 4.2 - x / 14 - (x / 14) ** 3, 0, 10, 10, noise=0.01)
+    y[-1] *= slip
+    assert rejected("outliers", refining(), x, y).outliers.tolist() == [9]

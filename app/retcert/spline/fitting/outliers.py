@@ -31,10 +31,11 @@ from retcert.spline.fitting.suspects import (
 
 FAR = 15.0
 """In standard deviations of the miss. Real noise has heavier tails than the normal law."""
-TURN_ODDS, CLIFF_ODDS = 5.0, 160.0
-"""In nats: the odds that a short table must give for one row being wrong. The first is for a row
-that alone turns the curve back. The second, times the share of the range that the other rows have,
-is for an end that runs on: real tables end in cliffs, but seldom of many times their range."""
+TURN_ODDS, JUMP_ODDS, CLIFF_ODDS = 5.0, 10.0, 160.0
+"""In nats: the odds that a short table must give for one row being wrong, if it alone turns the
+curve back, if it jumps, and if it is an end that runs on. The last is times the share of the range
+that the other rows have: real tables end in cliffs, but seldom of many times their range."""
+SLIPS = np.array([-1, 10, 0.1])
 LEAST_MISS = 1e-4
 """Of the range of the rows."""
 ROUNDS = 4
@@ -84,24 +85,37 @@ def _check_odds(batch: Batch, wild: Mask) -> Objection | None:
     rows, values = batch.rows, batch.rows.value
     if batch.sites.count < ENOUGH_ROWS or len(rows) > 2 * SHORT_TABLE:
         return None
-    bars = {
-        row: max(CLIFF_ODDS * np.ptp(np.delete(values, row)) / np.ptp(values), TURN_ODDS)
-        for row in (0, len(rows) - 1)
-        if wild[row]
-    }
-    bars |= dict.fromkeys(reversing_rows(values).tolist(), TURN_ODDS)
-    found = []
-    for row, bar in bars.items():
+    found, reversing = [], reversing_rows(values)
+    # Of several wild rows, none is alone in bending the curve.
+    for row in np.union1d(reversing, np.flatnonzero(wild & (wild.sum() <= 2))):
         others = rows[np.arange(len(rows)) != row]
         model, width = _model_of(batch, others), np.ptp(values) * np.sqrt(rows.weight[row])
         odds = model.evidence - batch.alone.evidence - np.log(width)
-        if odds > bar and np.abs(model.misses(rows[row : row + 1])[0]) > _resolution(others.value):
+        (miss,), (deviation,) = model.misses(rows[row : row + 1])
+        bar = TURN_ODDS if row in reversing else JUMP_ODDS
+        if _runs_on(values, row) and not _is_slip(batch, row, miss, deviation):
+            bar = max(bar, CLIFF_ODDS * np.ptp(others.value) / np.ptp(values))
+        if odds > bar and abs(miss) > _resolution(others.value):
             found.append((odds, row))
     if not found:
         return None
     odds, row = max(found)
     why = f"alone bends the curve so sharply that it is likelier wrong, by log odds of {odds:.3g}"
     return _objection(batch, np.array([row]), why)
+
+
+def _runs_on(values: Floats, row: int) -> bool:
+    """Say whether the row is an end, and goes on the way that the two beside it lead."""
+    steps = np.diff(values[:3] if row == 0 else values[-3:])
+    return row in (0, values.size - 1) and bool(np.sign(steps).prod() >= 0)
+
+
+def _is_slip(batch: Batch, row: int, miss: float, deviation: float) -> bool:
+    """Say whether another sign or decimal place would put the row where the others predict it."""
+    site = batch.rows[row : row + 1]
+    y = site.value + batch.given_at(site.x, site.slope)
+    left = np.abs(miss + y * (SLIPS - 1)).min()
+    return bool(left < min(CLEAR_GAP * deviation, abs(miss) / FAR))
 
 
 def _judge(batch: Batch, suspects: Mask, model: Posterior) -> Objection | None:

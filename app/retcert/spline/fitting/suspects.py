@@ -66,7 +66,8 @@ def reversing_rows(values: Floats) -> Indices:
 
     count = values.size
     without_each = np.tile(values, (count, 1))[~np.eye(count, dtype=bool)].reshape(count, -1)
-    return np.flatnonzero(CLEAR_GAP**2 * way_back(without_each) < way_back(values))
+    least = np.maximum(CLEAR_GAP**2 * way_back(without_each), np.ptp(values) / GROSS)
+    return np.flatnonzero(way_back(values) > least)
 
 
 def _gross(values: Floats) -> Mask:
