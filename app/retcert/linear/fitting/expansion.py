@@ -22,20 +22,18 @@ class Expansion:
         share: float = 1.0,
     ) -> None:
         problem, self.point = objective.problem, point
-        self.problem, (size, outputs) = problem, point.shape
-        self.retained, self.count, _ = problem.operators.shape
+        self.problem, (retained, self.count, size) = problem, problem.operators.shape
         self.stack = problem.operators.reshape(-1, size)
-        self.responses = self._respond(point) + self._rows(problem.offsets)
+        self.responses = self._respond(point) + problem.offsets
         self.gram = self.responses.dot(self.responses.T) / share
 
         mixing = axes.T / share**0.5
         self.hessian = objective.hessian(mixing, extra)
-        forces = mixing.dot(self.responses).reshape(self.count, self.retained, -1)
-        forces = forces.swapaxes(1, 2).reshape(-1, self.retained)
-        products = forces.dot(problem.operators.reshape(self.retained, -1))
-        self.products = mixing @ products.reshape(self.count, outputs, self.count, size)
+        forces = mixing.dot(self.responses).reshape(-1, retained)
+        products = forces.dot(problem.operators.reshape(retained, -1))
+        self.products = mixing @ products.reshape(self.count, -1, self.count, size)
         """[l, :, j] is mixed operator j, transposed, times mixed response l."""
-        self.push = self.products.trace(axis1=0, axis2=2).T
+        self.push = np.einsum("lklq->qk", self.products)
         self.gradient = self._whiten(self.push + extra * point + objective.gradient(point))
 
     def slopes(self, rows: Indices, columns: Indices) -> Floats:
@@ -60,12 +58,9 @@ class Expansion:
         return square
 
     def _respond(self, point: Floats) -> Floats:
-        return self._rows(self.stack.dot(point))
-
-    def _rows(self, responses: Floats) -> Floats:
-        """Regroup `responses` into one row for each operator."""
-        grouped = responses.reshape(self.retained, self.count, -1)
-        return grouped.swapaxes(0, 1).reshape(self.count, -1)
+        """Return A_l @ point, transposed and flattened, in a row for each operator."""
+        responses: Floats = point.T.dot(self.stack.T).reshape(-1, self.count).T
+        return responses
 
     def _whiten(self, gradient: Floats) -> Floats:
         return self.hessian.half_solve(gradient).T.ravel()

@@ -25,7 +25,7 @@ class ProjectionProblem:
 
         ||(A_0 u + c_0) + sum theta_l (A_l u + c_l)|| + eta sqrt(||u||^2 + held^2) <= 1
 
-    for all ||theta|| <= 1. `operators` A is [r, m + 1, q], `offsets` c is [r, m + 1, k] and
+    for all ||theta|| <= 1. `operators` A is [r, m + 1, q], `offsets` c is [m + 1, k r] and
     `weights` is [q, 1]. `start` [q, k] should not be far outside the constraint.
     """
 

@@ -83,7 +83,7 @@ def nearest(
     start = frame.locate(scales * drift[movable]) if offsets.any() else np.zeros_like(frame.target)
     problem = ProjectionProblem(
         operators=frame.operators,
-        offsets=offsets,
+        offsets=offsets.transpose(1, 2, 0).reshape(offsets.shape[1], -1),
         weights=frame.weights,
         rows=frame.rows,
         target=frame.target / unit,
