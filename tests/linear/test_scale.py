@@ -76,6 +76,13 @@ def test_an_entry_that_underflows_when_scaled_does_not_spoil_the_scale():
     assert scale * 1e50 == pytest.approx(1 / 1.5, rel=1e-6)
 
 
+@pytest.mark.parametrize("eta", [0.0, 1e300])
+def test_an_entry_that_rounds_up_to_the_least_float_cannot_pass_the_budget(eta):
+    budget = Budget(np.array([[[1e300 - eta]]]), 0.0, tau=3e-24, eta=eta)
+    update = np.array([1e-300])
+    assert certify(budget, certify_and_scale(budget, update)[1] * update).certified
+
+
 def test_a_budget_of_zero_allows_all_or_nothing():
     budget = Budget(np.array([[[1.0, 0.0]]]), 0.0, tau=0.0)
     updates = np.array([[0.0, 5.0], [1.0, 5.0], [0.0, 0.0]])

@@ -151,8 +151,7 @@ def _fit_null(
         finding = f"The retained rows span all {budget.features} features, so {method} cannot move."
         unchanged = judge(state, np.zeros_like(state.coefficients))
         return unchanged.decided(Reason.NO_FREEDOM, finding, Remedy.METHOD_OPTIMAL)
-    everything = np.ones(budget.features, dtype=bool)
-    whole = judge(state, ridge_step(evidence, everything, ridge, kernel))
+    whole = judge(state, ridge_step(evidence, slice(None), ridge, kernel))
     if method == "scalar_budget":
         return scaling(state, whole, Remedy.METHOD_OPTIMAL)
     charged = method == "robust_null" and budget.eta > 0

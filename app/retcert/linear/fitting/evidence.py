@@ -59,7 +59,7 @@ class Evidence:
         stacked = np.empty((kept + len(x), features + residuals.shape[1]))
         stacked[:kept, :features], stacked[:kept, features:] = self.factor, self.residuals
         stacked[kept:, :features], stacked[kept:, features:] = x, residuals
-        triangle = finite(qr_triangle(stacked))
+        triangle = qr_triangle(stacked)
         beyond = np.concatenate([self.unexplained[None], triangle[features:, features:]])
         return replace(
             self,

@@ -5,19 +5,10 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg.blas import dsyrk
-from scipy.linalg.lapack import (
-    dgemqrt,
-    dgeqp3,
-    dgeqrt,
-    dlantr,
-    dormqr,
-    dpotrf,
-    dpotrs,
-    dtrtrs,
-    spotrf,
-)
+from scipy.linalg.lapack import dgemqrt, dgeqp3, dgeqrt, dormqr, dpotrf, dpotrs, dtrtrs, spotrf
 
 from retcert.arrays import Floats, Indices
+from retcert.linear.fitting.overflow import finite, peak
 
 PANEL = 64
 """How many columns a QR factorisation takes at a time."""
@@ -54,10 +45,11 @@ class QR:
     def revealing(cls, matrix: Floats) -> Self:
         """Factorise, pivoting (thrice as slow) only if a column is small or nearly dependent."""
         plain = cls.of(matrix)
-        largest = dlantr("M", plain.packed[: min(matrix.shape)])
-        if np.abs(plain.packed.diagonal()).min() > 1e-4 * largest:
+        triangle = plain.triangle
+        # The first axis may dwarf the others, as an intercept's does, and still be in its place.
+        if np.abs(triangle.diagonal()).min() > 1e-4 * peak(triangle[1:]).item():
             return plain
-        order = pivoted_triangle(plain.triangle)[1]
+        order = pivoted_triangle(triangle)[1]
         return replace(cls.of(matrix[:, order]), order=order)
 
     @property
@@ -73,12 +65,12 @@ class QR:
         return self._apply("N", columns)
 
     def _apply(self, transposed: str, columns: Floats) -> Floats:
-        panel, size = self.blocks.shape
-        reflectors = self.packed[:, :size]
-        if columns.shape[1] > 4:
+        reflectors = self.packed[:, : self.blocks.shape[1]]
+        if columns.shape[1] > 4 or len(self.blocks) < PANEL:
             return lapack_result(*dgemqrt(reflectors, self.blocks, columns, trans=transposed))
-        # One at a time, each reflector is read from memory only once.
-        scales = self.blocks[np.arange(size) % panel, np.arange(size)]
+        # For few columns, taking the reflectors one at a time reads each from memory only once.
+        steps = np.arange(reflectors.shape[1])
+        scales = self.blocks[steps % PANEL, steps]
         product, _, info = dormqr("L", transposed, reflectors, scales, columns, 4)
         return lapack_result(product, info)
 
@@ -166,7 +158,7 @@ def _faithful_gram(matrix: Floats) -> Floats | None:
 def qr_triangle(matrix: Floats) -> Floats:
     """Return R of the `matrix`'s QR. From a Gram matrix it takes a third of the time."""
     if (gram := _faithful_gram(matrix)) is None:
-        return QR.of(matrix).triangle
+        return finite(QR.of(matrix).triangle)
     return lapack_result(*dpotrf(gram, lower=1, overwrite_a=1)).T
 
 

@@ -16,8 +16,8 @@ class Frame:
     """Coordinates u [q, k] for the points among which the nearest is.
 
     `parts`(u) [p, 2 k] is a point's two terms, side by side: one that uses no budget, and one that
-    is linear in u. `locate` gives a point's u.
-    The squared distance is sum_j `weights`_j ||e_j||^2 + ||`rows` e||^2, for e = u - `target`.
+    is linear in u. `locate` gives a point's u. The squared distance is
+    sum_j `weights`_j ||e_j||^2 + ||`rows` e||^2, for e = u - `target`.
     """
 
     operators: Floats

@@ -16,9 +16,8 @@ NOISE_VARIANCE = 1e-11
 It does not set the floor, or else a huge step along it would cost next to nothing.
 """
 
-
 INTERCEPT_SHARE = 1 / 32
-"""The intercept's unit makes the floor charge a step at most this share of its length for it."""
+"""The floor charges the intercept at most this share of the length of the step that it offsets."""
 
 
 @dataclass(frozen=True, eq=False)

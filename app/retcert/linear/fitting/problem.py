@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dsygv
 
 from retcert.arrays import Floats
-from retcert.linear.fitting.factors import Cholesky, upper_gram
+from retcert.linear.fitting.factors import BAND, Cholesky, upper_gram
 from retcert.linear.fitting.overflow import column_lengths
 from retcert.linear.fitting.pair_grams import PairGrams
 from retcert.rounding import NEGLIGIBLE
@@ -101,6 +101,6 @@ class Objective:
         gram = upper_gram(mixed()) if pairs is None else pairs.weighted(multiplier)
         if self._rows_gram is not None:
             gram += self._rows_gram / self.unit
-        return Cholesky.of_gram(gram, diagonal, rough=True) or Cholesky.by_qr(
+        return Cholesky.of_gram(gram, diagonal, rough=len(gram) > BAND) or Cholesky.by_qr(
             np.vstack([mixed(), problem.rows / self.unit**0.5]), diagonal
         )

@@ -66,6 +66,7 @@ def nearest(
     # The solver works on `scales` d. Eta's norm must stay Euclidean, so then they are all 1.
     scales = np.ones_like(metric.units) if budget.eta else metric.units
     units = metric.units / scales
+    # Only features of one unit can be turned into one another without changing the metric.
     alike = units == np.sort(units)[len(units) // 2]
     key = "row space", movable.tobytes(), scales.tobytes(), alike.tobytes()
     geometry = remembered(budget, key, lambda: _Geometry(budget, movable, scales, alike))

@@ -30,14 +30,15 @@ class Estimate(NamedTuple):
     """Whether the rows favour a unit for each feature over one unit for all."""
 
 
-def ridge_step(evidence: Evidence, columns: Mask, ridge: float, kernel: Kernel | None) -> Floats:
+def ridge_step(
+    evidence: Evidence, columns: Mask | slice, ridge: float, kernel: Kernel | None
+) -> Floats:
     """Minimise mean squared error + ridge ||d||^2 over steps [columns, k] of least norm.
 
     The step lies in the `kernel`, if one is given.
     """
-    design = evidence.factor.compress(columns, axis=1)
-    size = peak(design).item()
-    design /= size
+    size = peak(factor := evidence.factor[:, columns]).item()
+    design = factor / size
     norm = float(np.linalg.norm(design))
     if kernel is not None:
         design = kernel.coordinates(design.T).T

@@ -44,14 +44,15 @@ class Rays:
         return scale, (error <= tau * SHORTFALL) & (scale > SMALLEST_NORMAL) | (scale == 0)
 
     def _underflow(self) -> Floats:
-        """Return far more than the worst case of an update with no entry above 2^-1074.
+        """Return more than the bound of any update that has no entry above 2^-1074.
 
-        No entry of B0, rho B1, ... exceeds 2^`peak`, so that is at most (2^`peak` + eta) 2^-1073
-        for each of the products that make up the responses.
+        No entry of B0, rho B1, ... exceeds 2^`peak`, so each of the products that make up the
+        responses adds at most (2^`peak` + eta) 2^-1074. The last term covers this sum's underflow.
         """
         budget, peak = self.budget, self.budget.equilibration[1].max()
-        each = np.ldexp(SMALLEST_NORMAL, peak) + (budget.eta + 1) * SMALLEST_NORMAL
-        total: Floats = each * (budget.operators.size * self.coefficients.shape[1])
+        each = np.ldexp(SMALLEST, peak) + budget.eta * SMALLEST
+        products = budget.operators.size * self.coefficients.shape[1]
+        total: Floats = 4 * products * each + SMALLEST_NORMAL
         return total
 
     @np.errstate(over="ignore")
