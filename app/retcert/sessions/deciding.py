@@ -6,10 +6,12 @@ Deciding holds no lock in the database, so a slow fit holds up no other session.
 through only if the state is still the one that was judged; if not, the write starts again.
 """
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from anyio import to_thread
 from sqlalchemy import Connection
@@ -27,6 +29,8 @@ from retcert.store.records import Record
 from retcert.store.sessions import SessionRow, claim_entry
 from retcert.wire.models import Answer
 from retcert.wire.sessions import Action
+
+Result = TypeVar("Result")
 
 _ENTRY_NUMBER = "history_entry"
 """The one field of a receipt for a shortened entry, whose answer would be as long as it was."""
@@ -90,13 +94,14 @@ class _Deciding(Generic[State]):
             with suppress(WriteRaceError, InvalidRequestError, ConflictError):
                 if row.turn is None and self._proposal.is_quick(state):
                     self._options.require_fresh(row)
-                    return await self._commit(self._judge(row, state))
+                    made = await _in_step(partial(self._proposal.propose, state))
+                    return await self._commit(self._outcome(row, state, *made))
         return None
 
     async def on_stored_state(self) -> Record:
-        return await self._commit(await to_thread.run_sync(self._load_and_judge))
+        return await self._commit(await to_thread.run_sync(self._load_and_decide))
 
-    def _load_and_judge(self) -> _Outcome:
+    def _load_and_decide(self) -> _Outcome:
         sessions, options = self._sessions, self._options
         with sessions.database.reading() as connection:
             if (receipt := idempotency.find(connection, options.idempotency_key)) is not None:
@@ -106,11 +111,12 @@ class _Deciding(Generic[State]):
             if not options.dry_run:
                 self.turn.yield_to_others(session.row)
             state = session.state()
-        return self._judge(session.row, state)
+        return self._outcome(session.row, state, *self._proposal.propose(state))
 
-    def _judge(self, seen: SessionRow, before: State) -> _Outcome:
+    def _outcome(
+        self, seen: SessionRow, before: State, decision: Decision[Any, Any], after: State
+    ) -> _Outcome:
         sessions, proposal, options = self._sessions, self._proposal, self._options
-        decision, after = proposal.propose(before)
         record = proposal.annotate(sessions.record(decision, after.version))
         answer = proposal.report(after, decision).model_dump() if proposal.report else record
         if options.dry_run:
@@ -148,3 +154,14 @@ class _Deciding(Generic[State]):
         decision: Answer = session.kind.schemas.decision.model_validate(entry)
         answer = report(session.state(entry["version"]), decision) if report else decision
         return answer.model_dump()
+
+
+async def _in_step(work: Callable[[], Result]) -> Result:
+    """Run the work in a turn of the event loop to itself.
+
+    The requests in flight then do it back to back, while its code is in the CPU's cache.
+    """
+    await asyncio.sleep(0)
+    result = work()
+    await asyncio.sleep(0)
+    return result
