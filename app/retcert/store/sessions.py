@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
@@ -41,7 +41,7 @@ _ADVANCE = (
     .where(sessions.c.id == bindparam("seen_id"), sessions.c.stamp == bindparam("seen_stamp"))
     .where(sessions.c.turn.is_(None) | (sessions.c.turn == bindparam("seen_turn")))
     .values(entries=sessions.c.entries + 1)
-    .returning(sessions)
+    .returning(sessions.c.entries)
 )
 
 
@@ -129,9 +129,9 @@ def remove(connection: Connection, head: SessionRow) -> None:
     connection.execute(update(sessions).filter_by(number=head.number).values(marked))
 
 
-def _advance(connection: Connection, seen: SessionRow, changes: dict[str, object]) -> SessionRow:
+def _advance(connection: Connection, seen: SessionRow, changes: dict[str, Any]) -> SessionRow:
     condition = {"seen_id": seen.id, "seen_stamp": seen.stamp, "seen_turn": seen.turn}
-    row = connection.execute(_ADVANCE, condition | changes).first()
-    if row is None:
+    entries = connection.scalar(_ADVANCE, condition | changes)
+    if entries is None:
         raise WriteRaceError
-    return SessionRow._make(row)
+    return seen._replace(entries=entries, **changes)
