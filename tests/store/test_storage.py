@@ -169,7 +169,7 @@ def test_a_slow_write_lands_among_quick_ones_and_holds_up_no_other_session(datab
 
 
 def test_a_quick_write_reads_nothing_and_yet_never_acts_on_an_outdated_cache(database, replica):
-    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=5.5)
+    sessions, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=6.5)
     key = IdempotencyKey("key", "request", 60)
     submit(replica, session, step)
     reads = []
@@ -178,15 +178,23 @@ def test_a_quick_write_reads_nothing_and_yet_never_acts_on_an_outdated_cache(dat
     assert (first["version"], reads) == (2, [])
     assert pack(submit(replica, session, step, idempotency_key=key)) == pack(first)
 
-    assert replica.state(session).version == 2
-    submit(sessions, session, step)
+    def overtake():
+        """The second read finds the cache current, so the replica will rely on it."""
+        assert replica.state(session) is replica.state(session)
+        assert replica.states.last_seen(session)
+        submit(sessions, session, step)
+
+    overtake()
     assert submit(replica, session, step, versions=frozenset("3"))["version"] == 4
-    submit(sessions, session, step)
+    assert replica.states.last_seen(session) is None
+    overtake()
     with pytest.raises(StaleVersionError):
         submit(replica, session, step, versions=frozenset("4"))
+    overtake()
     assert submit(replica, session, step)["reason"] == "over_budget"
-    assert len(sessions.history(session, 0, 100)["items"]) == 6
+    assert len(sessions.history(session, 0, 100)["items"]) == 7
 
+    overtake()
     sessions.delete(session, WriteOptions())
     with pytest.raises(NotFoundError):
         submit(replica, session, step)

@@ -2,7 +2,8 @@
 
 import threading
 from contextlib import suppress
-from typing import Any, Generic, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic
 
 from cachetools import LRUCache
 from sqlalchemy import Connection
@@ -18,10 +19,13 @@ _SMALLEST_BACKLOG = 32 * 1024
 _CACHE_OVERHEAD = 4096
 
 
-class _Cached(NamedTuple):
+@dataclass(slots=True)
+class _Cached:
     row: SessionRow
     state: Any
     footprint: int
+    is_shared: bool
+    """Whether the last load found that another process had changed the session."""
 
 
 class StateCache:
@@ -38,7 +42,8 @@ class StateCache:
     def put(self, row: SessionRow, state: object, footprint: int) -> None:
         # A state larger than the whole cache is refused, and is simply loaded each time.
         with self._lock, suppress(ValueError):
-            self._entries[row.id] = _Cached(row, state, footprint + _CACHE_OVERHEAD)
+            is_shared = row.id in self._entries and self._entries[row.id].is_shared
+            self._entries[row.id] = _Cached(row, state, footprint + _CACHE_OVERHEAD, is_shared)
 
     def drop(self, session_id: str) -> None:
         with self._lock:
@@ -71,9 +76,11 @@ class States(Generic[State]):
             return self._load(connection, row, version)
 
     def last_seen(self, session_id: str) -> tuple[SessionRow, State] | None:
-        """Return the row and the state from the cache alone. They may be out of date."""
+        """Return the row and the state from the cache alone, if they are likely to be current."""
         cached = self._cache.get(session_id)
-        return (cached.row, cached.state) if cached and cached.row.kind == self._kind.name else None
+        if cached is None or cached.is_shared or cached.row.kind != self._kind.name:
+            return None
+        return cached.row, cached.state
 
     def create(
         self,
@@ -114,14 +121,17 @@ class States(Generic[State]):
 
     def _load(self, connection: Connection, row: SessionRow, version: int | None) -> State:
         cached = self._cache.get(row.id)
-        if cached is not None and cached.row.stamp == row.stamp and version in (None, row.version):
-            state: State = cached.state
-            return state
+        is_current = cached is not None and cached.row.stamp == row.stamp
+        if cached is not None:
+            cached.is_shared = not is_current
+            if is_current and version in (None, row.version):
+                state: State = cached.state
+                return state
         if version is not None and version > row.version:
             raise NotFoundError(f"Session {row.id} has versions 0 to {row.version}, not {version}")
         # A state that is out of date still has the right definition, which may be large.
         base = self._define(connection, row) if cached is None else cached.state
-        if cached is None or cached.row.stamp != row.stamp:
+        if not is_current:
             base = self._kind.with_attachments(base, self._attachments(connection, row))
         if version is not None and version < row.version:
             return self._replay(connection, row, base, version)
