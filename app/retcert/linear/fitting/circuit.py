@@ -6,7 +6,7 @@ from scipy.linalg.blas import dtrsm
 from scipy.linalg.lapack import dgetrf, dgetrs, dlaswp
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.factors import QR, lapack_result, pivoted_triangle
+from retcert.linear.fitting.factors import QR, lapack_result, pivoted_triangle, probes
 from retcert.linear.fitting.overflow import column_lengths
 from retcert.linear.fitting.spectrum import rank_tolerance
 from retcert.rounding import lengths
@@ -70,6 +70,5 @@ def _column_basis(rows: Floats) -> tuple[Indices, Floats, Floats]:
     order = dlaswp(np.arange(len(factors), dtype=float)[:, None], swaps)[:, 0].astype(np.intp)
     # The basis is (L U)', and the other columns are (M U)' for the rest M of the lower factor.
     shares = dtrsm(1.0, square, factors[size:], side=1, lower=1, diag=1).T
-    probes = np.random.default_rng(0).normal(size=(size, PROBES)) / np.sqrt(PROBES)
-    images = lapack_result(*dgetrs(square, np.arange(size), probes, trans=1))
+    images = lapack_result(*dgetrs(square, np.arange(size), probes(size, PROBES), trans=1))
     return order, shares, 1 / column_lengths(images.T)

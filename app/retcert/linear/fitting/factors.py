@@ -1,6 +1,7 @@
 """QR and Cholesky factorisations from bare LAPACK, as wrappers are slow on small matrices."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.linalg.blas import dsyrk
 from scipy.linalg.lapack import dgemqrt, dgeqp3, dgeqrt, dormqr, dpotrf, dpotrs, dtrtrs, spotrf
 
 from retcert.arrays import Floats, Indices
-from retcert.linear.fitting.overflow import finite, peak
+from retcert.linear.fitting.overflow import finite, length, peak
 
 PANEL = 64
 """How many columns a QR factorisation takes at a time."""
@@ -20,9 +21,10 @@ MILD = 1e4
 """float32's rounding of a matrix this many times its least eigenvalue is a few per cent of that."""
 
 LEAST_VARIANCE = 1e-5
-"""A Gram matrix stands in for its columns if, at length 1, they give it no eigenvalue below this.
+"""A Gram matrix stands in for its columns if, at length 1, it shows no eigenvalue below this.
 
-Rounding it then changes what is computed from it by about 1e-11 of itself.
+Rounding it then changes what is computed from it by about 1e-11 of itself. The eigenvalue is
+estimated, and may be several times smaller.
 """
 
 
@@ -142,24 +144,34 @@ class WoodburySolver:
         return vector - explained
 
 
-def _faithful_gram(matrix: Floats) -> Floats | None:
-    """Return the lower triangle of matrix' matrix, or None if that would lose too many digits."""
+def qr_triangle(matrix: Floats) -> Floats:
+    """Return R of the `matrix`'s QR. From a Gram matrix it takes a third of the time."""
+    gram = _faithful_gram(matrix)
+    return finite(QR.of(matrix).triangle) if gram is None else gram.root.T
+
+
+def _faithful_gram(matrix: Floats) -> Cholesky | None:
+    """Return the factor of matrix' matrix, or None if that would lose too many digits."""
     if len(matrix) < matrix.shape[1]:
         return None
     gram = lower_gram(matrix)
-    squares = gram.diagonal()
-    if not 1e-200 < squares.min() <= squares.max() < 1e200:
+    sizes = np.sqrt(gram.diagonal())[:, None]
+    if not 1e-100 < sizes.min() <= sizes.max() < 1e100:
         return None
-    lowered = gram.copy(order="F")
-    np.fill_diagonal(lowered, (1 - LEAST_VARIANCE) * squares)
-    return None if dpotrf(lowered, lower=1, clean=0, overwrite_a=1)[1] else gram
+    root, failed = dpotrf(gram, lower=1, overwrite_a=1)
+    if failed:
+        return None
+    # Inverse iteration: the squared ratio of these lengths estimates the least eigenvalue.
+    factor = Cholesky(root)
+    once = factor.half_solve(sizes * probes(len(root), 4))
+    twice = sizes * factor.half_solve(once, transposed=True)
+    return factor if length(once) > LEAST_VARIANCE**0.5 * length(twice) else None
 
 
-def qr_triangle(matrix: Floats) -> Floats:
-    """Return R of the `matrix`'s QR. From a Gram matrix it takes a third of the time."""
-    if (gram := _faithful_gram(matrix)) is None:
-        return finite(QR.of(matrix).triangle)
-    return lapack_result(*dpotrf(gram, lower=1, overwrite_a=1)).T
+@lru_cache(maxsize=4)
+def probes(size: int, count: int) -> Floats:
+    """Return fixed random columns [size, count] whose outer product is I on average."""
+    return np.random.default_rng(0).normal(scale=count**-0.5, size=(size, count))
 
 
 def upper_gram(rows: Floats) -> Floats:
