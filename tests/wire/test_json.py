@@ -45,6 +45,12 @@ def test_ragged_rows_are_named_by_position(entries):
         array_of(entries.encode())
 
 
+@pytest.mark.parametrize("name", [b"caf\xe9", b"\xed\xa0\x80", b"\xc0\xaf"])
+def test_text_that_is_not_unicode_is_refused(name):
+    with pytest.raises(UnreadableError, match="not valid JSON"):
+        decode(b'{"name": "%b"}' % name)
+
+
 @pytest.mark.parametrize("text", ['{"x": [1], "x": [2]}', '{"a": {"x": 1, "x": 2}}'])
 def test_a_key_given_twice_is_refused(text):
     with pytest.raises(UnreadableError, match="duplicate key"):

@@ -14,6 +14,7 @@ from retcert.store.group_commit import GroupCommit, Write
 from retcert.store.sqlite import Sqlite
 
 _MOST_COMMITTERS = 128
+"""So many that a commit waits for a connection, which can time out, and not for a thread."""
 
 log = logging.getLogger(__name__)
 

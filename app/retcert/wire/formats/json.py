@@ -14,9 +14,11 @@ MEDIA_TYPE = "application/json"
 
 def decode(body: bytes | memoryview) -> Any:
     """Return the value that `body` holds, in UTF-8, UTF-16 or UTF-32."""
+    text = bytes(body)
     try:
         # Windows PowerShell writes UTF-16, and Notepad a byte-order mark.
-        text = str(body, json.detect_encoding(bytes(body[:4]))).encode()
+        if (encoding := json.detect_encoding(text)) != "utf-8":
+            text = text.decode(encoding).encode()
         # NaN and 1e999 are let through, for validation to name the field and the position.
         return jiter.from_json(text, catch_duplicate_keys=True)
     except ValueError as error:
