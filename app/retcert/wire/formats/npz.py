@@ -6,6 +6,7 @@
 import io
 import math
 import tokenize
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import ExitStack, contextmanager
@@ -16,9 +17,13 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
+from zlib_ng import zlib_ng
 
 from retcert.errors import InvalidInputError, RetcertError, UnreadableError, is_full_disk
 from retcert.wire.arrays import decoded_itemsize
+
+# The same checksum ten times as fast. With zlib's own, it is a third of a large request.
+zipfile.crc32 = zlib_ng.crc32  # type: ignore[attr-defined]
 
 MEDIA_TYPE = "application/x-npz"
 MOST_ENTRIES = 64
