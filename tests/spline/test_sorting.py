@@ -23,3 +23,8 @@ def test_the_order_is_that_of_lexsort(size, pool):
     columns = [rng.choice(pool, size), rng.random(size) < 0.5, rng.integers(3, size=size) / 2]
     columns += [np.broadcast_to(1.0, size), rng.normal(size=size)]
     assert np.array_equal(rising_order(*columns), np.lexsort(columns[::-1]))
+
+
+def test_a_nan_among_tied_rows_leaves_the_others_in_order():
+    # A row with y and factor both 0 has such a value.
+    assert rising_order(np.zeros(3), np.array([3, np.nan, 1])).tolist() == [2, 0, 1]

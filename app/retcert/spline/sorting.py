@@ -26,7 +26,7 @@ def rising_order(first: Floats, *others: Floats | Mask) -> Indices:
     rows, is_tied = order[tied], is_tied[tied[:-1]]
     for column in (first, *others):
         values = column[rows]
-        if (is_tied & (values[1:] < values[:-1])).any():
+        if (is_tied & ~(values[1:] >= values[:-1])).any():  # A NaN may hide a fall.
             within = _order_within(np.append(0, np.cumsum(~is_tied)), values)
             rows, values = rows[within], values[within]
         is_tied &= values[1:] == values[:-1]
