@@ -122,3 +122,16 @@ def test_statistics_that_no_rows_could_leave_are_refused(name, spoil):
     statistics = taught(blank(cells=20), *sample(np.sin, 0, 10, 100)).statistics
     with pytest.raises(InvalidInputError, match=f"^/statistics/{name}"):
         replace(statistics, **{name: spoil(getattr(statistics, name))}).check(23)
+
+
+@pytest.mark.parametrize(
+    ("start", "faintest"), [(0, 1e-22), (1.7e12, 1)], ids=["faint rows", "timestamps"]
+)
+def test_a_crowded_cell_keeps_the_scatter_of_awkward_rows(start, faintest):
+    rng, grid = np.random.default_rng(0), blank(start, start + 10, cells=1).grid
+    x, weight = np.linspace(grid.lo, grid.hi, 600), np.tile([faintest, 1.0], 300)
+    curve = np.arange(4.0)
+    y = grid.evaluate(curve, x) + 1e-4 * rng.normal(size=600) / np.sqrt(weight)
+    rows = Sites.single(x, y, weight, False)
+    found, expected = (statistics_of(s, grid, curve) for s in (within_cells(rows, grid), rows))
+    assert found.squares == pytest.approx(expected.squares, rel=1e-5)

@@ -16,6 +16,8 @@ CROWDED = 256
 LEAST_SPREAD = 1e-4
 """The least eigenvalue of a cell's moments, as a share of the largest. Rows that huddle at three x
 or fewer have less, and stay as they are."""
+LEAST_FLOATS = 2.0**30
+"""The nodes are rounded, so the rows must span this many floats. Close timestamps do not."""
 HANKEL = np.add.outer(np.arange(ORDER), np.arange(ORDER))
 
 
@@ -23,7 +25,9 @@ def within_cells(rows: Sites, grid: Grid) -> Sites:
     """Return sites with the same statistics on `grid` as these rows of one kind, by rising x."""
     length = np.diff(np.searchsorted(rows.x, grid.starts))
     length = length[length > 0]
-    is_crowded = length >= CROWDED
+    last = np.cumsum(length) - 1
+    low, high = rows.x[last + 1 - length], rows.x[last]
+    is_crowded = (length >= CROWDED) & (high - low > LEAST_FLOATS * np.spacing(np.abs(high)))
     if not is_crowded.any():
         return rows
     sums = rows.by_runs(length, _sums).T[is_crowded]
@@ -54,10 +58,11 @@ def within_cells(rows: Sites, grid: Grid) -> Sites:
 def _sums(rows: Sites, length: Indices) -> Floats:
     """Return each run's weighted sums of t^0..7, y t^0..3 and y^2, its first and last x, and level.
 
-    t is the place in the run, from -1 to 1, and y is the value less the level.
+    t is the place in the run, from -1 to 1, and y is the value less the level, the run's mean.
     """
     first = np.cumsum(length) - length
-    start, end, level = rows.x[first], rows.x[first + length - 1], rows.value[first]
+    start, end = rows.x[first], rows.x[first + length - 1]
+    level = np.add.reduceat(rows.weight * rows.value, first) / np.add.reduceat(rows.weight, first)
     half = np.maximum((end - start) / 2, SMALLEST_NORMAL)
     t = (rows.x - start.repeat(length)) / half.repeat(length) - 1
     y = rows.value - level.repeat(length)
