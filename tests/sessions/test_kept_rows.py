@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from retcert.spline.decision import decide_update
 from retcert.spline.support import support_at, supported_ranges
 from tests.harness import create, ok, problem
+from tests.spline.builders import update
 from tests.spline.lessons import blank, learn, miss, sample, taught
 from tests.verify.edits import export_of, members_of
 
@@ -151,3 +153,14 @@ def test_a_session_with_only_statistics_is_measured_and_goes_on_learning(rows):
     state = taught(state, x, y)
     assert miss(state, np.sin, 0, 10) < 0.04
     assert (state.statistics.rows, supported_ranges(state)) == (rows + 100, [(0, 10)])
+
+
+def test_an_update_leaves_the_support_of_other_timestamps_as_it_was():
+    state, x = blank(1.7e18, 1.7e18 + 1e9, cells=70), 1.7e18 + np.linspace(0, 1e9, 150)
+    state = taught(state, x, (x - x[0]) / 1e9)
+    before = support_at(state, x)
+    after = support_at(decide_update(state, update({70: 1.0}), on_excess="reject")[1], x)
+    assert before.measured.all()
+    assert after.measured[:140].all()
+    assert not after.measured[-2]
+    assert np.array_equal(after.uncertainty[:140], before.uncertainty[:140])

@@ -64,11 +64,15 @@ class Survey:
             self.knots[first + 1 : stop + 3], grid.knots[now.start + 1 : now.stop + 3]
         )
 
-    def spline_at(self, x: Floats) -> Floats:
-        values: Floats = scipy.interpolate.BSpline.construct_fast(self.knots, self.coefficients, 3)(
-            x
-        )
-        return values
+    def move_at(self, grid: Grid, coefficients: Floats, x: Floats) -> Floats:
+        """Return how far this spline is from the survey's, at ascending x.
+
+        Both are evaluated alike, so that a cell in which nothing has changed shows no move.
+        """
+        spline = scipy.interpolate.BSpline.construct_fast
+        now, then = spline(grid.knots, coefficients, 3), spline(self.knots, self.coefficients, 3)
+        move: Floats = np.abs(now(x) - then(x))
+        return move
 
     def within(self, protection: Protection) -> Self:
         """Return the survey with everything unmeasured that is not protected."""

@@ -103,7 +103,7 @@ def _read(survey: Survey, state: SplineState, x: Floats, slope: Mask) -> tuple[I
     """Return the standing and the uncertainty by this survey, less what has moved since."""
     standing, known = survey.standing_at(x), np.interp(x, survey.x, survey.uncertainty)
     if not survey.is_current(state.grid, state.coefficients, (x[0], x[-1])):
-        move = np.abs(state.grid.evaluate(state.coefficients, x) - survey.spline_at(x))
+        move = survey.move_at(state.grid, state.coefficients, x)
         has_moved = move > np.maximum(known, ROUNDING * np.abs(survey.coefficients).max())
         standing = np.minimum(standing, Standing.MEASURED - has_moved)
         known = np.where(known < 0, known, np.hypot(known, move))
