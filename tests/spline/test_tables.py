@@ -313,3 +313,14 @@ def test_a_slipped_sign_or_decimal_point_is_no_cliff(slip):
     x, y = sample(lambda x: 4.2 - x / 14 - (x / 14) ** 3, 0, 10, 10, noise=0.01)
     y[-1] *= slip
     assert rejected("outliers", refining(), x, y).outliers.tolist() == [9]
+
+
+@pytest.mark.parametrize("odd", ["slope", "rough reading"])
+def test_a_sound_row_is_not_blamed_for_ruling_out_a_fit_to_log_y(odd):
+    x, sigma, is_slope = np.linspace(0, 1, 16), np.full(16, 0.1), np.zeros(16, bool)
+    y = np.exp(4 * x) + sigma * np.random.default_rng(0).normal(size=16)
+    if odd == "slope":
+        y[0], is_slope[0] = 4, True
+    else:
+        y[3], sigma[3] = -8, 10
+    assert learn(refining(0, 1), x, y, sigma=sigma, derivative=is_slope)[0].accepted

@@ -32,12 +32,13 @@ from retcert.spline.fitting.suspects import (
 FAR = 15.0
 """In standard deviations of the miss. Real noise has heavier tails than the normal law."""
 TURN_ODDS, JUMP_ODDS, CLIFF_ODDS = 5.0, 10.0, 160.0
-"""In nats: the odds that a short table must give for one row being wrong, if it alone turns the
-curve back, if it jumps, and if it is an end that runs on. The last is times the share of the range
-that the other rows have: real tables end in cliffs, but seldom of many times their range."""
+"""The log odds that a short table must give for one row being wrong: if that row alone turns the
+curve back, if it jumps, and if it is an end that runs on steeply. The last is multiplied by the
+other rows' share of the range, as real tables end in cliffs, but seldom in very tall ones."""
 SLIPS = np.array([-1, 10, 0.1])
+"""The factors that mend a slipped sign or decimal point."""
 LEAST_MISS = 1e-4
-"""Of the range of the rows."""
+"""As a share of the range of the rows: a smaller miss makes no outlier."""
 ROUNDS = 4
 
 
@@ -88,14 +89,16 @@ def _check_odds(batch: Batch, wild: Mask) -> Objection | None:
     found, reversing = [], reversing_rows(values)
     # Of several wild rows, none is alone in bending the curve.
     for row in np.union1d(reversing, np.flatnonzero(wild & (wild.sum() <= 2))):
-        others = rows[np.arange(len(rows)) != row]
+        site, others = rows[row : row + 1], rows[np.arange(len(rows)) != row]
         model, width = _model_of(batch, others), np.ptp(values) * np.sqrt(rows.weight[row])
         odds = model.evidence - batch.alone.evidence - np.log(width)
-        (miss,), (deviation,) = model.misses(rows[row : row + 1])
+        (miss,), (deviation,) = model.misses(site)
         bar = TURN_ODDS if row in reversing else JUMP_ODDS
-        if _runs_on(values, row) and not _is_slip(batch, row, miss, deviation):
+        if _runs_on(values, row) and not _is_slip(batch, site, miss, deviation):
             bar = max(bar, CLIFF_ODDS * np.ptp(others.value) / np.ptp(values))
-        if odds > bar and abs(miss) > _resolution(others.value):
+        # A sound slope, or a rough reading below 0, costs odds just by ruling out a fit to log y.
+        usual = deviation if rows.slope[row] else np.sqrt(model.row_variance(site)).item()
+        if odds > bar and abs(miss) > max(CLEAR_GAP * usual, _resolution(others.value)):
             found.append((odds, row))
     if not found:
         return None
@@ -110,9 +113,8 @@ def _runs_on(values: Floats, row: int) -> bool:
     return row in (0, values.size - 1) and bool(np.sign(steps).prod() >= 0)
 
 
-def _is_slip(batch: Batch, row: int, miss: float, deviation: float) -> bool:
+def _is_slip(batch: Batch, site: Sites, miss: float, deviation: float) -> bool:
     """Say whether another sign or decimal place would put the row where the others predict it."""
-    site = batch.rows[row : row + 1]
     y = site.value + batch.given_at(site.x, site.slope)
     left = np.abs(miss + y * (SLIPS - 1)).min()
     return bool(left < min(CLEAR_GAP * deviation, abs(miss) / FAR))
