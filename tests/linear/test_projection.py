@@ -272,3 +272,13 @@ def test_a_problem_too_large_to_project_is_scaled_and_says_so():
         assert decision.reason == "scaled"
         assert "too many shifts" in decision.finding
         assert decision.certificate.bound == pytest.approx(0.03)
+
+
+def test_constant_features_count_alike_in_whatever_order_they_come():
+    rng = np.random.default_rng(0)
+    operators, x = rng.normal(size=(2, 4, 5)), rng.normal(size=(8, 5))
+    x[:, :3], y = 1, 5 + x[:, 4]
+    forward, _ = observe(session(operators, 0.1), x, y)
+    backward, _ = observe(session(operators[..., ::-1], 0.1), x[:, ::-1], y)
+    assert forward.reason == "projected"
+    assert backward.update[::-1] == pytest.approx(forward.update, rel=1e-5)

@@ -45,28 +45,38 @@ class Metric:
             values = np.append(values, 1.0)
         variances = (values / values.max()) ** 2
         floor = _likeliest_floor(variances[variances > NOISE_VARIANCE], design.rows, len(units))
-        rows = np.zeros((len(values), len(units)))
-        rows[: design.spectrum.rank, design.varying] = design.spectrum.right
+        rows = np.zeros((design.spectrum.rank, len(units)))
+        rows[:, design.varying] = design.spectrum.right
         gains = variances / floor
         if has_intercept:
-            units, rows[-1] = _freeing_intercept(design)
-            gains[-1] += 1
+            units, centring = _freeing_intercept(design)
+            rows = np.vstack([rows, centring])
+            gains = np.concatenate([gains[:-1], [gains[-1] + 1], np.ones(len(centring) - 1)])
         return cls(units / units.max(), np.sqrt(gains)[:, None] * rows)
+
+    def length(self, step: Floats) -> float:
+        scaled = self.units[:, None] * step
+        return length(np.vstack([scaled, self.rows @ scaled]))
 
 
 def _freeing_intercept(design: Design) -> tuple[Floats, Floats]:
-    """Return units in which the intercept is all but free, and the row of the mean prediction.
+    """Return units in which the constant features are all but free, and rows that charge for them.
 
     The floor belongs to the centred features, so it charges for a change of the mean prediction,
-    and not for the intercept's part in holding that still.
+    the first row, and not for the intercept's part in holding that still. The other rows charge for
+    trading one constant feature against another.
     """
-    units, lead = design.units.copy(), np.abs(design.intercept).argmax()
-    mean = (design.intercept + design.means) * units[lead]
-    largest = units.max(initial=0.0, where=design.varying) or units[lead]
-    most = INTERCEPT_SHARE * np.abs(mean[lead]) / length(mean / units)
+    units, constant = design.units.copy(), ~design.varying
+    size, intercept = units[constant][0], design.intercept[constant]
+    rows = np.zeros((len(intercept), len(units)))
+    rows[0] = design.intercept + design.means
+    rows[1:, constant] = np.linalg.qr(intercept[:, None], "complete").Q.T[1:]
+    rows *= size
+    largest = units.max(initial=0.0, where=design.varying) or size
+    most = INTERCEPT_SHARE * size / length(rows[0] / units)
     # A power of 4, so that more rows seldom change it.
-    units[lead] = largest * 4 ** np.floor(np.log2(most / largest) / 2)
-    return units, mean / units
+    units[constant] = largest * 4 ** np.floor(np.log2(most / largest) / 2)
+    return units, rows / units
 
 
 def _likeliest_floor(variances: Floats, rows: int, features: int) -> float:
