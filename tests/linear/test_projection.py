@@ -282,3 +282,12 @@ def test_constant_features_count_alike_in_whatever_order_they_come():
     backward, _ = observe(session(operators[..., ::-1], 0.1), x[:, ::-1], y)
     assert forward.reason == "projected"
     assert backward.update[::-1] == pytest.approx(forward.update, rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", [3, 6, 28, 34])
+def test_large_means_are_still_met_where_rounding_keeps_the_nearest_point_out(seed):
+    rng = np.random.default_rng(seed)
+    x = 10 ** rng.uniform(0, 5, 20) + rng.normal(size=(2, 20))
+    x[:, 0] = 1
+    state, y = session(rng.normal(size=(2, 3, 20)), 1e-6, eta=1e-7), x @ rng.normal(size=20)
+    assert np.mean(x @ observe(state, x, y)[0].update) == pytest.approx(y.mean(), rel=1e-6)

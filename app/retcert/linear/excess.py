@@ -18,6 +18,9 @@ from retcert.linear.state import LinearState
 LEAST_SHARE = 1e-6
 """A step that was cut to use no more than this share of the budget is not worth a version."""
 
+MOST_LOSS = 1e-3
+"""If shrinking a point adds a larger share to its distance, it is sought again for a lower tau."""
+
 RETREATS = 5
 
 
@@ -101,14 +104,25 @@ def projected(
 
     drift = (state.coefficients - state.baseline).reshape(budget.features, -1)
     wanted = update.reshape(drift.shape)
-    first, trial = _shrink_until_certified(
-        state, drift, nearest(budget, budget.tau, drift, wanted, movable, metric)
-    )
+
+    def attempt(tau: float) -> tuple[Trial, Trial]:
+        point = nearest(budget, tau, drift, wanted, movable, metric)
+        return _shrink_until_certified(state, drift, point)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def distance(trial: Trial) -> float:
+        miss = (trial.update.reshape(wanted.shape) - wanted)[movable]
+        return length(miss) if metric is None else metric.length(miss)
+
+    def rank(trial: Trial) -> float:
+        return distance(trial) if trial.certificate.certified else np.inf
+
+    first, trial = attempt(budget.tau)
     tighter = budget.tau - 4 * (first.certificate.bound - budget.tau)
-    if not trial.certificate.certified and tighter > 0:
-        # Shrinking does harm where the movable features offset the drift of those held.
-        point = nearest(budget, tighter, drift, wanted, movable, metric)
-        _, trial = _shrink_until_certified(state, drift, point)
+    # Shrinking does harm where large terms offset one another: the movable features and those held,
+    # or an intercept and features that are far from zero.
+    if trial is not first and tighter > 0 and rank(trial) > (1 + MOST_LOSS) * distance(first):
+        trial = min(trial, attempt(tighter)[1], key=rank)
     if not trial.certificate.certified:
         return _scaled(state, _with_scale(state, first))
     moved = length(trial.update) > LEAST_SHARE * length(update)
