@@ -291,3 +291,17 @@ def test_large_means_are_still_met_where_rounding_keeps_the_nearest_point_out(se
     x[:, 0] = 1
     state, y = session(rng.normal(size=(2, 3, 20)), 1e-6, eta=1e-7), x @ rng.normal(size=20)
     assert np.mean(x @ observe(state, x, y)[0].update) == pytest.approx(y.mean(), rel=1e-6)
+
+
+def test_a_solver_that_rounding_throws_off_at_the_end_returns_its_best_point(monkeypatch):
+    rng = np.random.default_rng(0)
+    state, candidate = random_session(rng, (3, 2, 8), 0.03), rng.normal(size=8)
+    expected, step = update(state, candidate, "project")[0].update, interior_point._Newton.step
+
+    def thrown_off(newton):
+        at = step(newton)
+        return at._replace(point=at.point + 1e200) if newton.has_closed_gap else at
+
+    monkeypatch.setattr(interior_point._Newton, "converged", lambda _: False)
+    monkeypatch.setattr(interior_point._Newton, "step", thrown_off)
+    assert update(state, candidate, "project")[0].update == pytest.approx(expected, abs=1e-6)

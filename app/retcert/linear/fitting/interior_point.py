@@ -40,11 +40,11 @@ class _Iterate(NamedTuple):
 
 
 def solve(problem: ProjectionProblem) -> Floats:
-    """Return the minimiser, or the last point reached if rounding stops the method early."""
+    """Return the minimiser, or the best point reached if rounding stops the method early."""
     count = problem.operators.shape[1]
     multiplier = np.diag([1.0] + [1 / max(count - 1, 1)] * (count - 1))
     at = _Iterate(problem.start, 0.5, 0.5, multiplier, np.eye(count))
-    objective = Objective(problem)
+    objective, best, least = Objective(problem), None, np.inf
     with (
         np.errstate(all="raise", under="ignore"),
         suppress(FloatingPointError, np.linalg.LinAlgError),
@@ -57,9 +57,12 @@ def solve(problem: ProjectionProblem) -> Floats:
             elif newton.converged():
                 return at.point * (1 - newton.overshoot * problem.is_centred)
             else:
+                # Once the gap has closed, rounding can throw later points far outside the budget.
+                if newton.has_closed_gap and (value := newton.value_within_budget()) < least:
+                    best, least = at.point, value
                 at = newton.step()
             del newton  # Its factors are as large as the next one's.
-    return at.point
+    return at.point if best is None else best
 
 
 @lru_cache(maxsize=2)
@@ -85,7 +88,8 @@ class _Newton:
         levels, self.axes, info = dsygv(at.slack, at.multiplier, itype=3)
         self.levels = lapack_result(levels, info)
         self.roots = np.sqrt(self.levels * self.levels[:, None])
-        self.gap = np.vdot(at.multiplier, at.slack)
+        self.gap, self.price = np.vdot(at.multiplier, at.slack), max(at.multiplier[0, 0], TOLERANCE)
+        self.has_closed_gap = self.gap <= TOLERANCE * self.price
         self.local = (
             SplitExpansion(objective, at.point, self.axes, at.share, self.gap / self.count)
             if problem.eta
@@ -100,12 +104,15 @@ class _Newton:
         """An upper bound on how far the point breaks the constraint, as the slack is definite."""
         return float(np.sqrt(np.vdot(self.violation, self.violation)))
 
+    def value_within_budget(self) -> float:
+        """Return the objective of the point, shrunk by as much as it may break the constraint."""
+        return self.objective.value(self.at.point / (1 + self.overshoot))
+
     def converged(self) -> bool:
-        price, problem = max(self.at.multiplier[0, 0], TOLERANCE), self.local.problem
-        if self.gap > TOLERANCE * price:
+        if not self.has_closed_gap:
             return False
-        miss = self.at.point - problem.target
-        relative = RELATIVE_GAP * np.vdot(miss, self.objective.gradient(self.at.point))
+        price, problem = self.price, self.local.problem
+        relative = 2 * RELATIVE_GAP * self.objective.value(self.at.point)
         enough = min(TOLERANCE * price, max(relative, OVERSHOOT * price))
         return bool(
             max(self.gap, self.decrement, price * self.overshoot) < enough

@@ -76,6 +76,9 @@ class Objective:
         pulls = (weights + np.vecdot(rows.T, rows.T)) * sizes
         self.unit = float(pulls @ (sizes / (1 + np.sqrt(squares + problem.eta**2) * sizes))) or 1.0
 
+    def value(self, point: Floats) -> float:
+        return float(np.vdot(point - self.problem.target, self.gradient(point))) / 2
+
     def gradient(self, point: Floats) -> Floats:
         problem = self.problem
         miss = (point - problem.target) / self.unit
