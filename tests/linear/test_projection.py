@@ -305,3 +305,11 @@ def test_a_solver_that_rounding_throws_off_at_the_end_returns_its_best_point(mon
     monkeypatch.setattr(interior_point._Newton, "converged", lambda _: False)
     monkeypatch.setattr(interior_point._Newton, "step", thrown_off)
     assert update(state, candidate, "project")[0].update == pytest.approx(expected, abs=1e-6)
+
+
+def test_features_eighteen_decades_apart_are_projected_and_not_scaled():
+    units, reasons = np.logspace(-9, 9, 9), set()
+    for rng in map(np.random.default_rng, range(10)):
+        state = session(rng.normal(size=(2, 2, 9)) * units, 0.01)
+        reasons.add(update(state, rng.normal(size=9) / units, "project")[0].reason)
+    assert reasons == {"projected"}

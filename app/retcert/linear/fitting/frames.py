@@ -7,7 +7,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Mask
 from retcert.linear.fitting.factors import QR, Cholesky, qr_triangle
-from retcert.linear.fitting.overflow import finite
+from retcert.linear.fitting.overflow import finite, peak
 from retcert.rounding import EPSILON
 
 
@@ -35,9 +35,11 @@ class RowSpace:
     """
 
     def __init__(self, operators: Floats, turned: Mask) -> None:
-        stack = operators.reshape(-1, len(turned))
+        stack = finite(operators.reshape(-1, len(turned)))
+        # With the largest features first, Householder's QR is accurate in each one's own unit.
+        self._by_size = np.flatnonzero(turned)[np.argsort(-peak(stack, axis=0)[0, turned])]
         # Pivoting sorts the axes by gain, and Cholesky loses nothing to a merely graded matrix.
-        self.factors = QR.revealing(finite(stack).compress(turned, axis=1).T)
+        self.factors = QR.revealing(stack.take(self._by_size, axis=1).T)
         triangle = self.factors.triangle
         sizes = np.abs(triangle)
         rounding = 4 * np.sqrt(len(turned)) * EPSILON * sizes.max(axis=0)
@@ -53,14 +55,14 @@ class RowSpace:
     def split(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the coordinates of `points` [p, n] that the operators read, and the others."""
         coordinates = points.copy()
-        coordinates[self.turned] = self.factors.rotate(points[self.turned])
+        coordinates[self.turned] = self.factors.rotate(points[self._by_size])
         return coordinates[self.is_read], coordinates[~self.is_read]
 
     def join(self, read: Floats, unread: Floats) -> Floats:
         """Return the points that have these coordinates."""
         points = np.empty((len(self.turned), read.shape[1]))
         points[self.is_read], points[~self.is_read] = read, unread
-        points[self.turned] = self.factors.restore(points[self.turned])
+        points[self._by_size] = self.factors.restore(points[self.turned])
         return points
 
 
