@@ -324,3 +324,19 @@ def test_a_sound_row_is_not_blamed_for_ruling_out_a_fit_to_log_y(odd):
     else:
         y[3], sigma[3] = -8, 10
     assert learn(refining(0, 1), x, y, sigma=sigma, derivative=is_slope)[0].accepted
+
+
+@pytest.mark.parametrize("rate", [11, 13, 15])
+def test_a_quick_ripple_is_learnt_from_values_and_slopes_at_the_same_x(rate):
+    x, is_slope = np.linspace(0, 10, 70).repeat(2), np.tile([False, True], 70)
+    y = np.where(is_slope, np.cos(x) + rate * np.cos(rate * x), np.sin(x) + np.sin(rate * x))
+    state = taught(refining(), x, y, sigma=np.where(is_slope, 0.2, 0.02), derivative=is_slope)
+    assert miss(state, lambda x: np.sin(x) + np.sin(rate * x), 0, 10) < 0.1
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_offsets_that_repeats_bear_out_are_not_taken_for_noise(seed):
+    rng, x = np.random.default_rng(seed), np.linspace(0, 10, 100)
+    offsets = rng.normal(size=100)
+    state = taught(refining(), x.repeat(3), offsets.repeat(3) + 0.2 * rng.normal(size=300))
+    assert rms(state.predict(x) - offsets) < 0.2

@@ -195,8 +195,8 @@ def _at_best_density(sites: Sites, noise: Noise, axis: Axis, scale: Scale) -> li
     densities = finest / 4.0 ** np.arange(1, 1 + int(log(finest * len(sites) / WIDTH, 4)))
     levels = [tried(density, COARSE_WIDTHS) for density in densities]
     best = _best([member for member, _ in levels])
-    # The finest knots cost as much as all the others, and can gain nothing from white residuals.
-    if best is levels[0][0] or _is_correlated(best):
+    # The finest knots cost as much as all the others, and can gain nothing from noise.
+    if best is levels[0][0] or not _leaves_only_noise(best):
         levels.insert(0, tried(finest, FINE_WIDTHS))
     level = max(range(len(levels)), key=lambda each: levels[each][0].evidence)
     width, problem = levels[level][1], levels[max(level - 1, 0)][0].problem
@@ -208,10 +208,21 @@ def _at_best_density(sites: Sites, noise: Noise, axis: Axis, scale: Scale) -> li
     ]
 
 
-def _is_correlated(member: Member) -> bool:
-    """Say whether neighbouring residuals agree by over a standard error more than noise would."""
-    residual = member.residual * np.sqrt(member.problem.weight)
-    return bool(residual[1:] @ residual[:-1] * residual.size**0.5 > residual @ residual)
+def _leaves_only_noise(member: Member) -> bool:
+    """Say whether the residuals are as small as sigma and repeats show, and independent too.
+
+    Each may be off by a standard error. Values and slopes are looked at apart.
+    """
+    problem, repeats = member.problem, member.problem.sites.repeats.sum()
+    residual = member.residual * np.sqrt(problem.weight)
+    known = min(
+        1.0 if problem.noise.has_sigma else np.inf,
+        problem.scale.scatter.sum() / repeats if repeats else np.inf,
+    )
+    return bool(np.mean(residual**2) <= known * (1 + (2 / residual.size) ** 0.5)) and all(
+        alike[1:] @ alike[:-1] * alike.size**0.5 <= alike @ alike
+        for alike in (residual[kind] for kind in problem.sites.kinds())
+    )
 
 
 def _finest(sites: Sites) -> float:
