@@ -33,7 +33,7 @@ class Expansion:
         products = forces.dot(problem.operators.reshape(retained, -1))
         self.products = mixing @ products.reshape(self.count, -1, self.count, size)
         """[l, :, j] is mixed operator j, transposed, times mixed response l."""
-        self.push = np.einsum("lklq->qk", self.products)
+        self.push = self.products.trace(0, 0, 2).T
         self.gradient = self._whiten(self.push + extra * point + objective.gradient(point))
 
     def slopes(self, rows: Indices, columns: Indices) -> Floats:

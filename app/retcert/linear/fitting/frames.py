@@ -80,9 +80,9 @@ def sparing_frame(space: RowSpace, rows: Floats, target: Floats) -> Frame:
         read, free = coupling.half_solve(read), coupling.half_solve(free)
 
     def parts(point: Floats) -> Floats:
-        offsetting = free.T @ (read @ np.hstack([inside, -point]))
+        offsetting = free.T.dot(read.dot(np.concatenate([inside, -point], axis=1)))
         offsetting[:, : point.shape[1]] += outside
-        return space.join(np.hstack([np.zeros_like(point), point]), offsetting)
+        return space.join(np.concatenate([np.zeros(point.shape), point], axis=1), offsetting)
 
     return Frame(
         operators=space.operators,

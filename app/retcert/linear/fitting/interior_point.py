@@ -66,11 +66,11 @@ def solve(problem: ProjectionProblem) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _pairs(count: int) -> tuple[Indices, Floats, Floats, Floats]:
-    """Return an upper triangle's flat indices, their counts in T + T', I, and d slack / d mu."""
+def _pairs(count: int) -> tuple[tuple[Indices, Indices], Indices, Floats, Floats, Floats]:
+    """Return a triangle's indices, those flat, their counts in T + T', I, and d slack / d mu."""
     rows, columns = np.triu_indices(count)
     tilt = np.diag([-1.0 if count > 1 else 0.0] + [1.0] * (count - 1))
-    return rows * count + columns, 1.0 + (rows == columns), np.eye(count), tilt
+    return (rows, columns), rows * count + columns, 1.0 + (rows == columns), np.eye(count), tilt
 
 
 class _Newton:
@@ -84,7 +84,7 @@ class _Newton:
     def __init__(self, objective: Objective, at: _Iterate) -> None:
         self.objective, problem = objective, objective.problem
         self.at, self.count = at, problem.operators.shape[1]
-        self.entries, self.repeats, self.identity, self.tilt = _pairs(self.count)
+        self.pairs, self.entries, self.repeats, self.identity, self.tilt = _pairs(self.count)
         levels, self.axes, info = dsygv(at.slack, at.multiplier, itype=3)
         self.levels = lapack_result(levels, info)
         self.roots = np.sqrt(self.levels * self.levels[:, None])
@@ -126,7 +126,7 @@ class _Newton:
         means = halves + halves[:, None]
         # In these units of Z's entries the system is I + slopes slopes', bordered for mu.
         units = (means.take(entries) * self.repeats) ** -0.5
-        slopes = local.slopes(*divmod(entries, self.count))
+        slopes = local.slopes(*self.pairs)
         slopes *= units[:, None]
         system, pull = WoodburySolver(slopes), slopes.dot(local.gradient)
         tilt = axes.T.dot(self.tilt).dot(axes).take(entries) * units

@@ -8,7 +8,6 @@ from scipy.linalg.lapack import dsygv
 
 from retcert.arrays import Floats
 from retcert.linear.fitting.factors import BAND, Cholesky, upper_gram
-from retcert.linear.fitting.overflow import column_lengths
 from retcert.linear.fitting.pair_grams import PairGrams
 from retcert.rounding import NEGLIGIBLE
 
@@ -72,7 +71,7 @@ class Objective:
         self._faint = np.eye(operators.shape[1]) * (weights / (squares + NEGLIGIBLE)).min()
 
         # The largest that the multiplier could be, if the coordinates were independent.
-        sizes = column_lengths((problem.target - problem.start).T)
+        sizes = np.hypot.reduce(problem.target - problem.start, axis=1, initial=0.0)
         pulls = (weights + np.vecdot(rows.T, rows.T)) * sizes
         self.unit = float(pulls @ (sizes / (1 + np.sqrt(squares + problem.eta**2) * sizes))) or 1.0
 
@@ -82,7 +81,9 @@ class Objective:
     def gradient(self, point: Floats) -> Floats:
         problem = self.problem
         miss = (point - problem.target) / self.unit
-        gradient: Floats = problem.weights * miss + problem.rows.T.dot(problem.rows.dot(miss))
+        gradient: Floats = problem.weights * miss
+        if len(problem.rows):
+            gradient += problem.rows.T.dot(problem.rows.dot(miss))
         return gradient
 
     def hessian(self, mixing: Floats, extra: float) -> Cholesky:

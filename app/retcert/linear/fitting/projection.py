@@ -94,7 +94,7 @@ def nearest(
         pair_grams=geometry.pair_grams,
     )
     point = solve(problem) * unit if start.size else start
-    parts = np.hstack([held, np.zeros_like(held)])
+    parts = np.concatenate([held, np.zeros(held.shape)], axis=1)
     parts[movable] = finite(frame.parts(point) / scales)
     return Nearest(parts[:, : held.shape[1]], parts[:, held.shape[1] :])
 
