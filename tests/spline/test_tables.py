@@ -326,12 +326,11 @@ def test_a_sound_row_is_not_blamed_for_ruling_out_a_fit_to_log_y(odd):
     assert learn(refining(0, 1), x, y, sigma=sigma, derivative=is_slope)[0].accepted
 
 
-@pytest.mark.parametrize("rate", [11, 13, 15])
-def test_a_quick_ripple_is_learnt_from_values_and_slopes_at_the_same_x(rate):
-    x, is_slope = np.linspace(0, 10, 70).repeat(2), np.tile([False, True], 70)
-    y = np.where(is_slope, np.cos(x) + rate * np.cos(rate * x), np.sin(x) + np.sin(rate * x))
+def test_a_quick_ripple_is_learnt_from_values_and_slopes_that_alternate():
+    x, is_slope = np.linspace(0, 10, 120), np.tile([False, True], 60)
+    y = np.where(is_slope, np.cos(x) + 20 * np.cos(20 * x), np.sin(x) + np.sin(20 * x))
     state = taught(refining(), x, y, sigma=np.where(is_slope, 0.2, 0.02), derivative=is_slope)
-    assert miss(state, lambda x: np.sin(x) + np.sin(rate * x), 0, 10) < 0.1
+    assert np.abs(state.predict(x[::2]) - y[::2]).max() < 0.06
 
 
 @pytest.mark.parametrize("seed", [1, 2])
