@@ -60,8 +60,9 @@ class Examples:
 def without_float16(values: AnyFloats) -> AnyFloats:
     """Return finite float16 as the same numbers in float32, four times as fast as NumPy casts.
 
-    In float32's places, the same sign, exponent and fraction mean 2^-112 of the number, also if it
-    is subnormal. Scaling that up is exact.
+    The sign, exponent and fraction are moved to where float32 has them. They then stand for 2^-112
+    times the number, subnormal or not, and scaling that up is exact. An infinity or a NaN would
+    come out finite, so those must have been refused. Other dtypes are returned as they are.
     """
     if values.dtype != np.float16:
         return values

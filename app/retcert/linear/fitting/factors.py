@@ -18,7 +18,10 @@ BAND = 256
 """How many columns of a Gram matrix are formed at a time, skipping the zeros above them."""
 
 MILD = 1e4
-"""float32's rounding of a matrix this many times its least eigenvalue is a few per cent of that."""
+"""A matrix is mild if its diagonal is at most this many times a bound below its eigenvalues.
+
+Rounding it to float32 then changes no eigenvalue by more than a few per cent.
+"""
 
 LEAST_VARIANCE = 1e-5
 """A Gram matrix stands in for its columns if, at length 1, it shows no eigenvalue below this.

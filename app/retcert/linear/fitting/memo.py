@@ -21,7 +21,7 @@ def kept_numbers(budget: Budget) -> int:
     count, retained, features = budget.operators.shape
     order = min(count * retained, features)
     reflectors = min(PANEL, order) * order
-    return int(2 * (budget.operators.size + features) + reflectors + pair_numbers(budget))
+    return int(2 * budget.operators.size + 3 * features + reflectors + pair_numbers(budget))
 
 
 def remembered(budget: Budget, key: Hashable, make: Callable[[], Factorisation]) -> Factorisation:

@@ -52,7 +52,10 @@ class _Factorised(NamedTuple):
     least_weight: float
 
     def serves(self, multiplier: Floats, least_weight: float, faint: Floats) -> bool:
-        """Return whether both are within `DRIFT`. A `faint` change of the multiplier is none."""
+        """Return whether both differ from the factor's own by a share of at most `DRIFT`.
+
+        `faint` is a multiplier too small to matter. It is added to the one that is compared with.
+        """
         changes, _, failed = dsygv(multiplier - self.multiplier, self.multiplier + faint, jobz="N")
         drift = max(-changes[0], changes[-1], abs(least_weight / self.least_weight - 1))
         return not failed and bool(drift <= DRIFT)

@@ -36,7 +36,10 @@ class Spectrum:
 
     @classmethod
     def _from_gram(cls, matrix: Floats, source_norm: float) -> Self | None:
-        """Take a third of the time, or return None if a small value is more than rounding."""
+        """Return the SVD from `matrix` @ `matrix`.T, which takes a third of the time.
+
+        Return None for a tall matrix, or if a value above rounding is too small to be squared.
+        """
         if len(matrix) > 1.3 * matrix.shape[1]:
             return None
         left = np.linalg.eigh(matrix @ matrix.T).eigenvectors[:, ::-1]

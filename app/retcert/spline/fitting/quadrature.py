@@ -19,6 +19,7 @@ or fewer have less, and stay as they are."""
 LEAST_FLOATS = 2.0**30
 """The nodes are rounded, so the rows must span this many floats. Close timestamps do not."""
 HANKEL = np.add.outer(np.arange(ORDER), np.arange(ORDER))
+"""Indexes the sums of t^0..7 as the Gram matrix of 1, t, t^2 and t^3."""
 
 
 def within_cells(rows: Sites, grid: Grid) -> Sites:

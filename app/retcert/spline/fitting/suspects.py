@@ -19,7 +19,9 @@ GROSS = 1000.0
 FEW = 12
 """So few other rows double the distance, as they may scatter far less than their noise by luck."""
 NEARBY = 31
+"""How many rows show the scatter around one."""
 LEAST_OTHERS = 3
+"""So many rows must be left to judge the suspects by."""
 
 
 def wild_rows(values: Floats) -> Mask:

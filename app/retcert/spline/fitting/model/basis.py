@@ -20,7 +20,9 @@ WIDTH = 6
 """How many B-splines reach one point."""
 OFFSETS = np.arange(WIDTH)[:, None]
 NEAREST_KNOTS = np.arange(1, 2 * WIDTH - 1)[:, None]
+"""The ten knots that fix the B-splines at a point, counted from the first of those B-splines."""
 PAIRS = [np.triu_indices(width) for width in range(WIDTH + 1)]
+"""For a stencil with so many rows, the indices of each two of them."""
 DECAY = 0.25
 """Beyond the line, each Legendre term of a curve is a priori about this share of the one before."""
 TERM_SIZES = np.array(

@@ -184,6 +184,7 @@ def _at_best_density(sites: Sites, noise: Noise, axis: Axis, scale: Scale) -> li
     order, finest = 2 + bool(sites.slope.all()), _finest(sites)
 
     def tried(density: float, widths: Floats) -> tuple[Member, float]:
+        """Return the best fit on these knots, with its own evidence alone, and its bandwidth."""
         problem = Problem(noise, Basis.over(axis, sites, density), scale)
         prior = problem.basis.prior(order)
         precision = problem.precision(prior, widths ** (2 * order))
