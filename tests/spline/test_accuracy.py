@@ -6,8 +6,9 @@ from scipy.interpolate import make_smoothing_spline
 from scipy.signal import lfilter
 
 from retcert.spline.proof.carrier import Formula
+from retcert.spline.support import support_at
 from tests.spline import paper_stream
-from tests.spline.lessons import blank, learn, rms, taught
+from tests.spline.lessons import blank, learn, refining, rms, taught
 
 # Each takes x in [0, 1] and a generator.
 CURVES = {
@@ -61,3 +62,20 @@ def test_the_papers_stream_is_learnt_whatever_the_defects(defects, marking):
     assert error <= (0.001 if defects == "aligned" else 0.01)
     assert len(kept) == 7
     assert all(np.array_equal(state.predict(x), y) for x, y in kept)
+
+
+@pytest.mark.parametrize("share_of_slopes", [0.4, 1])
+def test_a_fit_to_slopes_does_not_depend_on_the_unit_of_x(share_of_slopes):
+    rng = np.random.default_rng(0)
+    x = np.sort(rng.uniform(0, 10, 500))
+    is_slope = rng.random(500) < share_of_slopes
+    y = np.where(is_slope, np.cos(x), np.sin(x)) + 0.01 * rng.normal(size=500)
+    found = []
+    for unit in (1, 1e-12, 1e12):
+        per = np.where(is_slope, unit, 1)
+        state = taught(
+            refining(0, 10 * unit), x * unit, y / per, sigma=0.01 / per, derivative=is_slope
+        )
+        assert state.predict(x * unit, True) * unit == pytest.approx(np.cos(x), abs=0.03)
+        found.append(support_at(state, x * unit, is_slope).uncertainty * per)
+    assert found[1:] == [pytest.approx(found[0], rel=0.01)] * 2

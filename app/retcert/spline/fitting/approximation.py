@@ -138,7 +138,11 @@ def _guess(state: SplineState, samples: Samples, fades: tuple[float, float]) -> 
     centres, (a, b) = state.grid.centres, samples.x[[0, -1]]
     share = decay(a - centres, fades[0]) * decay(centres - b, fades[1])
     share[state.grid.support(a, b)] = 1
-    return np.interp(centres, samples.x, samples.change) * share
+    # Beyond the domain there are no samples. Mirrored in its end, they keep the slope there.
+    ends = np.clip(centres, state.grid.lo, state.grid.hi)
+    at_end, mirrored = np.interp([ends, ends + (ends - centres)], samples.x, samples.change)
+    guess: Floats = (at_end + (at_end - mirrored)) * share
+    return guess
 
 
 def _halve_misses(state: SplineState, fit: BoundedFit, most: int) -> Floats:

@@ -153,11 +153,12 @@ class Scale:
         elif sign:
             weight = weight * sites.value**2
         # A row that says next to nothing may be any size.
-        says = np.minimum(sites.weight / np.median(sites.weight), 1)
+        says = sites.weight / sites.spans**2
+        says = np.minimum(says / np.median(says), 1)
         is_value = ~sites.slope
         centre = float(np.average(g[is_value], weights=says[is_value])) if is_value.any() else 0.0
         z = g - centre * is_value
-        heights = z * np.where(is_value, 1, np.ptp(sites.x) / 4 or 1)
+        heights = z * sites.spans
         size = float(np.sqrt(np.average(heights**2, weights=says))) or abs(centre) or 1.0
         log_factor += log(size / hypot(size, 1 if sign else centre))
         return cls(sign, relative, centre, size, z / size, weight * size**2, scatter, log_factor)

@@ -94,9 +94,9 @@ class Member:
             spread[out] = intensity * growth
         spread += np.maximum(self.spread(basis.pairs(first, stencil)), 0)
         variance = self.variance * spread
-        if not slope:
-            sites = self.problem.sites
-            variance += self.doubt * np.interp(x, sites.x, self.leverage / self.problem.weight)
+        if not slope and (is_value := ~self.problem.sites.slope).any():
+            own = (self.leverage / self.problem.weight)[is_value]
+            variance += self.doubt * np.interp(x, self.problem.sites.x[is_value], own)
         mean, gain = self._evaluate(x, slope)
         freedom = self.problem.freedom - order + SIGMA_ROWS * self.problem.noise.has_sigma
         gain = gain * basis.axis.stretch(x) if slope else gain

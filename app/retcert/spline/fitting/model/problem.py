@@ -72,7 +72,7 @@ class Problem:
         """The weight of the rows near each coefficient."""
         reweighting = ((1 + sites.repeats) * np.log(trust)).sum() / 2
         self.log_factor = scale.log_factor - basis.axis.cost + reweighting
-        self._floor = PRECISION**2 * self.weight.sum() + (scale.scatter * trust).sum()
+        self._floor = self.weight @ (PRECISION / sites.spans) ** 2 + (scale.scatter * trust).sum()
         self.freedom = len(sites) + sites.repeats.sum()
         is_told = noise.has_sigma or sites.slope.any()
         self._usual_noise = np.inf if is_told else USUAL_NOISE * scale.weight.mean() ** 0.5

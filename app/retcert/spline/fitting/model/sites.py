@@ -73,6 +73,11 @@ class Sites:
         return self.weight * (self.value - curve) ** 2 + self.scatter
 
     @property
+    def spans(self) -> Floats:
+        """What turns each value into a height: 1, or for a slope, a quarter of the range of x."""
+        return np.where(self.slope, np.ptp(self.x) / 4 or 1, 1.0)
+
+    @property
     def count(self) -> int:
         """How many rows the sites stand for, exact copies counted once."""
         return len(self) + round(float(self.repeats.sum()))
