@@ -33,7 +33,8 @@ def in_known_order(field: str, values: Floats, known: ColumnNames, origin: Origi
             count = "only one column" if found else "a column of numbers"
             raise _mismatch(field, known, f"expected {count} named {describe(name)}")
         order += found
-    return values[:, order] if values.ndim == 2 else values
+    # Indexing would lay them out by columns, and sums would then round otherwise than for JSON.
+    return values.take(order, axis=1) if values.ndim == 2 else values
 
 
 def _matches(header: Header, name: str) -> list[int]:
