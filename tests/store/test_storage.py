@@ -12,7 +12,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import event, func, select
 
 from retcert.decision import Reason
-from retcert.errors import NotFoundError, StaleVersionError, UnavailableError
+from retcert.errors import InvalidInputError, NotFoundError, StaleVersionError, UnavailableError
 from retcert.kinds.linear.kind import Linear
 from retcert.kinds.spline.kind import Spline
 from retcert.linear import decision as linear
@@ -198,6 +198,27 @@ def test_a_quick_write_reads_nothing_and_yet_never_acts_on_an_outdated_cache(dat
     sessions.delete(session, WriteOptions())
     with pytest.raises(NotFoundError):
         submit(replica, session, step)
+
+
+def test_a_repeat_is_answered_while_writes_fail_and_nothing_else_is_tried_again(database, replica):
+    _, session = new_session(Linear(), database, operators=[[[1]]], rho=0, tau=100)
+    key = IdempotencyKey("key", "request", 60)
+    first = submit(replica, session, step, idempotency_key=key)
+    attempts = []
+
+    @event.listens_for(replica.database.backend.writer, "begin")
+    def refuse(connection):
+        attempts.append(connection)
+        raise UnavailableError("read-only")
+
+    assert pack(submit(replica, session, step, idempotency_key=key)) == pack(first)
+    with pytest.raises(InvalidInputError, match="another body"):
+        submit(replica, session, step, idempotency_key=replace(key, request="other"))
+    for unknown in (None, replace(key, key="new")):
+        attempts.clear()
+        with pytest.raises(UnavailableError):
+            submit(replica, session, step, idempotency_key=unknown)
+        assert len(attempts) == 1
 
 
 def test_a_quick_write_waits_for_a_turn_that_its_cache_does_not_know(database, replica):

@@ -8,7 +8,6 @@ through only if the state is still the one that was judged; if not, the write st
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -18,7 +17,7 @@ from sqlalchemy import Connection
 
 from retcert import metrics
 from retcert.decision import Decision
-from retcert.errors import ConflictError, InvalidRequestError
+from retcert.errors import ConflictError, InvalidRequestError, UnavailableError
 from retcert.sessions.contention import WriteTurn
 from retcert.sessions.kind import State
 from retcert.sessions.service import Sessions, WriteOptions, history_entry
@@ -89,13 +88,20 @@ class _Deciding(Generic[State]):
         Its commit fails if the cache is out of date or the request is a repeat. A refusal has no
         commit to show that, so it is left to the stored state.
         """
-        if cached := self._sessions.states.last_seen(self._session_id):
-            row, state = cached
-            with suppress(WriteRaceError, InvalidRequestError, ConflictError):
-                if row.turn is None and self._proposal.is_quick(state):
-                    self._options.require_fresh(row)
-                    made = await _in_step(partial(self._proposal.propose, state))
-                    return await self._commit(self._outcome(row, state, *made))
+        if (cached := self._sessions.states.last_seen(self._session_id)) is None:
+            return None
+        row, state = cached
+        try:
+            if row.turn is None and self._proposal.is_quick(state):
+                self._options.require_fresh(row)
+                made = await _in_step(partial(self._proposal.propose, state))
+                return await self._commit(self._outcome(row, state, *made))
+        except (WriteRaceError, InvalidRequestError, ConflictError):
+            pass
+        except UnavailableError:
+            # A repeat needs no write. Nothing else is tried again, as its commit may be on disk.
+            if await to_thread.run_sync(self._sessions.earlier_answer, self._options) is None:
+                raise
         return None
 
     async def on_stored_state(self) -> Record:
