@@ -58,7 +58,7 @@ def test_any_array_is_taken_as_finite_floats_or_refused(field, array):
 
 @pytest.mark.parametrize("offset", range(0, 16, 3))
 @pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
-def test_a_stored_array_that_is_most_of_a_body_is_aligned_in_place(save, offset):
+def test_a_stored_array_that_nearly_fills_a_body_is_aligned_in_place(save, offset):
     rng = np.random.default_rng(0)
     sizes = {"a" + "_" * offset: 9, "large": 70_001, "z": 999}
     fields = {name: rng.normal(size=size) for name, size in sizes.items()}
@@ -68,12 +68,21 @@ def test_a_stored_array_that_is_most_of_a_body_is_aligned_in_place(save, offset)
         assert np.shares_memory(array, body) == (name == "large" and save is np.savez)
 
 
+@pytest.mark.parametrize(("others", "spare_bytes"), [(3000, 0), (1, 24_000)])
+def test_no_array_holds_on_to_much_more_memory_than_its_own(others, spare_bytes):
+    content = saved(large=np.ones(10_000), rest=np.ones(others))
+    body = received(content + bytes(spare_bytes))[: len(content)]
+    assert not np.shares_memory(npz.decode(body, lambda size: None)["large"], body)
+
+
 @settings(max_examples=400)
-@given(st.sampled_from([np.savez, np.savez_compressed]), st.floats(0, 1), st.binary(max_size=4))
+@given(
+    st.sampled_from([np.savez, np.savez_compressed]), st.integers(-1000, 400), st.binary(max_size=4)
+)
 def test_damage_is_refused_or_changes_no_number(save, place, patch):
-    fields = FIELDS | {"operators": np.arange(160).reshape(2, 20, 4)}
+    fields = FIELDS | {"operators": np.arange(1200).reshape(2, 150, 4)}
     body = saved(save, **fields)
-    start = int(place * len(body))
+    start = place % len(body)  # Near the ends, where the headers are.
     with suppress(RetcertError):
         request = parse(received(body[:start] + patch + body[start + max(len(patch), 1) :]))
         assert all(np.array_equal(getattr(request, name), fields[name]) for name in fields)

@@ -30,6 +30,7 @@ MOST_ENTRIES = 64
 
 _BLOCK_BYTES = 2**18
 _ALIGNMENT = 16
+_LEAST_SHARE = 0.9
 
 # What zipfile and NumPy's header parser raise between them on damaged bytes.
 _DAMAGE = (
@@ -168,12 +169,14 @@ def _parse(start: bytes) -> _Header:
 
 
 def _room(body: bytes | memoryview, member: ZipInfo) -> memoryview:
-    """Return aligned memory for the member's entries: its own place, if it is most of the body.
+    """Return aligned memory for the member's entries: its own place, if it nearly fills the body.
 
-    They are then moved back over its headers. A smaller array would keep the rest from being freed.
+    They are then moved back over its headers. The array keeps all of the body's buffer from being
+    freed, and the cache of sessions counts only the array.
     """
     body, size = memoryview(body), member.file_size
-    if body.readonly or member.compress_type != ZIP_STORED or size < len(body) / 2:
+    fills_buffer = size >= _LEAST_SHARE * memoryview(body.obj).nbytes
+    if body.readonly or member.compress_type != ZIP_STORED or not fills_buffer:
         return np.empty(size, np.uint8).data
     return body[member.header_offset + -member.header_offset % _ALIGNMENT :]
 
