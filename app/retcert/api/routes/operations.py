@@ -120,6 +120,8 @@ class _Route:
 
             def is_quick(state: Any) -> bool:
                 holding = Cost(self.kind.footprint(state) / 8)
+                if not quota.is_trivial(holding):
+                    return False  # Even estimating the cost of a large body can take seconds.
                 return quota.is_trivial(change.cost(state, body).plus(holding))
 
             sessions = sessions_of(request, self.kind.name)
