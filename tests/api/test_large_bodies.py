@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import tracemalloc
 
 import httpx
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from retcert.api.app import create_app
 from retcert.kinds.classifier import costs
 from retcert.settings import Settings
+from retcert.wire.formats import safetensors
 from tests.harness import npz, ok, problem
 
 
@@ -43,3 +45,19 @@ def test_the_cost_of_a_large_change_is_not_estimated_on_the_event_loop(in_proces
     in_process(talk)
     assert threads
     assert threading.current_thread() not in threads
+
+
+def test_a_safetensors_body_is_held_no_more_than_the_twice_that_is_reserved(in_process):
+    body = safetensors.encode({"unknown": np.ones(2**21)})
+    headers = {"Content-Type": safetensors.MEDIA_TYPE}
+
+    async def talk(client):
+        problem(await client.post("/v1/linear/certify", json={}), 422)
+        tracemalloc.start()
+        try:
+            problem(await client.post("/v1/linear/certify", content=body, headers=headers), 422)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert in_process(talk) < 2.2 * len(body)

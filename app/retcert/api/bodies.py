@@ -69,9 +69,10 @@ class Decoder:
         quota = quota_of(request)
         hashed = self.hashed and request.query_params.get("dry_run") != "true"
         body = await _whole_body(request, quota, hashed=hashed)
+        body_bytes = len(body)
         fields = await self._decode(request, body, quota)
         array_bytes = sum(getattr(value, "nbytes", 0) for value in vars(fields).values())
-        quota.keep_only(array_bytes + 2 * len(body))
+        quota.keep_only(array_bytes + 2 * body_bytes)
         return fields
 
     async def _decode(self, request: Request, body: memoryview, quota: Quota) -> models.Request:
@@ -101,10 +102,10 @@ class Decoder:
                 return self.model.parse(npz.decode(body, quota.reserve_unpacked, kept))
             if media_type == safetensors.MEDIA_TYPE:
                 return self.model.parse(
-                    safetensors.decode(bytes(body), quota.reserve_unpacked, self.model)
+                    safetensors.decode(_moved(body), quota.reserve_unpacked, self.model)
                 )
             quota.reserve(json.decoded_bytes(body))
-            return self.model.parse(json.decode(body))
+            return self.model.parse(json.decode(_moved(body)))
 
         small = len(body) < _SMALL_BYTES and (
             media_type != npz.MEDIA_TYPE or npz.unpacked_bytes(body) < _SMALL_BYTES
@@ -119,7 +120,7 @@ class Decoder:
         from retcert.wire.formats.table import reader
 
         fields, request.state.origin = reader.decode(
-            bytes(body), query, quota.reserve, quota.reserve_unpacked
+            _moved(body), query, quota.reserve, quota.reserve_unpacked
         )
         return self.model.parse(fields)
 
@@ -127,6 +128,12 @@ class Decoder:
 async def run(work: Callable[[], Result], *, quick: bool) -> Result:
     """Run the work in a thread or, if it is `quick`, on the event loop, to spare the trip."""
     return work() if quick else await to_thread.run_sync(work)
+
+
+def _moved(body: memoryview) -> bytes:
+    """Return the body as bytes, and free its first copy, for which no memory is reserved."""
+    with body:
+        return bytes(body)
 
 
 async def _whole_body(request: Request, quota: Quota, *, hashed: bool) -> memoryview:
