@@ -339,3 +339,11 @@ def test_offsets_that_repeats_bear_out_are_not_taken_for_noise(seed):
     offsets = rng.normal(size=100)
     state = taught(refining(), x.repeat(3), offsets.repeat(3) + 0.2 * rng.normal(size=300))
     assert rms(state.predict(x) - offsets) < 0.2
+
+
+@pytest.mark.parametrize(("rows", "seed"), [(30, 2), (30, 16), (70, 4), (70, 10), (500, 0)])
+def test_a_step_among_uneven_rows_is_drawn_and_has_no_outlier(rows, seed):
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.uniform(0, 10, rows))
+    y = x / 10 + (x > 4.3) + 1e-4 * rng.normal(size=rows)
+    assert taught(refining(), x, y).predict(x) == pytest.approx(y, abs=0.01)

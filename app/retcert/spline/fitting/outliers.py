@@ -207,6 +207,11 @@ def _least_miss(rows: Sites, others: Sites, misses: Floats, sizes: Floats) -> Fl
     bend = np.abs(rows.value - misses - np.interp(rows.x, others.x, others.value))
     is_inner = (rows.x > others.x[0]) & (rows.x < others.x[-1])
     np.maximum(least, bend * (is_inner & is_near_end & (sizes < GROSS)), out=least)
+    # Beside a step, the others cannot tell on which side of it a row lies.
+    around = np.searchsorted(others.x, rows.x) + np.arange(-2, 2)[:, None]
+    before, across, after = np.abs(np.diff(others.value.take(around, mode="clip"), axis=0))
+    is_step = (across > SUSPECT * np.maximum(before, after)) & ~is_near_end
+    np.maximum(least, (across + before + after) * is_step, out=least)
     is_code = np.isin(rows.value, rows.value[is_inner])
     for is_beyond, end, inward in ((rows.x < others.x[0], 0, 1), (rows.x > others.x[-1], -1, -2)):
         trend = others.value[end] - others.value[inward]

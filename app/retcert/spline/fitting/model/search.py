@@ -37,6 +37,8 @@ BANDWIDTHS = 2.0 ** np.arange(-1.5, 3.5, 0.5)
 HOPELESS = 12.0
 """A member that is this many nats behind the best is not looked at again."""
 SEASON_CHANCE = 1e-3
+FEATURE_ROWS = 4
+"""So many neighbours hold most of the misfit that a spike or a step leaves."""
 
 
 def is_taken_at_word(sites: Sites, noise: Noise) -> bool:
@@ -79,23 +81,24 @@ def fit_model(sites: Sites, noise: Noise, given: Curve | None = None) -> Posteri
 
 
 def _from_afar(even: Member) -> list[Member]:
-    """Return a member adapted from another start, if `even` may have been misled by one feature.
+    """Return members adapted from another start, if `even` may have been misled by one feature.
 
-    An even roughness follows the noise for the sake of a knee, or takes a spike for noise, and
+    An even roughness follows the noise for the sake of a knee, or takes a spike or a step for noise, and
     small steps from there do not find the curve that is rough in one place alone.
     """
     problem, sites = even.problem, even.problem.sites
     sizes, density = np.abs(even.residual) * np.sqrt(problem.weight), _finest(sites)
     if even.leverage.mean() > 0.5:
         order = min(max(even.prior.order, 2), 3, _known(sites) - 1)
-        stiffness = density ** (2 * order) / 2
-    elif sizes.max() ** 2 > sizes @ sizes / 2:
-        order, stiffness = 1 + bool(sites.slope.any()), 1e-3
+        orders, stiffness = [order], density ** (2 * order) / 2
+    elif np.convolve(sizes**2, np.ones(FEATURE_ROWS)).max() > sizes @ sizes / 2:
+        # Order 1 draws a lone spike, and order 2 a step in a slope. Slopes need the second.
+        orders, stiffness = [2] if sites.slope.any() else [1, 2], 1e-3
     else:
         return []
     problem = Problem(problem.noise, Basis.over(problem.basis.axis, sites, density), problem.scale)
-    (start,) = _scan(problem, [problem.basis.prior(order)], np.array([stiffness]))
-    return [varied(start, STIFFEST)]
+    starts = _scan(problem, [problem.basis.prior(k) for k in orders], np.array([stiffness]))
+    return [varied(start, STIFFEST) for start in starts]
 
 
 def _best(members: Sequence[Member]) -> Member:
