@@ -37,8 +37,6 @@ BANDWIDTHS = 2.0 ** np.arange(-1.5, 3.5, 0.5)
 HOPELESS = 12.0
 """A member that is this many nats behind the best is not looked at again."""
 SEASON_CHANCE = 1e-3
-FEATURE_ROWS = 4
-"""So many neighbours hold most of the misfit that a spike or a step leaves."""
 
 
 def is_taken_at_word(sites: Sites, noise: Noise) -> bool:
@@ -83,15 +81,15 @@ def fit_model(sites: Sites, noise: Noise, given: Curve | None = None) -> Posteri
 def _from_afar(even: Member) -> list[Member]:
     """Return members adapted from another start, if `even` may have been misled by one feature.
 
-    An even roughness follows the noise for the sake of a knee, or takes a spike or a step for noise, and
-    small steps from there do not find the curve that is rough in one place alone.
+    An even roughness follows the noise for the sake of a knee, or takes a spike or a step for
+    noise, and small changes from there do not find the curve that is rough in one place alone.
     """
     problem, sites = even.problem, even.problem.sites
     sizes, density = np.abs(even.residual) * np.sqrt(problem.weight), _finest(sites)
     if even.leverage.mean() > 0.5:
         order = min(max(even.prior.order, 2), 3, _known(sites) - 1)
         orders, stiffness = [order], density ** (2 * order) / 2
-    elif np.convolve(sizes**2, np.ones(FEATURE_ROWS)).max() > sizes @ sizes / 2:
+    elif sizes.max() ** 2 > sizes @ sizes / 2:
         # Order 1 draws a lone spike, and order 2 a step in a slope. Slopes need the second.
         orders, stiffness = [2] if sites.slope.any() else [1, 2], 1e-3
     else:
