@@ -9,6 +9,7 @@ from retcert.arrays import Floats, Mask
 from retcert.spline.fitting.observations import Observations
 from retcert.spline.fitting.rows import Rows, Score
 from retcert.spline.proof.grid import ORDER, combine
+from retcert.spline.sorting import rising_order
 from retcert.spline.state import SplineState
 
 LEAST_REACH = 0.3
@@ -42,7 +43,7 @@ def fit_one_atom(state: SplineState, observations: Observations, resolution: flo
         False if observations.validation is None else observations.validation, len(every)
     )
     # Sorted, so that the order in which they were sent cannot change a bit of any sum.
-    order = np.lexsort((every.design[1], every.weight, every.residual, observations.x))
+    order = rising_order(observations.x, every.residual, every.weight, every.design[1])
     every, marked = every[order], marked[order]
     rows = every[~marked]
     sums, heights = rows.statistics(free.size), np.abs(rows.design)

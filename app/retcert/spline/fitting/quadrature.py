@@ -8,7 +8,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices
 from retcert.rounding import SMALLEST_NORMAL
-from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.fitting.model.sites import Sites, run_ends
 from retcert.spline.proof.grid import ORDER, Grid
 
 CROWDED = 256
@@ -26,8 +26,8 @@ def within_cells(rows: Sites, grid: Grid) -> Sites:
     """Return sites with the same statistics on `grid` as these rows of one kind, by rising x."""
     length = np.diff(np.searchsorted(rows.x, grid.starts))
     length = length[length > 0]
-    last = np.cumsum(length) - 1
-    low, high = rows.x[last + 1 - length], rows.x[last]
+    first, last = run_ends(length)
+    low, high = rows.x[first], rows.x[last]
     is_crowded = (length >= CROWDED) & (high - low > LEAST_FLOATS * np.spacing(np.abs(high)))
     if not is_crowded.any():
         return rows
@@ -61,8 +61,8 @@ def _sums(rows: Sites, length: Indices) -> Floats:
 
     t is the place in the run, from -1 to 1, and y is the value less the level, the run's mean.
     """
-    first = np.cumsum(length) - length
-    start, end = rows.x[first], rows.x[first + length - 1]
+    first, last = run_ends(length)
+    start, end = rows.x[first], rows.x[last]
     level = np.add.reduceat(rows.weight * rows.value, first) / np.add.reduceat(rows.weight, first)
     half = np.maximum((end - start) / 2, SMALLEST_NORMAL)
     t = (rows.x - start.repeat(length)) / half.repeat(length) - 1

@@ -10,7 +10,7 @@ import numpy as np
 
 from retcert.arrays import Floats, Indices
 from retcert.rounding import EPSILON
-from retcert.spline.fitting.model.sites import Sites
+from retcert.spline.fitting.model.sites import Sites, run_ends
 
 RUNS = 1024
 """How many runs a whole batch starts with."""
@@ -71,8 +71,7 @@ class _Lines(NamedTuple):
 
     @staticmethod
     def _sums(sites: Sites, length: Indices) -> Floats:
-        last = np.cumsum(length) - 1
-        first = last + 1 - length
+        first, last = run_ends(length)
 
         def total(terms: Floats) -> Floats:
             return np.add.reduceat(terms, first)
@@ -100,11 +99,11 @@ class _Lines(NamedTuple):
 
 def _gauss_pairs(sites: Sites, length: Indices, lines: _Lines) -> Sites:
     """Return the left and then the right site of every run."""
-    first = np.cumsum(length) - length
+    first, last = run_ends(length)
     rows, scatter, repeats = (
         np.add.reduceat(column, first) for column in (sites.rows, sites.scatter, sites.repeats)
     )
-    start, end = sites.x[first], sites.x[first + length - 1]
+    start, end = sites.x[first], sites.x[last]
     half = np.sqrt(lines.variance + lines.skew**2 / 4)
     nodes = lines.skew / 2 + np.array([[-1], [1]]) * half
     shares = np.maximum(np.abs(nodes[::-1]) / (2 * half), EPSILON)

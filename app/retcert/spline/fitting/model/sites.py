@@ -14,6 +14,12 @@ CHUNK = 2**15
 """Rows at a time, so that their columns stay in the processor's cache."""
 
 
+def run_ends(length: Indices) -> tuple[Indices, Indices]:
+    """Return the first and the last row of each of the consecutive runs with these lengths."""
+    stop = np.cumsum(length)
+    return stop - length, stop - 1
+
+
 @dataclass(frozen=True, eq=False)
 class Sites:
     """Site i says that the curve, or its slope, is `value[i]` with a variance of 1 / `weight[i]`.
