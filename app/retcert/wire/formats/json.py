@@ -12,15 +12,14 @@ from retcert.errors import UnreadableError
 MEDIA_TYPE = "application/json"
 
 
-def decode(body: bytes | memoryview) -> Any:
+def decode(body: bytes) -> Any:
     """Return the value that `body` holds, in UTF-8, UTF-16 or UTF-32."""
-    text = bytes(body)
     try:
         # Windows PowerShell writes UTF-16, and Notepad a byte-order mark.
-        if (encoding := json.detect_encoding(text)) != "utf-8":
-            text = text.decode(encoding).encode()
+        if (encoding := json.detect_encoding(body)) != "utf-8":
+            body = body.decode(encoding).encode()
         # NaN and 1e999 are let through, for validation to name the field and the position.
-        return jiter.from_json(text, catch_duplicate_keys=True)
+        return jiter.from_json(body, catch_duplicate_keys=True)
     except ValueError as error:
         raise UnreadableError(f"The body is not valid JSON: {error}") from None
 
